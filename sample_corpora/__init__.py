@@ -1,0 +1,1 @@
+"""Small corpora written for the project and model-labelled."""
