@@ -1,0 +1,34 @@
+"""Trees and tree kernels. Importing this package loads neither NumPy nor numba."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kernels.errors import KernelError
+from kernels.tree import Tree
+
+if TYPE_CHECKING:
+    from kernels.estimators import FragmentVectorizer, TreeKernelClassifier
+    from kernels.kernel import make_kernel
+    from kernels.sums import KernelSum
+
+__all__ = [
+    "FragmentVectorizer",
+    "KernelError",
+    "KernelSum",
+    "Tree",
+    "TreeKernelClassifier",
+    "make_kernel",
+]
+
+_MODULES = {
+    "FragmentVectorizer": "estimators",
+    "KernelSum": "sums",
+    "TreeKernelClassifier": "estimators",
+    "make_kernel": "kernel",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'kernels' has no attribute {name!r}")
+    return getattr(import_module(f"kernels.{_MODULES[name]}"), name)
