@@ -1,0 +1,61 @@
+"""Word knowledge from WordNet and VADER, read from tables that `build_lexicon.py` writes."""
+
+import gzip
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+TABLES = Path(__file__).parents[1] / "assets" / "lexicon.json.gz"
+
+
+@cache
+def _tables() -> dict[str, dict[str, Any]]:
+    tables: dict[str, dict[str, Any]] = json.loads(gzip.decompress(TABLES.read_bytes()))
+    return tables
+
+
+def base_form(word: str) -> str:
+    """The positive form of a comparative or superlative, else the word; in lower case."""
+    lower = word.lower()
+    return str(_tables()["graded"].get(lower, lower))
+
+
+def is_graded(word: str) -> bool:
+    """Whether the word has the form of a comparative or superlative, whatever a tagger said."""
+    return word.lower() in _tables()["graded"]
+
+
+def polarity(word: str) -> float:
+    """How welcome the word is, from -1 to 1, and 0 if unknown."""
+    table = _tables()["polarity"]
+    return float(table.get(_adjective(word)) or table.get(word.lower(), 0)) / 100
+
+
+def attribute(adjective: str) -> str | None:
+    """The property that an adjective describes: height, for both "tall" and "short"."""
+    return _tables()["attribute"].get(_adjective(adjective))
+
+
+def scale_name(adjective: str) -> str:
+    """What there is more of in the comparative: height for "tall", but smallness for "small"."""
+    base = _adjective(adjective)
+    return str(_tables()["scale"].get(base, base))
+
+
+def word_class(lemma: str, upos: str) -> str | None:
+    """A coarse class: WordNet's file for a noun or verb, the head of an adjective's cluster."""
+    if upos in ("ADJ", "ADV"):
+        return _tables()["ADJ"].get(_adjective(lemma))
+    return _tables()[upos].get(lemma.lower()) if upos in ("NOUN", "VERB") else None
+
+
+def resemblances(lemma: str) -> list[str]:
+    """The landmarks of comparison that the word is near in WordNet: surpass, unit, and so on."""
+    return list(_tables()["near"].get(lemma.lower(), ()))
+
+
+def _adjective(word: str) -> str:
+    """The plain adjective behind a graded form or an adverb."""
+    base = base_form(word)
+    return str(_tables()["adverb"].get(base, base))

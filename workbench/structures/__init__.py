@@ -1,0 +1,1 @@
+"""Predicates, roles and logical forms (the structures paper)."""
