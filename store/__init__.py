@@ -1,0 +1,1 @@
+"""The record types, the SQLite schema, its migrations and every SQL statement."""

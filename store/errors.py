@@ -1,0 +1,9 @@
+"""The base of every error that is the user's to mend, and is shown without a traceback."""
+
+
+class CmpwbError(Exception):
+    """The message names the place and the remedy."""
+
+
+class StoreError(CmpwbError):
+    """The store cannot be opened or written, or lacks what was asked for."""

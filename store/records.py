@@ -1,0 +1,168 @@
+"""The types that flow through cmpwb. Offsets count characters of the text, end excluded."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any, Literal, NamedTuple
+
+Json = dict[str, Any]
+Side = Literal["a", "b"]
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Word(NamedTuple):
+    """One node of a Universal Dependencies parse. `head` indexes the parse; the root's is -1."""
+
+    start: int
+    end: int
+    text: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: int
+    relation: str
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+Parse = tuple[Word, ...]
+
+
+class Mention(NamedTuple):
+    """A product in a sentence. One that is meant but not named has no span."""
+
+    span: Span | None
+    entity: str | None = None
+
+    def name(self, text: str) -> str:
+        return self.entity or (self.span.of(text) if self.span else "?")
+
+
+class Pair(NamedTuple):
+    """Two mentions, by position, with what is known of them. `label` None means unlabelled."""
+
+    a: int
+    b: int
+    label: int | None = None
+    winner: Side | None = None
+    aspect: str | None = None
+    opinion: str | None = None
+
+
+class Bound(NamedTuple):
+    span: Span
+    argument: str
+
+
+class Role(NamedTuple):
+    """An argument of a predicate. `head` is its head word, and None for an implicit figure."""
+
+    role: str
+    head: Span | None
+    argument: str | None = None
+    phrase: Span | None = None
+    conjuncts: tuple[Span, ...] = ()
+    bound: Bound | None = None
+
+
+class Structure(NamedTuple):
+    predicate: Span
+    type: str
+    roles: tuple[Role, ...] = ()
+    negated: bool = False
+    logical_form: str | None = None
+
+    def role(self, name: str) -> Role | None:
+        return next((role for role in self.roles if role.role == name), None)
+
+
+class Prediction(NamedTuple):
+    """A model's answer for one pair. `category` is the class, for a corpus of trees."""
+
+    score: float
+    probability: float
+    label: int
+    winner: Side | None = None
+    aspect: str | None = None
+    opinion: str | None = None
+    category: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record:
+    """What a reader yields. None means that the input did not say, which is not "there are none".
+
+    `subject` is the product under review. A line of a peer's file has `trees` and a `category`.
+    """
+
+    id: str
+    text: str
+    tokens: tuple[str, ...] | None = None
+    mentions: tuple[Mention, ...] | None = None
+    pairs: tuple[Pair, ...] = ()
+    structures: tuple[Structure, ...] | None = None
+    partial: bool = False
+    meta: Json = field(default_factory=dict)
+    subject: str | None = None
+    parse: Parse | None = None
+    trees: tuple[str, ...] = ()
+    category: str | None = None
+
+    @property
+    def is_instance(self) -> bool:
+        """An instance is kept whole, as one tree. Anything else is split into sentences."""
+        given = (self.tokens, self.mentions, self.structures, self.parse)
+        return bool(self.trees) or any(part is not None for part in given)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sentence(Record):
+    """An instance, or one sentence of a document, with its mentions found.
+
+    `number` is its row in the store, or 0. `document` and `start` point back to a document.
+    `found` says that cmpwb found the mentions, so a new entity list may replace them.
+    """
+
+    number: int = 0
+    document: str | None = None
+    start: int = 0
+    found: bool = False
+
+    def all_pairs(self) -> list[Pair]:
+        """Every two mentions make a pair. A line of trees counts as one pair."""
+        if self.trees:
+            return list(self.pairs)
+        listed = {pair[:2]: pair for pair in self.pairs}
+        positions = combinations(range(len(self.mentions or ())), 2)
+        return [listed.get((a, b)) or Pair(a, b) for a, b in positions]
+
+    def pair_key(self, pair: Pair) -> str:
+        """Name a pair by its offsets, which outlive a change of parser or entity list."""
+        if not self.mentions:
+            return "tree"
+        spans = [(position, self.mentions[position].span) for position in pair[:2]]
+        return ":".join(f"{s.start}-{s.end}" if s else f"implicit{i}" for i, s in spans)
+
+    def pair_id(self, pair: Pair) -> str:
+        return f"{self.number}:{self.pair_key(pair)}"
+
+
+class Corpus(NamedTuple):
+    """`entities` maps each product's name to its aliases, and is None with no list."""
+
+    number: int
+    name: str
+    parser: str
+    entities: dict[str, list[str]] | None

@@ -1,0 +1,1 @@
+"""Splits, grid search, significance and tables."""

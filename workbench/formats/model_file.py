@@ -1,0 +1,79 @@
+"""A model as one file: a zip of `card.json` and NumPy arrays. Loading it never runs code."""
+
+import io
+import json
+import zipfile
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from store.errors import CmpwbError
+from store.records import Json
+
+FORMAT = 1
+MAX_UNPACKED_BYTES = 2 << 30
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def pack(card: Json, arrays: Arrays) -> bytes:
+    """Equal models give equal bytes, so a digest of the file can stand for the model."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+
+        def add(name: str, content: bytes) -> None:
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+
+        add("card.json", json.dumps({**card, "format": FORMAT}, indent=1, sort_keys=True).encode())
+        for name in sorted(arrays):
+            content = io.BytesIO()
+            np.save(content, arrays[name], allow_pickle=False)
+            add(f"{name}.npy", content.getvalue())
+    return buffer.getvalue()
+
+
+def unpack(content: bytes, source: str) -> tuple[Json, Arrays]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise CmpwbError(f"{source} unpacks to more than the limit of 2 GB.")
+            card = json.loads(archive.read("card.json"))
+            if card["format"] > FORMAT:
+                raise CmpwbError(
+                    f"{source} comes from a newer cmpwb (model format {card['format']}; this one "
+                    f"reads up to {FORMAT}). Upgrade cmpwb."
+                )
+            return card, {
+                name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
+                for name in archive.namelist()
+                if name.endswith(".npy")
+            }
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        MemoryError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise damaged(source, error) from error
+
+
+def damaged(source: str, cause: Exception) -> CmpwbError:
+    return CmpwbError(
+        f"{source} is not a cmpwb model, or is damaged ({cause}). Export it again with "
+        "`cmpwb models export`."
+    )
+
+
+def nest(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def unnest(prefix: str, arrays: Arrays) -> Arrays:
+    start = f"{prefix}/"
+    return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}

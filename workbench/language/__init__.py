@@ -1,0 +1,1 @@
+"""Stanza, mention finding and word knowledge."""

@@ -1,0 +1,97 @@
+"""Finding the products that a sentence mentions. It needs no parse, so it can see every review."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from store.records import Mention, Span
+from workbench.language.entities import EntityList, is_model_number, roll_up
+from workbench.language.names import find_names
+from workbench.limits import MAX_MENTIONS
+
+_KINDS = (
+    "camera|cam|dslr|slr|phone|smartphone|handset|tablet|laptop|computer|printer|monitor|tv|player"
+    "|headphone|headset|earbud|bud|speaker|watch|router|console|car|bike|vacuum|app|game|product"
+    "|model|unit|device|item|brand|version|one|pair"
+)
+_OTHER = "old|older|previous|last|first|other|current|original|former"
+_GENERIC = re.compile(
+    rf"""\b(?:
+        (?P<own>(?:this|these)\ (?:(?:new|little|particular)\ )?(?:{_KINDS})s?)
+      | (?:(?:that|those|my|our)\ (?:(?:{_OTHER}|new)\ )?|(?:the|any|every)\ (?:{_OTHER})\ |other\ )
+        (?:{_KINDS})s?
+      | (?:its|their|the)\ (?:competition|competitors?|rivals?|predecessors?|successor)
+    )\b(?!-)""",
+    re.I | re.X,
+)
+
+
+class MentionFinder:
+    """Finds listed products, generic references and, with no list, names and model numbers.
+
+    `subjects` are the products under review, which count as listed.
+    """
+
+    def __init__(
+        self, entities: Mapping[str, Sequence[str]] | None, subjects: Iterable[str] = ()
+    ) -> None:
+        self._guess = entities is None
+        listed = EntityList(entities or {})
+        self._subjects = {}
+        unlisted = []
+        for subject in subjects:
+            # A shop's title, such as "Nikon D90 12MP body", stands for the one product inside it.
+            inside = {mention.entity for mention in listed.find(subject)}
+            if name := listed.lookup(subject) or (inside.pop() if len(inside) == 1 else None):
+                self._subjects[subject] = name
+            else:
+                unlisted.append(subject)
+        rolled = roll_up(unlisted)
+        self._subjects |= rolled
+        self._list = EntityList({**(entities or {}), **dict.fromkeys(rolled.values(), ())})
+
+    def find(self, text: str, subject: str | None = None) -> tuple[Mention, ...]:
+        """Mentions in the order of the text, after the implicit subject if there is one."""
+        subject = self._subjects.get(subject, subject) if subject else None
+        found = self._list.find(text)
+        _add(
+            found,
+            (
+                Mention(Span(*match.span()), subject if match["own"] else None)
+                for match in _GENERIC.finditer(text)
+            ),
+        )
+        if self._guess:
+            _add(found, (Mention(span, span.of(text)) for span in find_names(text)))
+        mentions = _join_brands(text, sorted(found))
+        entities = {mention.entity for mention in mentions}
+        if subject and subject not in entities and entities - {None}:
+            mentions.insert(0, Mention(None, subject))
+        return tuple(mentions[:MAX_MENTIONS])
+
+    def resolve(self, text: str, mention: Mention) -> str | None:
+        """The listed product that a record's own mention names."""
+        return self._list.lookup(mention.name(text))
+
+
+def _add(mentions: list[Mention], candidates: Iterable[Mention]) -> None:
+    taken = [mention.span for mention in mentions if mention.span]
+    mentions.extend(c for c in candidates if not (c.span and any(map(c.span.overlaps, taken))))
+
+
+def _join_brands(text: str, mentions: list[Mention]) -> list[Mention]:
+    """ "Nikon D90" is one mention, of the D90, even where the list has the brand as well."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        before = joined[-1] if joined else Mention(None)
+        if (
+            before.span
+            and mention.span
+            and before.entity
+            and text[before.span.end : mention.span.start] == " "
+            and is_model_number(mention.span.of(text))
+            and not is_model_number(before.span.of(text))
+        ):
+            joined[-1] = Mention(Span(before.span.start, mention.span.end), mention.entity)
+        else:
+            joined.append(mention)
+    return joined

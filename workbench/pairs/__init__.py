@@ -1,0 +1,1 @@
+"""Pair trees, the pair classifier and its explanations (the skip-node paper)."""
