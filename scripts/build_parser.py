@@ -92,14 +92,14 @@ def write_word_vectors() -> None:
 
 def words(_: Path) -> None:
     stanza(
-        "tokenizer --txt_file train.txt --label_file train.labels --dev_txt_file tune.txt"
+        "tokenizer --lang en --txt_file train.txt --label_file train.labels --dev_txt_file tune.txt"
         " --dev_label_file tune.labels --dev_conll_gold tune.conllu --mwt_json_file tune.mwt"
         " --max_seqlen 200 --batch_size 16 --lr0 0.004 --dropout 0.15 --unit_dropout 0.1"
         " --feat_unit_dropout 0.1 --anneal 0.5 --anneal_after 1200 --steps 2000"
         " --report_steps 200 --save_name tokenize.pt"
     )
     stanza(
-        "mwt_expander --train_file train.conllu --eval_file tune.contracted.conllu"
+        "mwt_expander --lang en --train_file train.conllu --eval_file tune.contracted.conllu"
         " --gold_file tune.conllu --hidden_dim 48 --emb_dim 24 --dropout 0.2 --lr 0.005"
         " --augment_apos 0.1 --num_epoch 5 --save_name mwt.pt"
     )

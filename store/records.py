@@ -100,6 +100,14 @@ class Prediction(NamedTuple):
     category: str | None = None
 
 
+class Analysis(NamedTuple):
+    """A model's answers for one sentence. `predictions` and `trees` follow its `all_pairs()`."""
+
+    structures: tuple[Structure, ...]
+    predictions: tuple[Prediction, ...] = ()
+    trees: tuple[tuple[str, ...], ...] = ()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Record:
     """What a reader yields. None means that the input did not say, which is not "there are none".

@@ -1,0 +1,87 @@
+"""Corpora: making, finding, counting and deleting them."""
+
+import json
+from typing import Any
+
+from store.database import Store
+from store.encoding import dumps
+from store.errors import StoreError
+from store.records import Corpus, Json
+
+_SELECT = "SELECT id, name, parser, entities FROM corpora"
+
+
+def _corpus(row: Any) -> Corpus:
+    return Corpus(row[0], row[1], row[2], json.loads(row[3]) if row[3] else None)
+
+
+def list_corpora(store: Store) -> list[Corpus]:
+    return [_corpus(row) for row in store.rows(f"{_SELECT} ORDER BY name")]
+
+
+def get_corpus(store: Store, name: str) -> Corpus:
+    if rows := store.rows(f"{_SELECT} WHERE name = ?", name):
+        return _corpus(rows[0])
+    names = ", ".join(corpus.name for corpus in list_corpora(store))
+    remedy = f"It has: {names}" if names else "Add one with `cmpwb ingest`, or try `cmpwb demo`"
+    raise StoreError(f"There is no corpus {name!r} in {store.path}. {remedy}.")
+
+
+def corpus_of(store: Store, sentence: int) -> Corpus:
+    where = "WHERE id = (SELECT corpus_id FROM sentences WHERE id = ?)"
+    return _corpus(store.rows(f"{_SELECT} {where}", sentence)[0])
+
+
+def ensure_corpus(store: Store, name: str, *, parser: str) -> Corpus:
+    with store.writing():
+        if not store.rows("SELECT 1 FROM corpora WHERE name = ?", name):
+            store.run("INSERT INTO corpora (name, parser) VALUES (?, ?)", name, parser)
+    return get_corpus(store, name)
+
+
+def update_corpus(store: Store, corpus: Corpus) -> None:
+    entities = None if corpus.entities is None else dumps(corpus.entities)
+    sql = "UPDATE corpora SET parser = ?, entities = ? WHERE id = ?"
+    store.run(sql, corpus.parser, entities, corpus.number)
+
+
+def subjects(store: Store, corpus: Corpus) -> list[str]:
+    sql = "SELECT DISTINCT subject FROM documents WHERE corpus_id = ? AND subject IS NOT NULL"
+    return sorted(subject for (subject,) in store.rows(sql, corpus.number))
+
+
+def holds_trees(store: Store, corpus: Corpus) -> bool | None:
+    """Whether the corpus is lines of trees and not text. None while it is empty."""
+    sql = "SELECT given ->> 'trees' IS NOT NULL FROM sentences WHERE corpus_id = ? LIMIT 1"
+    found = store.value(sql, corpus.number)
+    return None if found is None else bool(found)
+
+
+def describe_corpus(store: Store, corpus: Corpus) -> Json:
+    counts = {
+        "documents": "documents WHERE corpus_id = ?",
+        "sentences": "sentences WHERE corpus_id = ?",
+        "parsed": "sentences s WHERE corpus_id = ?"
+        " AND EXISTS (SELECT 1 FROM parses p WHERE p.parse_key = s.parse_key)",
+        "pairs": "pairs WHERE corpus_id = ?",
+        "labelled": "pairs WHERE corpus_id = ? AND label IS NOT NULL",
+        "corrections": "corrections c CROSS JOIN sentences s ON s.id = c.sentence_id"
+        " WHERE current AND corpus_id = ?",
+    }
+    return {
+        "name": corpus.name,
+        **{n: store.value(f"SELECT count(*) FROM {q}", corpus.number) for n, q in counts.items()},
+        "parser": corpus.parser,
+        "entities": None if corpus.entities is None else len(corpus.entities),
+    }
+
+
+def delete_corpus(store: Store, corpus: Corpus) -> None:
+    with store.writing():
+        store.run(
+            "INSERT INTO sentences_fts (sentences_fts, rowid, text)"
+            " SELECT 'delete', id, text FROM sentences WHERE corpus_id = ?",
+            corpus.number,
+        )
+        store.run("DELETE FROM corpora WHERE id = ?", corpus.number)
+        store.run("DELETE FROM parses WHERE parse_key NOT IN (SELECT parse_key FROM sentences)")

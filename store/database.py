@@ -1,0 +1,125 @@
+"""Opening the store, and its transactions."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from store.errors import StoreError
+from store.schema import APPLICATION_ID, migrations
+
+WAIT_SECONDS = 120
+
+_REMEDIES = {
+    "SQLITE_FULL": "the disk is full. Free some space and run the command again; nothing is lost",
+    "SQLITE_IOERR": "it could not be read or written. Check the disk's free space and run again",
+    "SQLITE_BUSY": "another process is holding it. Run the command again when that one ends",
+    "SQLITE_READONLY": "it is read-only. Copy it to a folder you can write in, and pass --store",
+    "SQLITE_CANTOPEN": "it cannot be opened. Its folder must exist and be writable; see --store",
+    "SQLITE_NOTADB": "it is not a cmpwb store. Pass another path with --store",
+    "SQLITE_CORRUPT": "it is damaged. Restore a copy, or ingest into a new --store",
+}
+
+
+class Store:
+    """One connection, for one thread. Get it from `open_store`."""
+
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self.db = Database(connection, execute_plugins=False)
+
+    def rows(self, sql: str, *parameters: Any) -> list[Any]:
+        return self.db.conn.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def run(self, sql: str, *parameters: Any) -> None:
+        with self.writing():
+            self.db.conn.execute(sql, parameters)
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        with self.writing():
+            self.db.conn.executemany(sql, rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing. The lock is taken first: a reader that turns writer cannot wait."""
+        if self.db.conn.in_transaction:
+            yield
+            return
+        self.db.conn.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.db.commit()
+        finally:
+            self.db.rollback()
+
+
+@contextmanager
+def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
+    """Open and migrate a store. Any SQLite failure inside the block becomes a `StoreError`.
+
+    Without `create`, a missing file reads as an empty store and none is made.
+    """
+    try:
+        connection = sqlite3.connect(
+            _address(path, create), uri=True, timeout=WAIT_SECONDS, isolation_level=None
+        )
+        try:
+            store = Store(path, connection)
+            _prepare(store)
+            yield store
+        finally:
+            connection.close()
+    except sqlite3.Error as error:
+        kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        raise StoreError(f"The store {path}: {_REMEDIES.get(kind, error)}.") from error
+
+
+def _address(path: Path, create: bool) -> str:
+    if not path.exists():
+        return path.resolve().as_uri() if create else "file::memory:"
+    # WAL needs files beside the store even to read it, unless SQLite knows that nobody writes.
+    frozen = not os.access(path.resolve().parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    return path.resolve().as_uri() + ("?immutable=1" if frozen else "")
+
+
+def _prepare(store: Store) -> None:
+    owner, tables = store.rows(
+        "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
+    )[0]
+    if owner != APPLICATION_ID and tables:
+        raise StoreError(f"The store {store.path}: {_REMEDIES['SQLITE_NOTADB']}.")
+    if tables and len(migrations.applied(store.db)) > migrations_known():
+        raise StoreError(f"The store {store.path} comes from a newer cmpwb. Upgrade cmpwb.")
+    if migrations.pending(store.db):
+        _enable_wal(store)
+        with store.writing():
+            migrations.apply(store.db)
+    for setting in ("foreign_keys = ON", "synchronous = NORMAL", "cache_size = -64000"):
+        store.rows(f"PRAGMA {setting}")
+
+
+def migrations_known() -> int:
+    return len(migrations.pending(Database(memory=True, execute_plugins=False)))
+
+
+def _enable_wal(store: Store) -> None:
+    # This pragma does not wait for a lock, and two processes may be making the same store.
+    for _ in range(50):
+        try:
+            store.rows("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.1)
+    store.rows("PRAGMA journal_mode = WAL")

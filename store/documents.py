@@ -1,0 +1,129 @@
+"""Writing documents with their sentences, mentions and pairs."""
+
+from collections.abc import Sequence
+
+from store.database import Store
+from store.encoding import digest, dumps, present, structure_json
+from store.parses import GIVEN, parse_key
+from store.records import Corpus, Record, Sentence
+
+
+def record_digest(record: Record) -> bytes:
+    """A record is its id and its content together, since ids repeat and restart."""
+    return digest(*(getattr(record, name) for name in _CONTENT), sorted(record.meta.items()))
+
+
+_CONTENT = (
+    *("id", "text", "tokens", "mentions", "pairs", "structures", "partial", "subject"),
+    *("parse", "trees", "category"),
+)
+
+
+def add_documents(
+    store: Store, corpus: Corpus, documents: Sequence[tuple[Record, Sequence[Sentence]]]
+) -> int:
+    """Add those that the corpus lacks, in one transaction, and say how many they were."""
+    added = 0
+    rows, instances = [], []
+    with store.writing():
+        first = number = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'sentences'") or 0
+        for record, sentences in documents:
+            wording = " ".join(" ".join(sentence.text for sentence in sentences).casefold().split())
+            document = store.value(
+                "INSERT OR IGNORE INTO documents"
+                " (corpus_id, source_id, digest, text_key, subject, meta)"
+                " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                corpus.number,
+                record.id,
+                record_digest(record),
+                digest(wording),
+                record.subject,
+                dumps(record.meta),
+            )
+            if document is None:
+                continue
+            added += 1
+            for s in sentences:
+                number += 1
+                start = None if s.document is None else s.start
+                content = (s.id, start, s.text, parse_key(s), s.found, _given(s))
+                rows.append((number, corpus.number, document, *content))
+                if s.document is None:
+                    instances.append((number, s))
+        store.run_many("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        store.run(
+            "INSERT INTO sentences_fts (rowid, text) SELECT id, text FROM sentences WHERE id > ?",
+            first,
+        )
+        store.run_many(
+            "INSERT OR IGNORE INTO parses VALUES (?, ?, ?)",
+            ((parse_key(s), GIVEN, dumps(s.parse)) for _, s in instances if s.parse),
+        )
+        _add_mentions(store, corpus, instances)
+    return added
+
+
+def found_through(store: Store, corpus: Corpus, finder: bytes) -> int:
+    """The last sentence whose mentions this very finder found."""
+    sql = "SELECT found_through FROM corpora WHERE id = ? AND finder = ?"
+    return int(store.value(sql, corpus.number, finder) or 0)
+
+
+def texts_to_search(
+    store: Store, corpus: Corpus, *, after: int, limit: int
+) -> list[tuple[int, str, str | None]]:
+    """Number, text and subject of the next sentences whose mentions are ours to find."""
+    return store.rows(
+        "SELECT s.id, text, subject FROM sentences s JOIN documents d ON d.id = document_id"
+        " WHERE s.corpus_id = ? AND s.id > ? AND found ORDER BY s.id LIMIT ?",
+        corpus.number,
+        after,
+        limit,
+    )
+
+
+def replace_mentions(
+    store: Store, corpus: Corpus, changed: Sequence[Sentence], *, finder: bytes, through: int
+) -> None:
+    """Pairs, their trees and their predictions go with the old mentions; corrections stay."""
+    with store.writing():
+        for table in ("mentions", "pairs"):
+            sql = f"DELETE FROM {table} WHERE sentence_id = ?"
+            store.run_many(sql, ((sentence.number,) for sentence in changed))
+        _add_mentions(store, corpus, [(sentence.number, sentence) for sentence in changed])
+        sql = "UPDATE corpora SET finder = ?, found_through = ? WHERE id = ?"
+        store.run(sql, finder, through, corpus.number)
+
+
+def _add_mentions(store: Store, corpus: Corpus, numbered: Sequence[tuple[int, Sentence]]) -> None:
+    store.run_many(
+        "INSERT INTO mentions VALUES (?, ?, ?, ?, ?)",
+        (
+            (number, position, *(mention.span or (None, None)), mention.entity)
+            for number, sentence in numbered
+            for position, mention in enumerate(sentence.mentions or ())
+        ),
+    )
+    store.run_many(
+        "INSERT INTO pairs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (corpus.number, number, sentence.pair_key(pair), *pair)
+            for number, sentence in numbered
+            for pair in sentence.all_pairs()
+        ),
+    )
+
+
+def _given(sentence: Sentence) -> str | None:
+    if sentence.document is not None:
+        return None
+    given = present(
+        tokens=sentence.tokens,
+        partial=sentence.partial,
+        trees=sentence.trees,
+        category=sentence.category,
+        parse=sentence.parse is not None,
+    )
+    if sentence.structures is not None:
+        given["structures"] = [structure_json(structure) for structure in sentence.structures]
+    return dumps(given)

@@ -1,0 +1,145 @@
+"""The schema, as numbered migrations. A released migration never changes: add another."""
+
+from sqlite_utils import Database
+from sqlite_utils.migrations import Migrations
+
+APPLICATION_ID = 0x636D7077  # "cmpw"
+
+migrations = Migrations("cmpwb")
+
+_FIRST = """
+CREATE TABLE corpora (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    parser TEXT NOT NULL,
+    entities TEXT,
+    finder BLOB,
+    found_through INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY,
+    corpus_id INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    source_id TEXT NOT NULL,
+    digest BLOB NOT NULL,
+    text_key BLOB NOT NULL,
+    subject TEXT,
+    meta TEXT NOT NULL,
+    UNIQUE (corpus_id, digest)
+);
+CREATE TABLE sentences (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    corpus_id INTEGER NOT NULL,
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    source_id TEXT NOT NULL,
+    start INTEGER,
+    text TEXT NOT NULL,
+    parse_key BLOB NOT NULL,
+    found INTEGER NOT NULL,
+    given TEXT
+);
+CREATE INDEX sentences_corpus ON sentences (corpus_id);
+CREATE INDEX sentences_document ON sentences (document_id);
+CREATE VIRTUAL TABLE sentences_fts USING fts5(text, content=sentences, content_rowid=id);
+CREATE TABLE parses (
+    parse_key BLOB NOT NULL,
+    parser TEXT NOT NULL,
+    words TEXT NOT NULL,
+    PRIMARY KEY (parse_key, parser)
+);
+CREATE TABLE mentions (
+    sentence_id INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    start INTEGER,
+    end INTEGER,
+    entity TEXT,
+    PRIMARY KEY (sentence_id, position)
+) WITHOUT ROWID;
+CREATE TABLE pairs (
+    id INTEGER PRIMARY KEY,
+    corpus_id INTEGER NOT NULL,
+    sentence_id INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    a INTEGER NOT NULL,
+    b INTEGER NOT NULL,
+    label INTEGER,
+    winner TEXT,
+    aspect TEXT,
+    opinion TEXT,
+    UNIQUE (sentence_id, key)
+);
+CREATE INDEX pairs_corpus ON pairs (corpus_id, sentence_id);
+CREATE TABLE pair_trees (
+    pair_id INTEGER NOT NULL REFERENCES pairs ON DELETE CASCADE,
+    maker TEXT NOT NULL,
+    trees TEXT NOT NULL,
+    PRIMARY KEY (pair_id, maker)
+);
+CREATE TABLE models (
+    name TEXT PRIMARY KEY,
+    digest TEXT NOT NULL,
+    card TEXT NOT NULL,
+    file BLOB NOT NULL
+);
+CREATE TABLE predictions (
+    pair_id INTEGER NOT NULL REFERENCES pairs ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    score REAL NOT NULL,
+    probability REAL NOT NULL,
+    label INTEGER NOT NULL,
+    winner TEXT,
+    aspect TEXT,
+    opinion TEXT,
+    category TEXT,
+    PRIMARY KEY (pair_id, model)
+) WITHOUT ROWID;
+CREATE TABLE predicted_structures (
+    sentence_id INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    structures TEXT NOT NULL,
+    PRIMARY KEY (sentence_id, model)
+);
+CREATE TABLE corrections (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    sentence_id INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    label INTEGER,
+    winner TEXT,
+    structures TEXT,
+    current INTEGER NOT NULL DEFAULT 1
+);
+CREATE INDEX corrections_target ON corrections (sentence_id, key, current);
+CREATE TABLE kernel_columns (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kernel TEXT NOT NULL,
+    trees BLOB NOT NULL,
+    used INTEGER NOT NULL
+);
+CREATE TABLE kernel_rows (
+    columns_id INTEGER NOT NULL REFERENCES kernel_columns ON DELETE CASCADE,
+    tree BLOB NOT NULL,
+    entries BLOB NOT NULL,
+    PRIMARY KEY (columns_id, tree)
+);
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    key TEXT NOT NULL UNIQUE,
+    settings TEXT NOT NULL,
+    data_hash TEXT NOT NULL,
+    versions TEXT NOT NULL,
+    result TEXT
+);
+CREATE TABLE run_steps (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    step TEXT NOT NULL,
+    result TEXT NOT NULL,
+    PRIMARY KEY (run_id, step)
+)
+"""
+
+
+@migrations(name="001_first_schema")
+def _first_schema(db: Database) -> None:
+    for statement in _FIRST.split(";"):
+        db.execute(statement)
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")

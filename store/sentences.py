@@ -1,0 +1,125 @@
+"""Reading sentences back, with their mentions and their gold labels."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from store.database import Store
+from store.encoding import dumps, load_structures, structure_from
+from store.errors import StoreError
+from store.parses import GIVEN, load_parses
+from store.records import Corpus, Mention, Pair, Sentence, Span
+
+STRUCTURES_KEY = "structures"
+BATCH = 1000
+
+Which = Literal["all", "paired", "needed", "labelled", "structured"]
+
+_PAIRED = "SELECT DISTINCT sentence_id FROM pairs WHERE corpus_id = ?1"
+_OF_CORPUS = "SELECT id FROM sentences WHERE corpus_id = ?1"
+_CORRECTED = (
+    "SELECT sentence_id FROM corrections c CROSS JOIN sentences s ON s.id = c.sentence_id"
+    " WHERE corpus_id = ?1 AND current"
+)
+_WHICH: dict[Which, str] = {
+    "all": _OF_CORPUS,
+    "paired": _PAIRED,
+    "needed": f"{_PAIRED} UNION {_OF_CORPUS} AND start IS NULL",
+    "labelled": f"{_PAIRED} AND label IS NOT NULL UNION {_CORRECTED} AND label IS NOT NULL",
+    "structured": f"{_OF_CORPUS} AND given ->> 'structures' IS NOT NULL"
+    f" UNION {_CORRECTED} AND structures IS NOT NULL",
+}
+
+
+def sentence_numbers(store: Store, corpus: Corpus, which: Which = "all") -> list[int]:
+    """In the order they went in. `needed` is those with a pair, and every instance."""
+    return [number for (number,) in store.rows(f"{_WHICH[which]} ORDER BY 1", corpus.number)]
+
+
+def batches(store: Store, numbers: Sequence[int], size: int = BATCH) -> Iterator[list[Sentence]]:
+    for start in range(0, len(numbers), size):
+        yield load_sentences(store, numbers[start : start + size])
+
+
+def load_mentions(store: Store, numbers: Sequence[int]) -> dict[int, tuple[Mention, ...]]:
+    mentions = defaultdict(list)
+    for number, start, end, entity in store.rows(
+        "SELECT sentence_id, start, end, entity FROM mentions"
+        " WHERE sentence_id IN (SELECT value FROM json_each(?)) ORDER BY sentence_id, position",
+        dumps(list(numbers)),
+    ):
+        mentions[number].append(Mention(None if start is None else Span(start, end), entity))
+    return {number: tuple(found) for number, found in mentions.items()}
+
+
+def load_sentences(store: Store, numbers: Sequence[int]) -> list[Sentence]:
+    """The user's corrections stand in for the labels that came with a sentence."""
+    wanted = dumps(list(numbers))
+    mentions = load_mentions(store, numbers)
+    pairs = defaultdict(list)
+    for number, *fields in store.rows(
+        "SELECT p.sentence_id, a, b, coalesce(c.label, p.label),"
+        " iif(c.label IS NULL, p.winner, c.winner), aspect, opinion FROM pairs p"
+        " LEFT JOIN corrections c ON (c.sentence_id, c.key, current) = (p.sentence_id, p.key, 1)"
+        " WHERE p.sentence_id IN (SELECT value FROM json_each(?)) ORDER BY p.sentence_id, a, b",
+        wanted,
+    ):
+        pairs[number].append(Pair(*fields))
+    rows = store.rows(
+        "SELECT s.id, s.source_id, d.source_id, start, text, found, given, subject, meta,"
+        " c.structures FROM json_each(?) n CROSS JOIN sentences s ON s.id = n.value"
+        " JOIN documents d ON d.id = document_id"
+        " LEFT JOIN corrections c ON (c.sentence_id, c.key, current) = (s.id, ?, 1) ORDER BY n.key",
+        wanted,
+        STRUCTURES_KEY,
+    )
+    parses = load_parses(store, [row[0] for row in rows if row[6]], GIVEN)
+    sentences = []
+    for number, name, document, start, text, found, extra, subject, meta, corrected in rows:
+        given = json.loads(extra) if extra else {}
+        structures = None
+        if corrected:
+            structures = load_structures(corrected)
+        elif "structures" in given:
+            structures = tuple(map(structure_from, given["structures"]))
+        sentences.append(
+            Sentence(
+                number=number,
+                id=name,
+                document=None if start is None else document,
+                start=start or 0,
+                text=text,
+                found=bool(found),
+                mentions=mentions.get(number, ()),
+                pairs=tuple(pairs[number]),
+                tokens=tuple(given["tokens"]) if "tokens" in given else None,
+                structures=structures,
+                partial=given.get("partial", False),
+                trees=tuple(given.get("trees", ())),
+                category=given.get("category"),
+                parse=parses.get(number),
+                subject=subject,
+                meta=json.loads(meta),
+            )
+        )
+    return sentences
+
+
+def get_sentence(store: Store, number: int) -> Sentence:
+    if sentences := load_sentences(store, [number]):
+        return sentences[0]
+    raise StoreError(f"There is no sentence {number} in {store.path}.")
+
+
+def get_pair(store: Store, pair_id: str) -> tuple[Sentence, Pair]:
+    number = pair_id.partition(":")[0]
+    if number.isdecimal() and len(number) < 19:
+        for sentence in load_sentences(store, [int(number)]):
+            for pair in sentence.pairs:
+                if sentence.pair_id(pair) == pair_id:
+                    return sentence, pair
+    raise StoreError(
+        f"There is no pair {pair_id!r} in {store.path}. `cmpwb predict --corpus NAME` shows each "
+        "pair's id."
+    )
