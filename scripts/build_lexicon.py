@@ -17,8 +17,15 @@ from workbench.language.lexicon import TABLES
 
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 # WordNet's lexicographer files, numbered from 3.
-FILES = ["Tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication", "event", "feeling", "food", "group", "location", "motive", "object", "person", "phenomenon", "plant", "possession", "process", "quantity", "relation", "shape", "state", "substance", "time"]
-VERB_FILES = ["body", "change", "cognition", "communication", "competition", "consumption", "contact", "creation", "emotion", "motion", "perception", "possession", "social", "stative", "weather"]
+FILES = """
+Tops act animal artifact attribute body cognition communication event feeling food group
+location motive object person phenomenon plant possession process quantity relation shape state
+substance time
+"""
+VERB_FILES = """
+body change cognition communication competition consumption contact creation emotion motion
+perception possession social stative weather
+"""
 # WordNet lists these as words of their own, not as forms.
 SUPPLETIVE = {"more": "much", "most": "much", "less": "little", "least": "little"}
 # A word is near a landmark when one of its commonest senses is a kind of one of these senses.
@@ -210,6 +217,7 @@ def main(folder: Path) -> None:
     first = {
         part: {word: keys[0] for word, keys in net.words(part).items()} for part in ("n", "v", "a")
     }
+    filed = dict(enumerate(FILES.split() + VERB_FILES.split(), 3))
     clusters = {
         word: "relational" if net.linked(key, "\\") else net.synsets[net.head(key)].words[0]
         for word, key in first["a"].items()
@@ -221,8 +229,8 @@ def main(folder: Path) -> None:
         "scale": scales,
         "polarity": polarities(net),
         "near": landmarks(net),
-        "NOUN": {w: f"noun.{FILES[net.synsets[k].file - 3]}" for w, k in first["n"].items()},
-        "VERB": {w: f"verb.{VERB_FILES[net.synsets[k].file - 29]}" for w, k in first["v"].items()},
+        "NOUN": {w: f"noun.{filed[net.synsets[k].file]}" for w, k in first["n"].items()},
+        "VERB": {w: f"verb.{filed[net.synsets[k].file]}" for w, k in first["v"].items()},
         "ADJ": {word: f"adj.{cluster}" for word, cluster in clusters.items()},
     }
     content = json.dumps(tables, sort_keys=True, separators=(",", ":")).encode()

@@ -1,0 +1,161 @@
+"""From chosen head words to a full structure: phrases, conjuncts, bounds and negation."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from store.records import Bound, Role, Span, Structure
+from workbench.structures import cues
+from workbench.structures.constructions import NOMINAL, Construction, Wording
+from workbench.structures.logic import logical_form
+from workbench.structures.scheme import AMOUNTS, ROLES
+
+# Dependents that belong to the clause around a word, not to the word's own phrase.
+OUTSIDE = ("parataxis", "discourse", "vocative", "list", "reparandum")
+CLAUSAL = ("nsubj", "csubj", "cop", "aux", "expl", "advcl", "obl", "mark")
+
+
+class Choice(NamedTuple):
+    role: str
+    head: int | None
+    argument: str | None
+
+
+def assemble(
+    text: str,
+    wording: Wording,
+    predicate: int,
+    kind: str,
+    choices: Sequence[Choice],
+    *,
+    negated: bool | None = None,
+) -> Structure:
+    """No two phrases overlap, and none covers the predicate."""
+    construction = Construction(wording, predicate)
+    heads = [choice.head for choice in choices if choice.head is not None]
+    owners = _owners(wording, predicate, choices)
+    roles = []
+    for role, head, argument in sorted(choices, key=lambda c: (ROLES.index(c.role), c.head or 0)):
+        if head is None:
+            roles.append(Role(role, None))
+            continue
+        first, last = _extent(wording, owners, head)
+        bound = None
+        if argument in AMOUNTS:
+            bound, first = _bound(wording, first, head, {predicate, *heads})
+        conjuncts = [
+            wording.words[wording.name_end(node)].span
+            for node in wording.dependents(wording.name_top(head), "conj")
+            if head < node <= wording.name_end(node) <= last
+        ]
+        phrase = Span(wording.words[first].start, wording.words[last].end)
+        roles.append(Role(role, wording.words[head].span, argument, phrase, (*conjuncts,), bound))
+    if negated is None:
+        figure = next((choice.head for choice in choices if choice.role == "figure"), None)
+        negated = is_negated(construction, figure)
+    structure = Structure(wording.words[predicate].span, kind, tuple(roles), negated)
+    return structure._replace(logical_form=logical_form(text, construction, structure))
+
+
+def _owners(wording: Wording, predicate: int, choices: Sequence[Choice]) -> list[int | None]:
+    """For each word, the nearest argument or predicate above it that it is part of."""
+    roles = {choice.head: choice.role for choice in choices if choice.head is not None}
+    tops = {wording.name_top(head): head for head in roles}
+    tops |= {head: head for head in (*roles, predicate)}
+    owners: list[int | None] = [None] * len(wording.words)
+    for node in wording.subtree(wording.root):
+        head = wording.words[node].head
+        if node in tops:
+            owners[node] = tops[node]
+        elif head >= 0 and (owner := owners[head]) in roles:
+            direct = tops.get(head) == owner
+            if not direct or _belongs(wording, node, roles[owner]):
+                owners[node] = owner
+    return owners
+
+
+def _belongs(wording: Wording, node: int, role: str) -> bool:
+    """Whether a dependent of an argument's head is part of that argument."""
+    relation, head = wording.relations[node], wording.words[node].head
+    nominal = wording.tags[head] in NOMINAL
+    if relation == "conj":
+        alike = (wording.tags[node] in NOMINAL) == nominal
+        own_clause = wording.dependents(node, "nsubj", "cop") or wording.is_graded(node)
+        own_operator = any(wording.lower[c] in cues.OPERATORS for c in wording.children[node])
+        return alike and not own_clause and not own_operator
+    if role == "scale" and not nominal:
+        return relation in ("compound", "punct") or wording.form(node + 1) == "-"
+    if wording.lower[node] in cues.NEGATORS and (nominal or role in ("plus", "times")):
+        return relation == "det"
+    return relation not in OUTSIDE and not (nominal and relation in CLAUSAL)
+
+
+def _extent(wording: Wording, owners: list[int | None], head: int) -> tuple[int, int]:
+    """The unbroken run of a head's own words, less the function words at its ends."""
+    first = last = head
+    while first > 0 and owners[first - 1] == head:
+        first -= 1
+    while last + 1 < len(owners) and owners[last + 1] == head:
+        last += 1
+    while first < head and (
+        wording.relations[first] in ("case", "mark", "cc", "punct", "fixed")
+        or wording.lower[first] == "than"
+    ):
+        if any(wording.lower[first : first + 2] == [*phrase] for phrase in cues.BOUND_PHRASES):
+            break
+        first += 1
+    while last > head and (
+        wording.relations[last] in ("cc", "punct") or wording.lower[last] in ("than", "as")
+    ):
+        if wording.lower[last] == ")" and "(" in wording.lower[first:last]:
+            break
+        last -= 1
+    return first, last
+
+
+def _bound(wording: Wording, first: int, head: int, taken: set[int]) -> tuple[Bound | None, int]:
+    """The bound before an amount, and where the amount itself starts."""
+    for start in range(head, max(first - 1, 0), -1):
+        for phrase, argument in cues.BOUND_PHRASES.items():
+            nodes = range(start - len(phrase), start)
+            if tuple(map(wording.form, nodes)) == phrase and taken.isdisjoint(nodes):
+                word = nodes[-1] if phrase[0] == "at" else nodes[phrase[0] == "no"]
+                return Bound(wording.words[word].span, argument), start
+    return None, first
+
+
+def is_negated(construction: Construction, figure: int | None) -> bool:
+    """Whether the comparison's own clause, or a verb of opinion above it, denies it."""
+    wording, predicate = construction.wording, construction.predicate
+    denials = set()
+    for node in range(predicate - 1, max(predicate - 5, -1), -1):
+        if wording.lower[node] in cues.NEGATORS:
+            denials.add(node)
+        degree = wording.lower[node] in cues.DEGREES or wording.lower[node] in ("any", "near")
+        if not degree and wording.tags[node] not in ("ADV", "DET", "PART"):
+            break
+    if figure is not None and figure < predicate:
+        subject = [figure, *wording.dependents(wording.name_top(figure), "det")]
+        denials.update(n for n in subject if wording.lower[n] in cues.NEGATIVE_SUBJECTS)
+    for node in _scope(construction):
+        children = wording.dependents(node, "advmod", "aux")
+        denials.update(c for c in children if wording.lower[c] in cues.NEGATORS and c < predicate)
+    real = [n for n in denials if wording.form(n + 1) not in ("only", "just", "doubt", "wonder")]
+    # "Neither ... nor" denies once, but "I don't think it isn't" denies twice.
+    return len({wording.words[n].head for n in real if wording.lower[n] != "nor"}) == 1 or (
+        [wording.lower[n] for n in real] == ["nor"]
+    )
+
+
+def _scope(construction: Construction) -> list[int]:
+    """The words whose negation reaches the comparison."""
+    wording = construction.wording
+    nodes = [construction.predicate]
+    for node in wording.ancestors(construction.anchor):
+        nodes.append(node)
+        head, relation = wording.words[node].head, wording.relations[node]
+        if head < 0:
+            break
+        reported = relation == "ccomp" and wording.lemmas[head] in cues.BELIEVING
+        if not reported and relation not in ("advmod", "amod", "det", "obj", "xcomp"):
+            break
+    return nodes

@@ -1,0 +1,75 @@
+"""The closed classes of English that comparisons are built from."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Operators that take an adjective or adverb as their scale, and the type that each usually has.
+OPERATORS = {
+    "more": "greater",
+    "less": "less",
+    "fewer": "less",
+    "lesser": "less",
+    "most": "superlative",
+    "least": "superlative",
+    "as": "at_least",
+    "so": "at_least",
+    "equally": "at_least",
+    "too": "excessive",
+    "enough": "assetive",
+    "sufficiently": "assetive",
+}
+QUANTIFIERS = _words("much many few little")
+LATINATE = _words("superior inferior preferable")
+SURPASSING = _words("beat outperform exceed surpass outdo outshine outclass outsell outlast trump")
+EQUALLING = _words("equal match rival")
+COMPARING = _words("compared comparison versus vs vs. relative")
+LINKING = _words("be seem feel look sound appear become get remain stay prove taste smell")
+PRO_VERBS = _words("be do have can could will would")
+RELATIVES = _words("which that who")
+ARTICLES = _words("a an the")
+NEGATORS = _words("not n't n’t nt never no hardly nowhere cannot neither nor scarcely")
+NEGATIVE_SUBJECTS = _words("nothing nobody none no neither")
+BELIEVING = _words("think believe say find feel seem look call consider sound appear imagine")
+REFERENCES = _words(
+    "it they he she him her them this that these those one ones mine yours theirs ours others "
+    "other itself which both"
+)
+FACTORS = _words("twice thrice half times x double")
+INTENSIFIERS = _words("so very whole tiny ever")
+
+DEGREES = {
+    word: amount
+    for amount, words in {
+        "amount_very_low": "marginally barely fractionally hair touch tad",
+        "amount_low": "slightly somewhat bit little",
+        "amount_high": "much lot lots alot significantly considerably substantially noticeably",
+        "amount_very_high": "far way vastly infinitely massively dramatically hugely tons",
+    }.items()
+    for word in words.split()
+}
+BOUND_PHRASES = {
+    tuple(phrase.split()): bound
+    for bound, phrases in {
+        "bound_lower": "no less than,at least,more than,upwards of,over",
+        "bound_higher": "no more than,at most,up to,less than,fewer than,under",
+        "bound_approximate": "close to,about,around,approximately,roughly,nearly,almost,~",
+        "bound_exact": "exactly,precisely",
+    }.items()
+    for phrase in phrases.split(",")
+}
+UNITS = {
+    unit: dimension
+    for dimension, units in {
+        "length": "foot feet ft inch inches mm cm m km metre meter mile yard",
+        "weight": "g gram kg kilo kilogram lb lbs pound oz ounce ton tonne",
+        "price": "$ € £ dollar euro cent buck",
+        "speed": "mph kph knot fps",
+        "duration": "second minute hour day week month year",
+        "temperature": "degree",
+        "capacity": "kb mb gb tb megabyte gigabyte litre liter gallon",
+        "resolution": "mp megapixel pixel dpi",
+    }.items()
+    for unit in units.split()
+}

@@ -1,0 +1,60 @@
+"""A user's corrections to a structure's roles."""
+
+from store.errors import CmpwbError
+from store.records import Parse, Span, Structure
+from workbench.structures.assembly import Choice, assemble
+from workbench.structures.constructions import Wording
+from workbench.structures.evaluation import as_analysis
+from workbench.structures.rules import usual_argument
+from workbench.structures.scheme import ALLOWED_ROLES, MOST_USES
+
+
+def with_role(
+    text: str, parse: Parse, structure: Structure, role: str, head: Span | None
+) -> Structure:
+    """Give a role to a word, in place of the word's old role and the role's old word.
+
+    A `head` of None makes the figure implicit. A structure with two scales keeps the first.
+    """
+    allowed = ALLOWED_ROLES[structure.type]
+    if role not in allowed:
+        raise CmpwbError(
+            f"The type {structure.type} takes no {role}. Choose from {', '.join(allowed)}."
+        )
+    wording = Wording(parse)
+    node = wording.head_of(head) if head else None
+    if node is None and (head or role != "figure"):
+        raise CmpwbError(f"The {role} needs a word of the sentence. Choose one.")
+    predicate, choices = _choices(wording, structure)
+    if node == predicate:
+        raise CmpwbError("A predicate cannot be its own argument. Choose another word.")
+    same = [choice for choice in choices if choice[:2] == (role, node)]
+    others = [choice for choice in choices if choice.head != node]
+    displaced = [choice for choice in others if choice.role == role][MOST_USES[role] - 1 :]
+    kept = [choice for choice in others if choice not in displaced]
+    added = same or [Choice(role, node, usual_argument(wording, role, node))]
+    return _rebuilt(text, wording, structure, predicate, kept + added)
+
+
+def without_role(text: str, parse: Parse, structure: Structure, role: str) -> Structure:
+    """Take a role away. The figure becomes implicit, since there is always one."""
+    wording = Wording(parse)
+    predicate, choices = _choices(wording, structure)
+    kept = [choice for choice in choices if choice.role != role]
+    return _rebuilt(text, wording, structure, predicate, kept)
+
+
+def _choices(wording: Wording, structure: Structure) -> tuple[int, list[Choice]]:
+    [(predicate, (_, choices))] = as_analysis(wording, [structure]).items()
+    if predicate is None:
+        raise CmpwbError("The structure's predicate is no word of the sentence. Mend its offsets.")
+    return predicate, choices
+
+
+def _rebuilt(
+    text: str, wording: Wording, structure: Structure, predicate: int, choices: list[Choice]
+) -> Structure:
+    if all(choice.role != "figure" for choice in choices):
+        choices = [Choice("figure", None, None), *choices]
+    rebuilt = assemble(text, wording, predicate, structure.type, choices, negated=structure.negated)
+    return rebuilt._replace(predicate=structure.predicate)
