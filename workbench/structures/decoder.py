@@ -26,8 +26,9 @@ ARGUMENT_LABELS = (None, *(kind for kind in ARGUMENT_TYPES if kind not in BOUNDS
 FIGURE = ROLE_LABELS.index("figure")
 # CP-SAT takes whole numbers: scores count in millionths, with room below to break ties.
 RESOLUTION = 1e6
-TIE_ROOM = 1 << 20
-FLOOR = -1e4
+TIE_ROOM = 64
+# A structure has at most six arguments, so no role of the best two goes outside its own top seven.
+SHORTLIST = 2 + max(map(len, ALLOWED_ROLES.values()))
 
 # For each candidate, its role and its argument type, as columns of the scores.
 Assignment = list[tuple[int, int]]
@@ -45,6 +46,20 @@ class Scores(NamedTuple):
         )
 
 
+class _Options(NamedTuple):
+    """For each candidate and role, the best type that the role allows, and the gain over None.
+
+    Types constrain no other candidate, so choosing them first loses nothing and leaves the solver
+    one variable for each candidate and role. A role that is not allowed gains minus infinity.
+    """
+
+    gains: NDArray[np.float64]
+    arguments: NDArray[np.int64]
+
+    def assignment(self, roles: list[int]) -> Assignment:
+        return [(role, int(self.arguments[j, role])) for j, role in enumerate(roles)]
+
+
 def unconstrained(scores: Scores) -> Assignment:
     """What each classifier would say alone."""
     roles, arguments = (table.argmax(1).tolist() for table in scores)
@@ -53,25 +68,20 @@ def unconstrained(scores: Scores) -> Assignment:
 
 def decode(scores: Scores, kind: str) -> Assignment:
     """The best assignment that breaks no constraint for a predicate of this type."""
-    joint = scores.roles[:, :, None] + scores.arguments[:, None, :] + _penalties(kind)
-    joint[0, FIGURE + 1 :] = -np.inf
-    best = joint.reshape(len(joint), -1).argmax(1).tolist()
-    assignment = [divmod(cell, len(ARGUMENT_LABELS)) for cell in best]
-    if not _miscounted(assignment):
-        return assignment
-    # A candidate that would rather have no role is only ever wanted as the figure, and then only
-    # the one that loses least by it. Leaving the rest out keeps the optimum and saves most time.
-    keen = [j for j, (role, _) in enumerate(assignment) if role]
-    loss = joint[:, 0, 0] - joint[:, FIGURE].max(1)
-    loss[keen] = np.inf
-    solved = _solve(scores, kind, sorted({*keen, int(loss.argmin())}), None)
+    options = _options(scores, kind)
+    favourites = options.gains.argmax(1).tolist()
+    if not _miscounted(favourites):
+        return options.assignment(favourites)
+    # Only the figure is ever worth taking at a loss.
+    wanted = (options.gains > 0) | (np.arange(len(ROLE_LABELS)) == FIGURE)
+    solved = _solve(options._replace(gains=np.where(wanted, options.gains, -np.inf)))
     assert solved is not None, "some candidate can always be the figure"
     return solved
 
 
 def runner_up(scores: Scores, kind: str, best: Assignment) -> Assignment | None:
     """The best assignment that differs in some role, if there is one."""
-    return _solve(scores, kind, range(len(best)), best)
+    return _solve(_options(scores, kind), unlike=best)
 
 
 def violations(assignment: Assignment, kind: str, names: Sequence[str]) -> list[str]:
@@ -90,7 +100,7 @@ def violations(assignment: Assignment, kind: str, names: Sequence[str]) -> list[
             broken.append(f"Every role has a type, but {name} scored as {role} with none.")
         elif argument not in ALLOWED_ARGUMENTS[role]:
             broken.append(f"A {role} cannot be {argument}, but {name} scored as both.")
-    for role in _miscounted(assignment):
+    for role in _miscounted([r for r, _ in assignment]):
         rivals = [names[j] for j, (r, _) in enumerate(assignment) if ROLE_LABELS[r] == role]
         limit = "exactly one" if role == "figure" else f"at most {MOST_USES[role]}"
         broken.append(
@@ -99,8 +109,8 @@ def violations(assignment: Assignment, kind: str, names: Sequence[str]) -> list[
     return broken
 
 
-def _miscounted(assignment: Assignment) -> list[str]:
-    uses = Counter(ROLE_LABELS[role] for role, _ in assignment)
+def _miscounted(roles: list[int]) -> list[str]:
+    uses = Counter(ROLE_LABELS[role] for role in roles)
     return [role for role in ROLES if not (role == "figure") <= uses[role] <= MOST_USES[role]]
 
 
@@ -115,49 +125,44 @@ def _penalties(kind: str) -> NDArray[np.float64]:
     return table
 
 
-def _solve(
-    scores: Scores, kind: str, candidates: Sequence[int], unlike: Assignment | None
-) -> Assignment | None:
+def _options(scores: Scores, kind: str) -> _Options:
+    joint = scores.roles[:, :, None] + scores.arguments[:, None, :] + _penalties(kind)
+    joint[0, FIGURE + 1 :] = -np.inf
+    return _Options(joint.max(2) - joint[:, 0, :1], joint.argmax(2))
+
+
+def _solve(options: _Options, *, unlike: Assignment | None = None) -> Assignment | None:
     from ortools.sat.python import cp_model
 
     model = cp_model.CpModel()
-    legal = _penalties(kind) == 0
-    # A role that the predicate type does not allow gets no variable.
-    roles = np.flatnonzero(legal.any(1)).tolist()
-    arguments = np.flatnonzero(legal.any(0)).tolist()
-    y = {j: {r: model.new_bool_var("") for r in (roles if j else (0, FIGURE))} for j in candidates}
-    x = {j: {g: model.new_bool_var("") for g in arguments} for j in candidates}
-    for j in candidates:
-        model.add_exactly_one(y[j].values())
-        model.add_exactly_one(x[j].values())
-        # Each role implies a type that it allows, so None goes with None and nothing else.
-        for r, chosen in y[j].items():
-            model.add_bool_or([~chosen, *(x[j][g] for g in arguments if legal[r, g])])
-    for r in roles[1:]:
-        uses = cp_model.LinearExpr.sum([y[j][r] for j in candidates if r in y[j]])
-        model.add_linear_constraint(uses, int(r == FIGURE), MOST_USES[ROLES[r - 1]])
+    # y[j, r] says that candidate j has role r. One with no role, and so no type, has none set.
+    y, weights = {}, []
+    for r, role in enumerate(ROLES, 1):
+        gains = options.gains[:, r]
+        ranked = np.argsort(-gains, kind="stable")[:SHORTLIST].tolist()
+        uses = {(j, r): model.new_bool_var("") for j in ranked if np.isfinite(gains[j])}
+        total = cp_model.LinearExpr.sum(list(uses.values()))
+        model.add_linear_constraint(total, int(r == FIGURE), MOST_USES[role])
+        y |= uses
+        # Among equal scores, earlier candidates win.
+        weights += [round(gains[j] * RESOLUTION) * TIE_ROOM - n for n, (j, _) in enumerate(uses, 1)]
+    for candidate in sorted({j for j, _ in y}):
+        model.add_at_most_one(variable for (j, _), variable in y.items() if j == candidate)
     if unlike:
-        model.add_bool_or([~y[j][unlike[j][0]] for j in candidates])
-    variables, weights = [], []
-    for table, choices in zip(scores, (y, x), strict=True):
-        whole = np.rint(np.maximum(table, FLOOR) * RESOLUTION).astype(np.int64).tolist()
-        for j, row in choices.items():
-            variables += row.values()
-            # Among equal scores, earlier candidates and earlier labels win.
-            weights += [whole[j][k] * TIE_ROOM - (j + 1) * k for k in row]
-    model.maximize(cp_model.LinearExpr.weighted_sum(variables, weights))
+        model.add_bool_or(~chosen if unlike[j][0] == r else chosen for (j, r), chosen in y.items())
+    model.maximize(cp_model.LinearExpr.weighted_sum(list(y.values()), weights))
 
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     # Left to itself the solver takes over SIGINT, and a later Ctrl-C skips all clean-up.
     solver.parameters.catch_sigint_signal = False
+    # With every constraint in the linear relaxation its optimum is whole, and no search is needed.
+    solver.parameters.linearization_level = 2
+    solver.parameters.add_lp_constraints_lazily = False
     solver.parameters.cp_model_presolve = False
     solver.parameters.cp_model_probing_level = 0
     solver.parameters.symmetry_level = 0
     if solver.solve(model) != cp_model.OPTIMAL:
         return None
-    assignment = [(0, 0)] * len(scores.roles)
-    for j in candidates:
-        role, argument = (next(k for k, v in z[j].items() if solver.value(v)) for z in (y, x))
-        assignment[j] = (role, argument)
-    return assignment
+    roles = {j: r for (j, r), variable in y.items() if solver.value(variable)}
+    return options.assignment([roles.get(j, 0) for j in range(len(options.gains))])
