@@ -7,11 +7,14 @@ from store.records import Bound, Role, Span, Structure
 from workbench.structures import cues
 from workbench.structures.constructions import NOMINAL, Construction, Wording
 from workbench.structures.logic import logical_form
+from workbench.structures.negation import is_negated
 from workbench.structures.scheme import AMOUNTS, ROLES
 
 # Dependents that belong to the clause around a word, not to the word's own phrase.
 OUTSIDE = ("parataxis", "discourse", "vocative", "list", "reparandum")
 CLAUSAL = ("nsubj", "csubj", "cop", "aux", "expl", "advcl", "obl", "mark")
+_QUANTITIES = (*cues.INTENSIFIERS, "$", "€", "£", "few", "several", "little")
+_VAGUE = ("bit", "little", "lot", "tad", "few", "tiny", "whole")
 
 
 class Choice(NamedTuple):
@@ -70,7 +73,23 @@ def _owners(wording: Wording, predicate: int, choices: Sequence[Choice]) -> list
             direct = tops.get(head) == owner
             if not direct or _belongs(wording, node, roles[owner]):
                 owners[node] = owner
+    # Parsers often scatter the words of "a tiny bit" or "$ 40", so amounts go by word order too.
+    for _, amount, argument in choices:
+        if amount is not None and argument in AMOUNTS:
+            node = amount - 1
+            while node >= 0 and node not in tops and _is_quantity(wording, node):
+                owners[node] = amount
+                node -= 1
     return owners
+
+
+def _is_quantity(wording: Wording, node: int) -> bool:
+    if wording.lower[node] in ("a", "an"):
+        return wording.lower[node + 1] in _VAGUE
+    if wording.lower[node] == "-":
+        return wording.is_number(node - 1)
+    named = wording.tag(node - 1) == "PROPN"
+    return wording.lower[node] in _QUANTITIES or (wording.is_number(node) and not named)
 
 
 def _belongs(wording: Wording, node: int, role: str) -> bool:
@@ -84,6 +103,8 @@ def _belongs(wording: Wording, node: int, role: str) -> bool:
         return alike and not own_clause and not own_operator
     if role == "scale" and not nominal:
         return relation in ("compound", "punct") or wording.form(node + 1) == "-"
+    if role in ("plus", "times", "measurement") and wording.words[node].relation == "nmod:poss":
+        return False
     if wording.lower[node] in cues.NEGATORS and (nominal or role in ("plus", "times")):
         return relation == "det"
     return relation not in OUTSIDE and not (nominal and relation in CLAUSAL)
@@ -121,41 +142,3 @@ def _bound(wording: Wording, first: int, head: int, taken: set[int]) -> tuple[Bo
                 word = nodes[-1] if phrase[0] == "at" else nodes[phrase[0] == "no"]
                 return Bound(wording.words[word].span, argument), start
     return None, first
-
-
-def is_negated(construction: Construction, figure: int | None) -> bool:
-    """Whether the comparison's own clause, or a verb of opinion above it, denies it."""
-    wording, predicate = construction.wording, construction.predicate
-    denials = set()
-    for node in range(predicate - 1, max(predicate - 5, -1), -1):
-        if wording.lower[node] in cues.NEGATORS:
-            denials.add(node)
-        degree = wording.lower[node] in cues.DEGREES or wording.lower[node] in ("any", "near")
-        if not degree and wording.tags[node] not in ("ADV", "DET", "PART"):
-            break
-    if figure is not None and figure < predicate:
-        subject = [figure, *wording.dependents(wording.name_top(figure), "det")]
-        denials.update(n for n in subject if wording.lower[n] in cues.NEGATIVE_SUBJECTS)
-    for node in _scope(construction):
-        children = wording.dependents(node, "advmod", "aux")
-        denials.update(c for c in children if wording.lower[c] in cues.NEGATORS and c < predicate)
-    real = [n for n in denials if wording.form(n + 1) not in ("only", "just", "doubt", "wonder")]
-    # "Neither ... nor" denies once, but "I don't think it isn't" denies twice.
-    return len({wording.words[n].head for n in real if wording.lower[n] != "nor"}) == 1 or (
-        [wording.lower[n] for n in real] == ["nor"]
-    )
-
-
-def _scope(construction: Construction) -> list[int]:
-    """The words whose negation reaches the comparison."""
-    wording = construction.wording
-    nodes = [construction.predicate]
-    for node in wording.ancestors(construction.anchor):
-        nodes.append(node)
-        head, relation = wording.words[node].head, wording.relations[node]
-        if head < 0:
-            break
-        reported = relation == "ccomp" and wording.lemmas[head] in cues.BELIEVING
-        if not reported and relation not in ("advmod", "amod", "det", "obj", "xcomp"):
-            break
-    return nodes

@@ -31,7 +31,9 @@ RELATIVES = _words("which that who")
 ARTICLES = _words("a an the")
 NEGATORS = _words("not n't n’t nt never no hardly nowhere cannot neither nor scarcely")
 NEGATIVE_SUBJECTS = _words("nothing nobody none no neither")
-BELIEVING = _words("think believe say find feel seem look call consider sound appear imagine")
+BELIEVING = _words("think believe say find feel seem look call consider sound appear imagine want")
+# Verbs whose denial reaches into their object: "it does not have a better lens".
+HAVING = _words("have get make give offer take produce provide see find use cost ask want expect")
 REFERENCES = _words(
     "it they he she him her them this that these those one ones mine yours theirs ours others "
     "other itself which both"

@@ -136,7 +136,8 @@ def _solve(options: _Options, *, unlike: Assignment | None = None) -> Assignment
 
     model = cp_model.CpModel()
     # y[j, r] says that candidate j has role r. One with no role, and so no type, has none set.
-    y, weights = {}, []
+    y: dict[tuple[int, int], cp_model.IntVar] = {}
+    weights = []
     for r, role in enumerate(ROLES, 1):
         gains = options.gains[:, r]
         ranked = np.argsort(-gains, kind="stable")[:SHORTLIST].tolist()

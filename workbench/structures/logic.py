@@ -7,7 +7,7 @@ from store.records import Role, Structure
 from workbench.language import lexicon
 from workbench.structures import cues
 from workbench.structures.constructions import NOMINAL, Construction
-from workbench.structures.scheme import COMPARATIVES, MEASUREMENTS, PLAIN
+from workbench.structures.scheme import AMOUNTS, COMPARATIVES, MEASUREMENTS, PLAIN
 
 UNSAID = "?"
 RELATIONS = {"greater": ">", "less": "<", "at_least": "≥", "at_most": "≤"}
@@ -92,7 +92,7 @@ class _Terms:
         adjectives = [wording.lower[node] for node in nodes if wording.tags[node] not in NOMINAL]
         if construction.word not in cues.OPERATORS:
             adjectives.insert(0, construction.word)
-        adjectives = [word for word in adjectives if word not in ("much", "many")]
+        adjectives = [word for word in adjectives if word not in ("much", "many", "so")]
         if structure.type == "measurement_implicit":
             unit = wording.lemmas[construction.predicate].lstrip("0123456789.,")
             scales = nouns or [cues.UNITS.get(unit, "amount")]
@@ -126,6 +126,5 @@ class _Terms:
         if role is None or not span:
             return UNSAID
         words = span.of(self.text).split()
-        vague = role.role in ("plus", "times", "measurement")
-        bare = not vague and len(words) > 1 and words[0].lower() in cues.ARTICLES
+        bare = role.argument not in AMOUNTS and len(words) > 1 and words[0].lower() in cues.ARTICLES
         return " ".join(words[bare:])

@@ -1,0 +1,61 @@
+"""Whether a sentence denies a comparison."""
+
+from workbench.structures import cues
+from workbench.structures.constructions import Construction
+
+# "Not only faster" and "no doubt better" deny nothing.
+AFFIRMING = ("only", "just", "merely", "doubt", "wonder", "surprisingly", "mention")
+TRANSPARENT = ("any", "near", "anywhere", "be", "been", "at", "all", "that")
+
+
+def is_negated(construction: Construction, figure: int | None) -> bool:
+    """One denial negates, and two cancel out: "I don't think it isn't better"."""
+    wording, predicate = construction.wording, construction.predicate
+    denials = _just_before(construction)
+    if figure is not None and figure < predicate:
+        subject = [figure, *wording.dependents(wording.name_top(figure), "det")]
+        denials.update(n for n in subject if wording.lower[n] in cues.NEGATIVE_SUBJECTS)
+    for node in _scope(construction):
+        children = wording.dependents(node, "advmod", "aux")
+        denials.update(c for c in children if wording.lower[c] in cues.NEGATORS and c < predicate)
+    real = [wording.lower[n] for n in denials if wording.form(n + 1) not in AFFIRMING]
+    # "Neither ... nor" denies once.
+    return len(real) - ("nor" in real and len(real) > 1) == 1
+
+
+def _just_before(construction: Construction) -> set[int]:
+    """A denial with only degree words or one verb before the predicate, whatever the parse."""
+    wording, start = construction.wording, min(construction.predicate, construction.anchor)
+    verbs = 0
+    for node in range(start - 1, -1, -1)[:5]:
+        form, tag = wording.lower[node], wording.tags[node]
+        if form in cues.NEGATORS or form in ("nothing", "without"):
+            return {node}
+        if tag == "VERB" and wording.tag(node + 1) != "DET" and not verbs:
+            verbs += 1
+        elif form not in cues.DEGREES and form not in TRANSPARENT and tag not in ("ADV", "DET"):
+            break
+    return set()
+
+
+def _scope(construction: Construction) -> list[int]:
+    """The words whose negation reaches the comparison."""
+    wording = construction.wording
+    nodes = [construction.predicate]
+    for node in wording.ancestors(construction.anchor):
+        nodes.append(node)
+        head, relation = wording.words[node].head, wording.relations[node]
+        if head < 0:
+            break
+        if relation == "ccomp":
+            passes = wording.lemmas[head] in cues.BELIEVING
+        elif relation == "obj":
+            counted = node == construction.anchor or construction.word in cues.OPERATORS
+            passes = counted or wording.lemmas[head] in cues.HAVING
+        elif relation == "xcomp":
+            passes = node == construction.anchor or wording.lemmas[head] in cues.BELIEVING
+        else:
+            passes = relation in ("advmod", "amod", "det")
+        if not passes:
+            break
+    return nodes
