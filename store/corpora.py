@@ -85,3 +85,8 @@ def delete_corpus(store: Store, corpus: Corpus) -> None:
         )
         store.run("DELETE FROM corpora WHERE id = ?", corpus.number)
         store.run("DELETE FROM parses WHERE parse_key NOT IN (SELECT parse_key FROM sentences)")
+
+
+def meta_columns(store: Store, corpus: Corpus) -> list[str]:
+    sql = "SELECT DISTINCT key FROM documents, json_each(meta) WHERE corpus_id = ?"
+    return [name for (name,) in store.rows(sql, corpus.number)]

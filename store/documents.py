@@ -26,7 +26,9 @@ def add_documents(
     added = 0
     rows, instances = [], []
     with store.writing():
-        first = number = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'sentences'") or 0
+        first = number = (
+            store.value("SELECT seq FROM sqlite_sequence WHERE name = 'sentences'") or 0
+        )
         for record, sentences in documents:
             wording = " ".join(" ".join(sentence.text for sentence in sentences).casefold().split())
             document = store.value(
@@ -127,3 +129,14 @@ def _given(sentence: Sentence) -> str | None:
     if sentence.structures is not None:
         given["structures"] = [structure_json(structure) for structure in sentence.structures]
     return dumps(given)
+
+
+def wording_keys(store: Store, numbers: Sequence[int]) -> dict[int, bytes]:
+    """By sentence, a key that documents share if their text differs only in case and spacing."""
+    return dict(
+        store.rows(
+            "SELECT s.id, text_key FROM json_each(?) n CROSS JOIN sentences s ON s.id = n.value"
+            " JOIN documents d ON d.id = document_id",
+            dumps(list(numbers)),
+        )
+    )

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from store.errors import CmpwbError
 from store.records import Json
 
 FORMAT = 1
+# SQLite holds a gigabyte in one value.
+MAX_FILE_BYTES = 900_000_000
 MAX_UNPACKED_BYTES = 2 << 30
 
 Arrays = dict[str, NDArray[Any]]
@@ -32,6 +35,12 @@ def pack(card: Json, arrays: Arrays) -> bytes:
             np.save(content, arrays[name], allow_pickle=False)
             add(f"{name}.npy", content.getvalue())
     return buffer.getvalue()
+
+
+def read_model_file(path: Path) -> bytes:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise CmpwbError(f"{path} is past the limit of 900 MB for a model file.")
+    return path.read_bytes()
 
 
 def unpack(content: bytes, source: str) -> tuple[Json, Arrays]:

@@ -68,9 +68,9 @@ class MentionFinder:
             mentions.insert(0, Mention(None, subject))
         return tuple(mentions[:MAX_MENTIONS])
 
-    def resolve(self, text: str, mention: Mention) -> str | None:
-        """The listed product that a record's own mention names."""
-        return self._list.lookup(mention.name(text))
+    def resolve(self, name: str) -> str | None:
+        """The listed product that a name or alias stands for."""
+        return self._subjects.get(name) or self._list.lookup(name)
 
 
 def _add(mentions: list[Mention], candidates: Iterable[Mention]) -> None:

@@ -81,5 +81,6 @@ def _in_dictionary(word: str) -> bool:
 
 
 _IRREGULAR = frozenset(
-    "bought came chose gave got kept took tried went wrote sold sent thought made ran said".split()
+    """bought came chose gave got kept took tried went wrote sold sent thought made ran
+    said""".split()
 )

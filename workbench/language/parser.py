@@ -39,7 +39,7 @@ class Parser:
         # Processes scale better than torch's threads do on models this small.
         torch.set_num_threads(1)
         if parser == OFFICIAL:
-            folder = _official_folder()
+            folder = official_folder()
         else:
             folder = BUNDLED_FOLDER if parser == BUNDLED else Path(checked_parser(parser))
         try:
@@ -106,7 +106,9 @@ class Parser:
             lengths = [len(word.text) for word in token.words]
             if sum(lengths) != token.end_char - token.start_char:
                 lengths = [token.end_char - token.start_char]
-            for start, end in pairwise(accumulate(lengths, initial=token.start_char - starts[index])):
+            for start, end in pairwise(
+                accumulate(lengths, initial=token.start_char - starts[index])
+            ):
                 runs = re.compile(r"\S+").finditer(texts[index], start, end)
                 spans[index].extend(Span(*run.span()) for run in runs)
         return [found or [Span(0, len(text))] for found, text in zip(spans, texts, strict=True)]
@@ -154,7 +156,7 @@ def _group(sentence: Unparsed, tokens: list[Span]) -> list[tuple[str, list[Span]
     return groups
 
 
-def _official_folder() -> Path:
+def official_folder() -> Path:
     import stanza
     from stanza.resources.common import DEFAULT_MODEL_DIR
 

@@ -38,7 +38,9 @@ _ABBREVIATION = re.compile(
     r"|(?-i:(?<![\w-])[A-HJ-W]\.[A-Z]))\.$",
     re.I,
 )
-_MAY_END = re.compile(r"\b(?:etc|inc|ltd|co|corp|no|oz|lbs?|ft|in|sec|min|max|hrs?|[ap]\.m)\.$", re.I)
+_MAY_END = re.compile(
+    r"\b(?:etc|inc|ltd|co|corp|no|oz|lbs?|ft|in|sec|min|max|hrs?|[ap]\.m)\.$", re.I
+)
 _NEXT = re.compile(r"\s*+(.)", re.S)
 
 

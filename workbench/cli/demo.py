@@ -1,0 +1,79 @@
+"""`demo`."""
+
+from workbench.cli import options as o
+from workbench.cli.session import opened, session, show, show_json, working
+
+_MODEL = "demo"
+
+
+def demo(as_json: o.AsJson = False) -> None:
+    """Ingest the sample corpora, then train, predict, explain and report on them."""
+    from rich.text import Text
+
+    from store.models import model_digest
+    from store.sentences import sentence_numbers
+    from workbench.cli.explain import show_explained
+    from workbench.cli.train import show_scores
+    from workbench.display.findings import finding_lines, sentence_text
+    from workbench.display.report import ranking_table
+    from workbench.display.text import inert
+    from workbench.reports.report import build_report
+    from workbench.stages.evaluation import evaluate
+    from workbench.stages.explanation import explain_pair, explained_json
+    from workbench.stages.models import bundled_model, load_model, save_model
+    from workbench.stages.parsing import parse_of
+    from workbench.stages.prediction import fill_predictions, stored_predictions
+    from workbench.stages.samples import ingest_samples
+    from workbench.stages.training import KernelChoice, train_pairs
+    from workbench.structures.model import bundled_structure_model
+
+    with opened(create=True) as store, working() as workers:
+        *taught, tested, reviews = ingest_samples(store, workers.progress)
+        bundled = bundled_model()
+        for corpus in (*taught, tested):
+            fill_predictions(store, sentence_numbers(store, corpus), bundled, workers)
+        if not model_digest(store, _MODEL):
+            content = train_pairs(
+                store,
+                taught,
+                KernelChoice(),
+                structures=bundled_structure_model(),
+                parser=bundled.parser,
+                workers=workers,
+            )
+            save_model(store, _MODEL, content, force=False)
+        model = load_model(store, _MODEL)
+        scores = evaluate(store, tested, model, workers)
+        results = list(stored_predictions(store, sentence_numbers(store, tested)[:3], model))
+        sentence, pair = results[0][0], results[0][0].pairs[0]
+        explained = explain_pair(sentence, parse_of(store, sentence, model.parser), pair, model)
+        explanation = explained_json(explained, model)
+        report = build_report(store, reviews, bundled, workers)
+    if as_json:
+        show_json({"evaluate": scores, "explain": explanation, "report": report.json()})
+        return
+
+    def step(command: str) -> None:
+        show("", Text(f"$ cmpwb {command}", "bold blue"))
+
+    show(
+        inert(
+            f"The samples are in {session.store}. They are model-labelled: scores are a smoke test."
+        )
+    )
+    step(f"train {' '.join(corpus.name for corpus in taught)} --name {_MODEL}")
+    step(f"evaluate --corpus {tested.name} --model {_MODEL}")
+    show_scores(scores)
+    step(f"predict --corpus {tested.name} --model {_MODEL}")
+    for shown, analysis in results:
+        show(
+            sentence_text(shown),
+            *(finding_lines(shown, analysis, everything=False) if analysis else ()),
+        )
+    step(f"explain {sentence.pair_id(pair)} --model {_MODEL}")
+    show_explained(sentence, pair, explained, explanation, 8)
+    step(f"report --corpus {reviews.name}")
+    show(
+        ranking_table(report, 10),
+        "Next: `cmpwb tui` to browse them, or `cmpwb ingest` for your own.",
+    )

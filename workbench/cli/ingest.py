@@ -1,0 +1,168 @@
+"""`ingest` and `parse`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from workbench.cli import options as o
+from workbench.cli.session import counted, opened, say, session, show, show_json, working
+
+if TYPE_CHECKING:
+    from workbench.formats.source import Rejected
+
+_SHOWN_REJECTS = 10
+
+
+def _column(help: str) -> object:
+    return Option(metavar="C", help=help)
+
+
+def ingest(
+    files: Annotated[
+        list[Path], Argument(help="Files or folders, gzipped or not; - reads a pipe.")
+    ],
+    corpus: o.CorpusName,
+    format: o.Format = None,
+    encoding: o.Encoding = None,
+    text_column: o.TextColumn = None,
+    id_column: Annotated[str | None, _column("The column of source ids.")] = None,
+    subject_column: Annotated[str | None, _column("The product under review.")] = None,
+    a_column: Annotated[str | None, _column("For labelled pairs: the first name.")] = None,
+    b_column: Annotated[str | None, _column("For labelled pairs: the second name.")] = None,
+    label_column: Annotated[str | None, _column("For labelled pairs: the label.")] = None,
+    entities: o.EntitiesFile = None,
+    limit: Annotated[int | None, Option(min=1, metavar="N", help="Read N records only.")] = None,
+    trust_predictions: Annotated[
+        bool, Option("--trust-predictions", help="Take what `predict` wrote as gold.")
+    ] = False,
+    parser: o.ParserName = None,
+    no_parse: Annotated[bool, Option("--no-parse", help="Leave parsing until needed.")] = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    gpu: o.Gpu = False,
+    as_json: o.AsJson = False,
+) -> None:
+    """Read files into a corpus, find mentions, and parse the sentences that need it.
+
+    Running it again resumes, and a new file appends. Bad rows are reported by line.
+    """
+    from store.corpora import describe_corpus, get_corpus
+    from store.sentences import sentence_numbers
+    from workbench.formats.entity_file import read_entities
+    from workbench.formats.readers import input_files
+    from workbench.formats.source import ReadOptions
+    from workbench.language.parser_folder import OFFICIAL, checked_parser
+    from workbench.stages import ingest as stage
+    from workbench.stages.parsing import fill_parses
+
+    options = ReadOptions(
+        format=format,
+        encoding=encoding,
+        text_column=text_column,
+        id_column=id_column,
+        subject_column=subject_column,
+        a_column=a_column,
+        b_column=b_column,
+        label_column=label_column,
+        trust_predictions=trust_predictions,
+    )
+    input_files(files)
+    listed = read_entities(entities) if entities else None
+    parser = parser and checked_parser(parser)
+    if parser == OFFICIAL and not scheduler:
+        from workbench.language.parser import official_folder
+
+        official_folder()
+    with opened(create=True) as store, working(jobs, scheduler, gpu=gpu) as workers:
+        with _reject_report() as on_reject:
+            result = stage.ingest(
+                store,
+                corpus,
+                files,
+                options=options,
+                on_reject=on_reject,
+                entities=listed,
+                parser=parser,
+                limit=limit,
+                progress=workers.progress,
+            )
+        target = get_corpus(store, corpus)
+        if not no_parse:
+            fill_parses(store, sentence_numbers(store, target, "needed"), target.parser, workers)
+        now = describe_corpus(store, target)
+    if as_json:
+        show_json({**vars(result), "corpus": now})
+        return
+    if result.unnamed:
+        say(f"{counted(result.unnamed, 'record')} had a mention with no words, kept as implicit.")
+    show(
+        f"{corpus}: {counted(result.added, 'record')} added, {result.skipped:,} already there, "
+        f"{result.rejected:,} rejected. It has {counted(now['sentences'], 'sentence')} "
+        f"({now['parsed']:,} parsed) and {counted(now['pairs'], 'pair')} ({now['labelled']:,} labelled)."
+    )
+
+
+def parse(
+    corpus: o.CorpusName,
+    everything: Annotated[bool, Option("--all", help="Also sentences with no pair.")] = False,
+    parser: o.ParserName = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    gpu: o.Gpu = False,
+    as_json: o.AsJson = False,
+) -> None:
+    """Fill in a corpus's missing parses. Other commands do this when they need one."""
+    from store.sentences import sentence_numbers
+    from workbench.language.parser_folder import checked_parser
+    from workbench.stages.ingest import ready_corpus
+    from workbench.stages.parsing import fill_parses
+
+    with opened() as store, working(jobs, scheduler, gpu=gpu) as workers:
+        target = ready_corpus(store, corpus, workers.progress)
+        numbers = sentence_numbers(store, target, "all" if everything else "needed")
+        done = fill_parses(store, numbers, checked_parser(parser or target.parser), workers)
+    if as_json:
+        show_json({"parsed": done})
+    else:
+        show(f"Parsed {counted(done, 'sentence')}.")
+
+
+def say_rejected(path: Path, rejected: Rejected) -> None:
+    from workbench.formats.source import display
+
+    say(f"{display(path)}, line {rejected.line}: {rejected.reason}.")
+
+
+@contextmanager
+def _reject_report() -> Iterator[Callable[[Path, Rejected], None]]:
+    """The first few rejects are said, and all are written to a new file beside the store."""
+    import csv
+
+    names = (session.store.with_name(f"{session.store.stem}-rejected-{n}.csv") for n in count(1))
+    report = next(name for name in names if not name.exists())
+    total = 0
+    with ExitStack() as stack:
+        writers = []
+
+        def on_reject(path: Path, rejected: Rejected) -> None:
+            from workbench.formats.output import inert_cell
+
+            nonlocal total
+            if not writers:
+                file = report.open("w", encoding="utf-8-sig", errors="replace", newline="")
+                writers.append(csv.writer(stack.enter_context(file)))
+                writers[0].writerow(["file", "line", "reason"])
+            writers[0].writerow(map(inert_cell, (str(path), *rejected)))
+            total += 1
+            if total <= _SHOWN_REJECTS:
+                say_rejected(path, rejected)
+
+        yield on_reject
+    if total:
+        say(f"{counted(total, 'row')} rejected, and listed in {report}. The rest went in.")

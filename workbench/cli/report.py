@@ -1,0 +1,131 @@
+"""`report` and `entities`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Option, Typer
+
+from workbench.cli import options as o
+from workbench.cli.session import counted, opened, say, show, show_json, working
+
+if TYPE_CHECKING:
+    from workbench.reports.report import Report
+
+entities_app = Typer(
+    help="Change a corpus's product list, and see what it lacks.", no_args_is_help=True
+)
+
+_Top = Annotated[int, Option(min=1, metavar="N", help="Rows to show in the terminal.")]
+
+
+def report(
+    corpus: o.CorpusName,
+    products: Annotated[
+        list[str] | None, Argument(metavar="[A B]", help="Two products, to see their quotes.")
+    ] = None,
+    model: o.ModelName = None,
+    where: Annotated[
+        list[str] | None, Option(metavar="TEST", help="Keep reviews by a column, as in 'stars>=4'.")
+    ] = None,
+    by: Annotated[
+        str | None, Option(metavar="C", help="Also rank within each value of a column.")
+    ] = None,
+    out: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Write .xlsx, .csv or .html; may be repeated."),
+    ] = None,
+    top: _Top = 20,
+    force: o.Force = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    gpu: o.Gpu = False,
+    as_json: o.AsJson = False,
+) -> None:
+    """Rank the products, and show who beats whom on what. Your corrections override the model."""
+    if products and len(products) != 2:
+        raise BadParameter("Name two products, with quotes around a name that has spaces.")
+    from workbench.reports.files import check_destination, write_report
+    from workbench.reports.report import build_report
+    from workbench.stages.ingest import ready_corpus
+    from workbench.stages.models import load_model
+
+    for path in out or ():
+        check_destination(path, force=force)
+    with opened() as store, working(jobs, scheduler, gpu=gpu) as workers:
+        target = ready_corpus(store, corpus, workers.progress)
+        result = build_report(
+            store, target, load_model(store, model), workers, where=where or (), by=by
+        )
+    if products:
+        result = result.between(*products)
+    for path in out or ():
+        write_report(result, path, force=force)
+        say(f"Wrote {path}.")
+    if as_json:
+        show_json(result.json())
+    elif not result.wins:
+        say(
+            "No comparison with a winner was found. `cmpwb entities suggest` shows names that the "
+            'list may lack, and `ingest --subject-column` says what "this camera" is.'
+        )
+    else:
+        show_report(result, top)
+
+
+def show_report(report: Report, top: int) -> None:
+    from workbench.display.report import aspect_table, matchup_table, quote_lines, ranking_table
+
+    sections = {f"{report.by} = {value}: ": group for value, group in report.groups.items()}
+    if report.focus:
+        for prefix, part in {"": report, **sections}.items():
+            show(aspect_table(part.matchups[0], prefix))
+        show(*quote_lines(report.matchups[0]))
+        return
+    for prefix, part in {"": report, **sections}.items():
+        show(ranking_table(part, top, prefix))
+    show(matchup_table(report, top))
+    say("For the quotes, add two products' names. For a file to send on, add --out report.html.")
+
+
+@entities_app.command("set")
+def set_(
+    file: Annotated[Path, Argument(help="Products: one a line, or a table of names and aliases.")],
+    corpus: o.CorpusName,
+    as_json: o.AsJson = False,
+) -> None:
+    """Replace a corpus's product list and find its mentions again. Nothing is parsed twice."""
+    from store.corpora import describe_corpus, get_corpus
+    from workbench.formats.entity_file import read_entities
+    from workbench.stages.ingest import set_entities
+
+    entities = read_entities(file)
+    with opened() as store, working() as workers:
+        now = describe_corpus(
+            store, set_entities(store, get_corpus(store, corpus), entities, workers.progress)
+        )
+    if as_json:
+        show_json(now)
+    else:
+        show(
+            f"{corpus}: {counted(len(entities), 'product')} listed, {counted(now['pairs'], 'pair')} found."
+        )
+
+
+@entities_app.command()
+def suggest(corpus: o.CorpusName, top: _Top = 20, as_json: o.AsJson = False) -> None:
+    """List the names that are often compared and are not in the corpus's list."""
+    from store.corpora import get_corpus
+    from workbench.display.text import table
+    from workbench.reports.suggestions import suggest_entities
+
+    with opened() as store:
+        found = suggest_entities(store, get_corpus(store, corpus))
+    if as_json:
+        show_json([suggestion._asdict() for suggestion in found])
+    elif found:
+        rows = ([name, f"{count:,}", example] for name, count, example in found[:top])
+        show(table(None, ["name", "sentences", "for example"], rows))
+    else:
+        say("Every compared name is already in the list.")

@@ -1,0 +1,130 @@
+"""`train` and `evaluate`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, BadParameter, Option
+
+from workbench.cli import options as o
+from workbench.cli.session import counted, opened, say, show, show_json, working
+
+if TYPE_CHECKING:
+    from store.records import Json
+
+
+def train(
+    corpora: Annotated[list[str], Argument(metavar="CORPUS...", help="Corpora with labels.")],
+    name: Annotated[str, Option(metavar="MODEL", help="What to call the model.")],
+    task: Annotated[Literal["pairs", "structures"], Option(help="What it learns.")] = "pairs",
+    kernel: o.KernelName = None,
+    view: o.View = None,
+    size: o.Size = None,
+    distance: o.Distance = None,
+    decay: o.Decay = None,
+    mu: o.Mu = None,
+    cost: Annotated[
+        float | None, Option("-C", metavar="X", help="The SVM's cost of an error.")
+    ] = None,
+    structures: Annotated[
+        str | None, Option(metavar="MODEL", help="The structure model for a pair model to use.")
+    ] = None,
+    learner: Annotated[
+        Literal["logistic", "perceptron"] | None, Option(help="For --task structures.")
+    ] = None,
+    parser: o.ParserName = None,
+    force: o.Force = False,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Train a model on labelled pairs or structures, your corrections included.
+
+    With no --kernel it uses the best recipe, a sum over views. With one, or a sum such as
+    pt+0.5*bow, it uses exactly that, normalised, on the paper's pair tree.
+    """
+    from store.errors import CmpwbError
+    from workbench.language.parser_folder import checked_parser
+    from workbench.stages import training as stage
+    from workbench.stages.ingest import ready_corpus
+    from workbench.stages.models import check_name, load_model, save_model
+    from workbench.structures.model import bundled_structure_model
+
+    choice = stage.KernelChoice(
+        kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu, C=cost
+    )
+    if task == "structures" and (choice != stage.KernelChoice() or structures):
+        raise BadParameter("The kernel options, -C and --structures are for --task pairs.")
+    if task == "pairs" and learner:
+        raise BadParameter("--learner is for --task structures.")
+    with opened() as store, working(jobs) as workers:
+        chosen = [ready_corpus(store, corpus, workers.progress) for corpus in corpora]
+        # Training is deterministic, so a name in use is an error only if the result differs.
+        check_name(store, name, force=True)
+        parser = checked_parser(parser) if parser else stage.common_parser(chosen)
+        if task == "structures":
+            content = stage.train_structure_model(
+                store, chosen, learner=learner, parser=parser, workers=workers
+            )
+        else:
+            reader = (
+                load_model(store, structures).structures
+                if structures
+                else bundled_structure_model()
+            )
+            if reader is None:
+                raise CmpwbError(f"The model {structures!r} finds no structures. Name another.")
+            content = stage.train_pairs(
+                store, chosen, choice, structures=reader, parser=parser, workers=workers
+            )
+        card = save_model(store, name, content, force=force).card
+    if as_json:
+        show_json({"name": name, **card})
+    else:
+        unit = "pair" if task == "pairs" else "sentence"
+        show(f"Trained {name} on {counted(card['examples'], unit)}. Use it with --model {name}.")
+
+
+def evaluate(
+    corpus: o.CorpusName, model: o.ModelName = None, jobs: o.Jobs = None, as_json: o.AsJson = False
+) -> None:
+    """Score a model against a corpus's labelled pairs and structures."""
+    from workbench.stages import evaluation as stage
+    from workbench.stages.ingest import ready_corpus
+    from workbench.stages.models import load_model
+
+    with opened() as store, working(jobs) as workers:
+        target = ready_corpus(store, corpus, workers.progress)
+        result = stage.evaluate(store, target, load_model(store, model), workers)
+    if result["overlap"]:
+        say(
+            f"Warning: the model was trained on {result['overlap']:,} of these sentences, so the "
+            "scores flatter it."
+        )
+    if as_json:
+        show_json(result)
+    else:
+        show_scores(result)
+
+
+def show_scores(result: Json) -> None:
+    from workbench.display.text import table
+
+    def row(name: str, scores: Json) -> list[str]:
+        figures = (scores.get(key) for key in ("precision", "recall", "f1", "accuracy"))
+        cells = ["" if figure is None else f"{figure:.3f}" for figure in figures]
+        return [name, *cells, f"{scores['support']:,}" if "support" in scores else ""]
+
+    rows = []
+    for level in ("pairs", "sentences", "winner"):
+        if scores := result.get(level):
+            rows.append(row(f"{level}, mean" if "classes" in scores else level, scores))
+            rows += [row(f"  {name}", own) for name, own in scores.get("classes", {}).items()]
+            if "weighted_f1" in scores:
+                rows.append(row("  weighted", {"f1": scores["weighted_f1"]}))
+    if rows:
+        header = ["", "precision", "recall", "F1", "accuracy", "gold"]
+        show(table(f"{result['model']} on {result['corpus']}", header, rows))
+    if "structures" in result:
+        from workbench.structures.evaluation import structure_tables
+
+        show(*(table(*parts) for parts in structure_tables(result["structures"])))

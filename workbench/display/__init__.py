@@ -1,0 +1,1 @@
+"""Rich text that the command line and the TUI both show. Nothing here prints."""

@@ -1,0 +1,93 @@
+"""Camera-COQE: a tokenised sentence and its flag, then (subject, object, aspect, opinion) tuples."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from store.records import Json, Mention, Pair, Record, Side, Span
+from workbench.formats.source import ReadOptions, Rejected, RowError
+from workbench.formats.table import Numbered
+
+ELEMENTS = ("subject", "object", "aspect", "opinion")
+SENTENCE = re.compile(r"(.*\S)\s*\t\s*[01]\s*")
+_TUPLE = re.compile(r"\[\[(.*)\];\[(-1|0|1|2|)\]\]")
+_WINNERS: dict[str, Side] = {"1": "a", "-1": "b"}
+
+
+def read_coqe(lines: Iterator[str], _: ReadOptions) -> Iterator[Numbered]:
+    ordinals = count(1)
+    for number, head, tuples in _groups(lines):
+        ordinal = next(ordinals)
+        try:
+            yield number, _record(head, tuples, ordinal)
+        except RowError as error:
+            yield Rejected(number, str(error))
+
+
+def _groups(lines: Iterator[str]) -> Iterator[tuple[int, str, list[str]]]:
+    group: tuple[int, str, list[str]] | None = None
+    for number, line in enumerate(lines, 1):
+        if group and line.lstrip().startswith("[[") and not SENTENCE.fullmatch(line):
+            group[2].append(line.strip())
+        elif line.strip():
+            if group:
+                yield group
+            group = (number, line, [])
+    if group:
+        yield group
+
+
+def _record(head: str, lines: list[str], ordinal: int) -> Record:
+    """Tuples are kept whole in `meta`; those between two distinct things also become pairs."""
+    sentence = SENTENCE.fullmatch(head)
+    if sentence is None:
+        raise RowError("expected a sentence, a tab, and 0 or 1")
+    text = sentence[1].strip()
+    tokens = [Span(*match.span()) for match in re.finditer(r"\S+", text)]
+    tuples = [found for line in lines if any((found := _tuple(line, len(tokens))).values())]
+    spans: list[Span] = []
+    sides = []
+    for found in tuples:
+        ends = [
+            Span(tokens[min(found[name])].start, tokens[max(found[name])].end)
+            for name in ELEMENTS[:2]
+            if found[name]
+        ]
+        for span in ends:
+            if not any(map(span.overlaps, spans)):
+                spans.append(span)
+        sides.append([next(s for s in spans if s.overlaps(span)) for span in ends])
+    spans.sort()
+    pairs: dict[tuple[int, int], Pair] = {}
+    for found, ends in zip(tuples, sides, strict=True):
+        if len(set(ends)) == 2:
+            a, b = map(spans.index, ends)
+            winner = _WINNERS.get(found["preference"])
+            if a > b:
+                a, b, winner = b, a, winner and ("b" if winner == "a" else "a")
+            aspect, opinion = (
+                " ".join(tokens[i].of(text) for i in found[name]) or None for name in ELEMENTS[2:]
+            )
+            if not pairs.get((a, b), Pair(a, b)).label:
+                pairs[a, b] = Pair(a, b, int(winner is not None), winner, aspect, opinion)
+    return Record(
+        id=str(ordinal),
+        text=text,
+        tokens=tuple(token.of(text) for token in tokens),
+        mentions=tuple(map(Mention, spans)),
+        pairs=tuple(pairs.values()),
+        meta={"comparisons": tuples} if tuples else {},
+    )
+
+
+def _tuple(line: str, length: int) -> Json:
+    match = _TUPLE.fullmatch(line)
+    cells = match[1].split("];[") if match else []
+    if match is None or len(cells) != len(ELEMENTS):
+        raise RowError("a tuple after it is not [[subject];[object];[aspect];[opinion];[1]]")
+    found: Json = {"preference": match[2]}
+    for name, cell in zip(ELEMENTS, cells, strict=True):
+        found[name] = [int(n[:9]) - 1 for n in re.findall(r"(?:^|\s)([0-9]+)&&", cell)]
+        if cell.strip() and not (found[name] and all(0 <= n < length for n in found[name])):
+            raise RowError(f"its {name} must be `number&&word`, with numbers from 1 to {length}")
+    return found

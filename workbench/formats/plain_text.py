@@ -1,0 +1,26 @@
+"""Plain text: one document a line, or one a paragraph."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from store.records import Record
+from workbench.formats.source import ReadOptions
+from workbench.formats.table import Numbered
+
+
+def blocks(lines: Iterator[str]) -> Iterator[list[tuple[int, str]]]:
+    """Runs of numbered lines between blank ones."""
+    for filled, run in groupby(enumerate(lines, 1), key=lambda line: bool(line[1].strip())):
+        if filled:
+            yield [(number, line.rstrip("\n")) for number, line in run]
+
+
+def read_lines(lines: Iterator[str], _: ReadOptions) -> Iterator[Numbered]:
+    filled = ((number, line.strip()) for number, line in enumerate(lines, 1) if line.strip())
+    for ordinal, (number, text) in enumerate(filled, 1):
+        yield number, Record(id=str(ordinal), text=text)
+
+
+def read_paragraphs(lines: Iterator[str], _: ReadOptions) -> Iterator[Numbered]:
+    for ordinal, block in enumerate(blocks(lines), 1):
+        yield block[0][0], Record(id=str(ordinal), text=" ".join(line.strip() for _, line in block))

@@ -1,0 +1,156 @@
+"""Choosing a reader for each input, and streaming checked records out of it."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from store.errors import CmpwbError
+from store.records import Record
+from workbench.formats.checks import check_record
+from workbench.formats.conllu import read_conllu
+from workbench.formats.coqe import SENTENCE, read_coqe
+from workbench.formats.delimited import delimited_rows
+from workbench.formats.header import column_key
+from workbench.formats.json_records import read_json, read_json_lines
+from workbench.formats.plain_text import read_lines, read_paragraphs
+from workbench.formats.source import (
+    STANDARD_INPUT,
+    ReadOptions,
+    Rejected,
+    RowError,
+    display,
+    open_lines,
+)
+from workbench.formats.table import Numbered, expected_headings, table_records
+from workbench.formats.tree_lines import read_trees
+from workbench.formats.xlsx import workbook_rows
+
+
+def _read_delimited(lines: Iterator[str], options: ReadOptions) -> Iterator[Numbered]:
+    return table_records(delimited_rows(lines, expected_headings(options)), options)
+
+
+_READERS: dict[str, Callable[[Iterator[str], ReadOptions], Iterator[Numbered]]] = {
+    "csv": _read_delimited,
+    "tsv": _read_delimited,
+    "json": read_json,
+    "jsonl": read_json_lines,
+    "text": read_lines,
+    "paragraphs": read_paragraphs,
+    "conllu": read_conllu,
+    "coqe": read_coqe,
+    "trees": read_trees,
+    "svmlight-tk": read_trees,
+    "kelp": read_trees,
+}
+FORMATS = (*_READERS, "xlsx")
+_ENDINGS = {
+    **{name: name for name in ("csv", "tsv", "json", "jsonl", "conllu", "trees", "xlsx")},
+    **{"tab": "tsv", "ndjson": "jsonl", "conll": "conllu", "klp": "kelp", "xlsm": "xlsx"},
+}
+_OPENINGS = (
+    ("jsonl", re.compile(r'\s*\{\s*".*\}\s*$')),
+    ("json", re.compile(r'\s*(\[\s*(\{|"|$)|\{\s*("|$))')),
+    ("trees", re.compile(r".*\|BT[:|]|[^\s(]++\s++\([^\s(]++\s*+\(.*\)\)$")),
+    ("conllu", re.compile(r"#\s*(sent_id|text|newdoc)\b|1(-\d+)?(\t[^\t]*){9}$")),
+)
+
+
+def input_files(paths: Sequence[Path]) -> list[tuple[Path, str]]:
+    """Each file, with what to put before its ids: its name, if it came from a folder."""
+    files = []
+    for path in paths:
+        if path.is_dir():
+            inside = [(file, f"{file.relative_to(path).as_posix()}:") for file in _walk(path)]
+            if not inside:
+                endings = ", ".join(sorted((*_ENDINGS, "txt")))
+                raise CmpwbError(f"The folder {path} has no file that ends in one of: {endings}.")
+            files += inside
+        elif path == STANDARD_INPUT or path.exists():
+            files.append((path, ""))
+        else:
+            raise CmpwbError(f"There is no file {path}. Check the path.")
+    return files
+
+
+def read(path: Path, options: ReadOptions, prefix: str = "") -> Iterator[Record | Rejected]:
+    with naming(path):
+        for item in _numbered(path, options, prefix):
+            if isinstance(item, Rejected):
+                yield item
+                continue
+            line, record = item
+            try:
+                check_record(record)
+            except RowError as error:
+                yield Rejected(line, str(error))
+            else:
+                yield record
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name on whatever goes wrong in reading it."""
+    try:
+        yield
+    except CmpwbError as error:
+        if str(error).startswith(display(path)):
+            raise
+        raise CmpwbError(f"{display(path)}: {error}") from error
+    except (EOFError, OSError, UnicodeError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CmpwbError(f"{display(path)} cannot be read to its end: {cause}.") from error
+
+
+def ending(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix[1:]
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for file in sorted(folder.rglob("*")):
+        hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+        if file.is_file() and not hidden and ending(file) in (*_ENDINGS, "txt"):
+            yield file
+
+
+def _numbered(path: Path, options: ReadOptions, prefix: str) -> Iterator[Numbered]:
+    name = options.format.lower() if options.format else _ENDINGS.get(ending(path))
+    if name is not None and name not in FORMATS:
+        raise CmpwbError(f"there is no format {name!r}. Choose from: {', '.join(FORMATS)}.")
+    if name == "xlsx":
+        yield from table_records(workbook_rows(path, expected_headings(options)), options)
+        return
+    with open_lines(path, options.encoding, long_lines=name == "json") as lines:
+        if name is None:
+            name, lines = _recognise(lines, options)
+        for item in _READERS[name](lines, options):
+            if name in ("text", "paragraphs") and not isinstance(item, Rejected):
+                item = item[0], replace(item[1], id=prefix + item[1].id)
+            yield item
+
+
+def _recognise(lines: Iterator[str], options: ReadOptions) -> tuple[str, Iterator[str]]:
+    """Go by the first line, so that a pipe is answered before it has sent a second."""
+    seen = []
+    for line in lines:
+        seen.append(line)
+        if line.strip():
+            break
+    first = "".join(seen).strip()
+    name = next((name for name, opening in _OPENINGS if opening.match(first)), "text")
+    if name == "text" and SENTENCE.fullmatch(first):
+        seen.append(next(lines, "\n"))
+        name = "coqe" if seen[-1].startswith("[[") else name
+    elif name == "text" and (options.text_column or _is_header(first, options)):
+        name = "csv"
+    return name, chain(seen, lines)
+
+
+def _is_header(line: str, options: ReadOptions) -> bool:
+    cells = re.split("[,;\t|]", line)
+    short = all(len(cell.split()) <= 4 for cell in cells)
+    return short and not expected_headings(options).isdisjoint(map(column_key, cells))

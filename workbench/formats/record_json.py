@@ -1,0 +1,141 @@
+"""The JSON record that goes in and comes out: see docs/formats.md."""
+
+from dataclasses import replace
+from typing import Any
+
+from store.encoding import mention_json, present, structure_from, structure_json
+from store.records import Analysis, Json, Mention, Pair, Record, Sentence, Span, Structure
+from workbench.formats.source import RowError
+
+# Fields with a meaning of their own. Any other field of an object is kept in `meta`.
+RESERVED = frozenset(
+    ("tokens", "mentions", "pairs", "structures", "partial", "meta", "predicted_by", "gold")
+)
+
+
+def with_annotations(record: Record, data: Json, *, trust_predictions: bool) -> Record:
+    """Add what an object says besides its text. Predictions are not gold unless trusted."""
+    predicted = "predicted_by" in data and not trust_predictions
+    gold = _field(data, "gold", dict) or {} if predicted else data
+    tokens, mentions = _items(data, "tokens", str), _items(data, "mentions", dict)
+    pairs, structures = _items(data, "pairs", dict), _items(gold, "structures", dict)
+    if pairs and mentions is None:
+        raise RowError("it has `pairs` but no `mentions` for them to index")
+    if mentions is not None:
+        record = replace(
+            record,
+            mentions=tuple(map(_mention, mentions)),
+            pairs=tuple(_pair(pair, predicted) for pair in pairs or ()),
+        )
+    return replace(
+        record,
+        tokens=None if tokens is None else tuple(tokens),
+        structures=None if structures is None else tuple(map(_structure, structures)),
+        partial=bool(_field(gold, "partial", bool)),
+    )
+
+
+def gold_json(sentence: Sentence) -> Json:
+    pairs = [
+        {"id": sentence.pair_id(pair), "a": pair.a, "b": pair.b, **_labels(pair)}
+        for pair in sentence.all_pairs()
+    ]
+    return _common(sentence, pairs) | _gold_structures(sentence)
+
+
+def predicted_json(sentence: Sentence, analysis: Analysis | None, model: str) -> Json:
+    """A sentence that was not analysed has no `structures`: they are unknown, not absent."""
+    pairs = []
+    for position, pair in enumerate(sentence.all_pairs()):
+        fields: Json = {"id": sentence.pair_id(pair), "a": pair.a, "b": pair.b}
+        if analysis and analysis.predictions:
+            fields |= analysis.predictions[position]._asdict()
+            if category := fields.pop("category"):
+                fields["class"] = category
+        pairs.append(fields | present(gold=_labels(pair)))
+    record = _common(sentence, pairs)
+    if analysis and not sentence.trees:
+        record["structures"] = [structure_json(structure) for structure in analysis.structures]
+    return record | {"predicted_by": model} | present(gold=_gold_structures(sentence))
+
+
+def _common(sentence: Sentence, pairs: list[Json]) -> Json:
+    return {
+        "id": sentence.id,
+        "text": sentence.text,
+        **({"document": sentence.document, "start": sentence.start} if sentence.document else {}),
+        **present(tokens=sentence.tokens, trees=sentence.trees, **{"class": sentence.category}),
+        "mentions": [mention_json(mention) for mention in sentence.mentions or ()],
+        "pairs": pairs,
+        **present(meta=sentence.meta),
+    }
+
+
+def _labels(pair: Pair) -> Json:
+    return present(label=pair.label, winner=pair.winner, aspect=pair.aspect, opinion=pair.opinion)
+
+
+def _gold_structures(sentence: Sentence) -> Json:
+    if sentence.structures is None:
+        return {}
+    structures = [structure_json(structure) for structure in sentence.structures]
+    return {"structures": structures, **present(partial=sentence.partial)}
+
+
+def _field(data: Json, name: str, kind: type) -> Any:
+    value = data.get(name)
+    if value is not None and type(value) is not kind:
+        raise RowError(f"`{name}` must be {_KINDS[kind]}, not {str(value)[:40]!r}")
+    return value
+
+
+_KINDS = {
+    int: "a whole number",
+    str: "text",
+    list: "a list",
+    dict: "an object",
+    bool: "true or false",
+}
+
+
+def _items(data: Json, name: str, kind: type) -> list[Any] | None:
+    items: list[Any] | None = _field(data, name, list)
+    if any(type(item) is not kind for item in items or ()):
+        raise RowError(f"each of `{name}` must be {_KINDS[kind]}")
+    return items
+
+
+def _mention(data: Json) -> Mention:
+    start, end = _field(data, "start", int), _field(data, "end", int)
+    entity = _field(data, "entity", str)
+    if start is not None and end is not None:
+        return Mention(Span(start, end), entity)
+    if data.get("implicit") and start is None and end is None:
+        return Mention(None, entity)
+    raise RowError('a mention needs `start` and `end`, or `"implicit": true`')
+
+
+def _pair(data: Json, predicted: bool) -> Pair:
+    a, b = _field(data, "a", int), _field(data, "b", int)
+    gold = _field(data, "gold", dict) or {} if predicted else data
+    label, winner = gold.get("label"), gold.get("winner")
+    if a is None or b is None:
+        raise RowError("a pair needs `a` and `b`")
+    if label not in (None, 0, 1) or winner not in (None, "a", "b"):
+        raise RowError('a pair\'s `label` is 0 or 1, and its `winner` is "a" or "b"')
+    if winner and label == 0:
+        raise RowError("a pair with `label` 0 has no `winner`")
+    if a > b:
+        a, b, winner = b, a, {"a": "b", "b": "a"}.get(winner or "")
+    label = 1 if winner else None if label is None else int(label)
+    return Pair(a, b, label, winner, _field(gold, "aspect", str), _field(gold, "opinion", str))
+
+
+def _structure(data: Json) -> Structure:
+    try:
+        return structure_from(data)
+    except (AttributeError, KeyError, TypeError):
+        raise RowError(
+            "a structure needs `predicate` with `start` and `end`, `type`, and `roles` that each "
+            "have a `role`"
+        ) from None

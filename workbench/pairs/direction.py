@@ -1,0 +1,157 @@
+"""Who wins a pair, on what, and in which words. This joins the two papers."""
+
+from typing import NamedTuple
+
+from store.records import Side, Span
+from workbench.language.lexicon import base_form, scale_name
+from workbench.pairs.cues import Cue
+from workbench.pairs.layout import Case, Layout
+
+# How a cue can hold a pair, best first.
+LINKED, GROUNDED, SAME_SIDE, ONE_SIDED, APART = (
+    "linked",
+    "grounded",
+    "same-side",
+    "one-sided",
+    "apart",
+)
+_ORDER = (LINKED, SAME_SIDE, GROUNDED, ONE_SIDED)
+_DOUBT = frozenset(("if", "whether", "unless"))
+_WISH = frozenset(("wish", "hope", "wonder", "doubt", "expect", "ask"))
+_SCALES = {
+    word: name
+    for name, words in {
+        "price": "cheap expensive pricey pricy costly dear affordable inexpensive cost overpriced",
+        "speed": "fast slow quick quickly slowly sluggish snappy speedy",
+        "weight": "light heavy lightweight weigh",
+        "size": "big small large compact bulky thin thick slim",
+        "noise": "noisy quiet loud",
+        "sharpness": "sharp crisp blurry",
+        "ease of use": "easy simple intuitive hard difficult complicated",
+        "comfort": "comfortable comfy",
+        "reliability": "reliable",
+    }.items()
+    for word in words.split()
+}
+_GENERAL = frozenset(
+    ("good", "well", "bad", "great", "superior", "inferior", "much", "many", "nice")
+)
+
+
+class Reading(NamedTuple):
+    """What the wording says of a pair. `veto` is why it cannot be a win; sides follow the text."""
+
+    link: str
+    cue: Cue | None = None
+    figure: Side | None = None
+    veto: str | None = None
+
+    @property
+    def winner(self) -> Side | None:
+        if self.veto or not self.cue or not self.cue.sign or not self.figure:
+            return None
+        return self.figure if self.cue.sign > 0 else other(self.figure)
+
+
+def other(side: Side) -> Side:
+    return "b" if side == "a" else "a"
+
+
+def read_pair(case: Case, cues: list[Cue]) -> Reading:
+    readings = [reading for cue in cues if (reading := _hold(case, cue))]
+    if not readings:
+        return Reading(APART, veto="question" if _asked(case.layout, case.b) else None)
+
+    def rank(reading: Reading) -> tuple[object, ...]:
+        cue = reading.cue
+        assert cue
+        # Of "good but B is better", or "as fast but cheaper", the verdict is the telling part.
+        near = abs(cue.node - min(cue.ground)) if cue.ground else -cue.node
+        return _ORDER.index(reading.link), cue.level, cue.kind == "plain", not cue.sign, near
+
+    best = min(readings, key=rank)
+    assert best.cue
+    if _asked(case.layout, best.cue.node):
+        return best._replace(veto="question")
+    if _supposed(case.layout, best.cue.node):
+        return best._replace(veto="supposition")
+    if best.link == SAME_SIDE:
+        return best._replace(veto="same side")
+    return best._replace(veto="equative" if best.cue.level else None)
+
+
+def opinion_and_aspect(layout: Layout, reading: Reading) -> tuple[str | None, str | None]:
+    """With no noun for it, the aspect is the scale that the opinion implies: price, for "cheaper"."""
+    cue = reading.cue
+    if cue is None or reading.link == SAME_SIDE:
+        return None, None
+    opinion = cue.opinion.of(layout.text)
+    if cue.aspect is not None:
+        word = layout.words[cue.aspect]
+        if word.upos == "VERB":
+            return opinion, _SCALES.get(word.lemma.lower(), word.lemma.lower())
+        return opinion, aspect_span(layout, cue.aspect).of(layout.text).lower()
+    for node in reversed(layout.covering(cue.opinion)):
+        base = base_form(layout.words[node].text)
+        if base in _SCALES:
+            return opinion, _SCALES[base]
+        if layout.words[node].upos == "ADJ" and base not in _GENERAL:
+            return opinion, scale_name(base)
+    return opinion, None
+
+
+def aspect_span(layout: Layout, head: int) -> Span:
+    """The noun with the words that classify it: "battery life", "low light"."""
+    first = head
+    while first and first - 1 not in layout.mentioned:
+        word = layout.words[first - 1]
+        classifies = word.relation == "amod" and word.text.lower() in (
+            "low",
+            "high",
+            "dynamic",
+            "optical",
+        )
+        if not first - 1 <= word.head <= head or not (
+            word.relation == "compound" or word.text == "-" or classifies
+        ):
+            break
+        first -= 1
+    first += layout.words[first].text == "-" and first < head
+    return Span(layout.words[first].start, layout.words[head].end)
+
+
+def _hold(case: Case, cue: Cue) -> Reading | None:
+    sides: tuple[tuple[Side, int, int], ...] = (("a", case.a, case.b), ("b", case.b, case.a))
+    if {case.a, case.b} <= cue.ground or {case.a, case.b} <= cue.figure:
+        return Reading(SAME_SIDE, cue)
+    for side, one, rival in sides:
+        if rival in cue.ground:
+            return Reading(LINKED if one in cue.figure else GROUNDED, cue, side)
+    for side, one, _ in sides:
+        if one in cue.figure and not cue.ground:
+            return Reading(ONE_SIDED, cue, side)
+    return None
+
+
+def _asked(layout: Layout, node: int) -> bool:
+    ends = (w.text for w in layout.words[node:] if w.text and w.text[0] in ".!?;")
+    if "?" in next(ends, ""):
+        return True
+    # A question typed with no mark: "is the X2 better than the Z5".
+    inverted = layout.lower(0) in ("is", "are", "does", "do", "would", "should", "can")
+    return (
+        inverted and any(n <= 3 for n in layout.mentioned) and layout.lower(1) not in ("not", "n't")
+    )
+
+
+def _supposed(layout: Layout, node: int) -> bool:
+    """Whether the cue's own clause hangs on "if", "whether" or a wish."""
+    for above in layout.ancestors(node):
+        word = layout.words[above]
+        if any(layout.lower(mark) in _DOUBT for mark in layout.dependents(above, "mark")):
+            return True
+        if word.relation in ("ccomp", "xcomp") and layout.words[word.head].lemma in _WISH:
+            return True
+        if layout.dependents(above, "nsubj"):
+            break
+    return False

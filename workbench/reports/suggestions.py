@@ -1,0 +1,47 @@
+"""Names that reviews often compare, and that the entity list lacks."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from store.database import Store
+from store.documents import texts_to_search
+from store.records import Corpus
+from workbench.language.entities import roll_up
+from workbench.language.names import find_names
+from workbench.stages.ingest import corpus_finder
+
+_COMPARING = re.compile(
+    r"\b(?:than|vs|versus|compared|comparison|unlike|beats?|outperform\w*|prefer\w*|superior"
+    r"|inferior|upgraded?|switched|as \w+ as)\b",
+    re.I,
+)
+
+
+class Suggestion(NamedTuple):
+    name: str
+    sentences: int
+    example: str
+
+
+def suggest_entities(store: Store, corpus: Corpus) -> list[Suggestion]:
+    """The most frequent first. It goes by wording alone, so it parses nothing."""
+    finder = corpus_finder(store, corpus._replace(entities=corpus.entities or {}))
+    counts: Counter[str] = Counter()
+    examples: dict[str, str] = {}
+    after = 0
+    while rows := texts_to_search(store, corpus, after=after, limit=10_000):
+        after = rows[-1][0]
+        for _, text, _ in rows:
+            if _COMPARING.search(text):
+                listed = [m.span for m in finder.find(text) if m.span and m.entity]
+                for name in {
+                    s.of(text) for s in find_names(text) if not any(map(s.overlaps, listed))
+                }:
+                    counts[name] += 1
+                    examples.setdefault(name, text)
+    totals: Counter[str] = Counter()
+    for name, rolled in roll_up(counts.elements()).items():
+        totals[rolled] += counts[name]
+    order = sorted(totals, key=lambda name: (-totals[name], name))
+    return [Suggestion(name, totals[name], examples[name]) for name in order]

@@ -1,0 +1,238 @@
+"""Why a pair scored as it did, what two pairs share, and which pairs are like one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels import Tree
+from kernels.kernel import Kernel, make_kernel
+from kernels.machine import Contribution
+from kernels.shared import SharedFragment, nearest, shared_fragments
+from store.corpora import holds_trees, list_corpora
+from store.database import Store
+from store.errors import CmpwbError
+from store.predictions import stored_trees
+from store.records import Corpus, Json, Pair, Parse, Prediction, Sentence, Span, Structure
+from store.sentences import get_pair
+from workbench.language.mentions import MentionFinder
+from workbench.pairs.classifier import PairClassifier
+from workbench.pairs.direction import LINKED, Reading
+from workbench.pairs.instances import Column, given_trees, turned, viewers
+from workbench.pairs.pair_tree import PairTree
+from workbench.pairs.recipe import GIVEN_VIEW
+from workbench.stages.ingest import typed_records
+from workbench.stages.models import Model
+from workbench.stages.parsing import parse_of
+from workbench.stages.prediction import predict_records
+from workbench.stages.training import KernelChoice
+
+
+class Explained(NamedTuple):
+    """The score is `bias` plus the contributions. One's `part` indexes `views` and `trees`."""
+
+    prediction: Prediction
+    bias: float
+    contributions: list[Contribution]
+    views: tuple[str, ...]
+    trees: tuple[PairTree, ...]
+    structures: tuple[Structure, ...]
+    direction: str | None
+
+    def words(self, contribution: Contribution) -> list[Span]:
+        spans = self.trees[contribution.part].spans
+        return sorted(span for node in contribution.nodes if (span := spans[node]))
+
+
+class Compared(NamedTuple):
+    """`value` is the unnormalised kernel, which the shared fragments' weights sum to."""
+
+    trees: tuple[PairTree, PairTree]
+    kernel: Kernel
+    value: float
+    similarity: float
+    shared: list[SharedFragment]
+
+
+def classifier_of(model: Model) -> PairClassifier:
+    if model.pairs is None:
+        raise CmpwbError(
+            f"The model {model.name!r} finds structures, not pairs. Pass another --model."
+        )
+    return model.pairs
+
+
+def find_pair(
+    store: Store, wanted: str, model: Model, finder: MentionFinder
+) -> tuple[Sentence, Parse, Pair]:
+    """A stored pair by its id, or the best-scoring pair of a sentence that is given as text."""
+    if " " not in wanted.strip():
+        sentence, pair = get_pair(store, wanted.strip())
+        return sentence, parse_of(store, sentence, model.parser), pair
+    classifier_of(model)
+    found = [
+        (prediction.score, sentence, parse, pair)
+        for sentence, parse, analysis in predict_records(typed_records([wanted]), model, finder)
+        for pair, prediction in zip(sentence.all_pairs(), analysis.predictions, strict=True)
+    ]
+    if not found:
+        raise CmpwbError(
+            f"{wanted!r} has no sentence with two mentions. Name them with --entities."
+        )
+    return max(found, key=lambda entry: entry[0])[1:]
+
+
+def tree_of(sentence: Sentence, parse: Parse, pair: Pair, view: str, model: Model) -> PairTree:
+    """One view of a pair. A line of trees gives its first for any view of text."""
+    if sentence.trees:
+        name = view if view.startswith(GIVEN_VIEW) else f"{GIVEN_VIEW}1"
+        tree = Tree.parse(given_trees(sentence, [name])[0])
+        return PairTree(tree, (None,) * len(tree))
+    return viewers(sentence, parse, model.find_structures(sentence, parse), [pair])[0].view(view)
+
+
+def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> Explained:
+    classifier = classifier_of(model)
+    model.check_kind(sentence)
+    structures = model.find_structures(sentence, parse)
+    seen = [] if sentence.trees else viewers(sentence, parse, structures, [pair])
+    trees = tuple(
+        seen[0].view(view) if seen else tree_of(sentence, parse, pair, view, model)
+        for view in classifier.views
+    )
+    row = [view.tree for view in trees]
+    prediction = classifier.predict([row], seen)[0]
+    classes = classifier.detector.classes
+    column = classes.index(prediction.category or "") if len(classes) > 2 else 0
+    explanation = classifier.detector.explain(row, column=column)
+    direction = None
+    if seen and prediction.label:
+        read = turned(seen[0].reading.winner, seen[0]) == prediction.winner
+        direction = _direction(sentence.text, seen[0].reading, prediction, read=read)
+    parts = (explanation.bias, explanation.contributions, classifier.views, trees)
+    return Explained(prediction, *parts, structures, direction)
+
+
+def explained_json(explained: Explained, model: Model) -> Json:
+    """A model with no explicit map lists training trees, with the node pairs that count most."""
+    detector = classifier_of(model).detector
+    fragments = []
+    for rank, contribution in enumerate(explained.contributions):
+        entry: Json = {
+            "fragment": contribution.text,
+            "contribution": contribution.value,
+            "view": explained.views[contribution.part],
+            "words": [span._asdict() for span in explained.words(contribution)],
+        }
+        if contribution.support is not None:
+            entry["instance"] = contribution.support
+            if rank < 20:
+                part = contribution.part
+                trees = (
+                    explained.trees[part].tree,
+                    detector.support_trees(contribution.support)[part],
+                )
+                entry["shared"] = shared_json(
+                    shared_fragments(detector.parts[part].kernel, *trees)[:5]
+                )
+        fragments.append(entry)
+    answer = explained.prediction._asdict()
+    if category := answer.pop("category"):
+        answer["class"] = category
+    return answer | {
+        "direction": explained.direction,
+        "bias": explained.bias,
+        "fragments": fragments,
+    }
+
+
+def shared_json(shared: Sequence[SharedFragment]) -> list[Json]:
+    return [
+        {
+            "fragment": fragment.text,
+            "weight": fragment.weight,
+            "nodes": [fragment.nodes_a, fragment.nodes_b],
+            "skipped": [fragment.skipped_a, fragment.skipped_b],
+        }
+        for fragment in shared
+    ]
+
+
+def comparison_kernel(model: Model, choice: KernelChoice) -> tuple[str, Kernel]:
+    """The view and kernel to compare with: the model's own if it has only one, else the paper's."""
+    parts = model.pairs.detector.parts if model.pairs else ()
+    view, settings = "pair-tree", {"name": "snk"}
+    if model.pairs and len(parts) == 1:
+        view, settings = model.pairs.views[0], parts[0].kernel.settings()
+    settings |= choice.settings() | ({"name": choice.kernel} if choice.kernel else {})
+    if choice.view and not choice.view.startswith(GIVEN_VIEW):
+        choice.recipe()  # Refuses an unknown view.
+    return choice.view or view, make_kernel(**settings)
+
+
+def compare_trees(kernel: Kernel, one: PairTree, other: PairTree) -> Compared:
+    gram = replace(kernel, normalize=False).gram([one.tree, other.tree])
+    similarity = float(gram[0, 1] / np.sqrt(gram[0, 0]) / np.sqrt(gram[1, 1]))
+    shared = shared_fragments(kernel, one.tree, other.tree)
+    return Compared((one, other), kernel, float(gram[0, 1]), similarity, shared)
+
+
+def training_corpora(store: Store, model: Model) -> list[Corpus]:
+    """Those of the model's corpora that are here, or failing that every corpus."""
+    corpora = list_corpora(store)
+    return [corpus for corpus in corpora if corpus.name in model.card["corpora"]] or corpora
+
+
+def nearest_pairs(
+    store: Store, model: Model, tree: Tree, *, skip: str = "", count: int = 5
+) -> list[tuple[str, float]]:
+    """Ids and similarities of the labelled pairs nearest to `tree`, under the model's first kernel.
+
+    It searches the pair trees that predicting has stored.
+    """
+    kernel = classifier_of(model).detector.parts[0].kernel
+    best: list[tuple[str, float]] = []
+    for corpus in training_corpora(store, model):
+        for rows in _stored(store, corpus, model, 0, labelled=model.structures is not None):
+            found = nearest(kernel, tree, Column([text for _, text in rows]), count=count + 1)
+            best += [(rows[i][0], similarity) for i, similarity in found if rows[i][0] != skip]
+    return sorted(best, key=lambda entry: -entry[1])[:count]
+
+
+def pairs_containing(
+    store: Store, corpus: Corpus, model: Model, contribution: Contribution
+) -> Iterator[list[str]]:
+    """Batch by batch, the ids of the predicted pairs whose view has this fragment."""
+    kernel = classifier_of(model).detector.parts[contribution.part].kernel
+    if contribution.fragment_id is None:
+        raise CmpwbError(
+            f"{kernel.name} has no list of fragments to search. Use a skip-node kernel."
+        )
+    for rows in _stored(store, corpus, model, contribution.part, labelled=False):
+        features = kernel.features(Column([text for _, text in rows]))
+        hits = np.flatnonzero(features.ids == np.uint64(contribution.fragment_id))
+        yield [rows[i][0] for i in np.searchsorted(features.indptr, hits, side="right") - 1]
+
+
+def _stored(
+    store: Store, corpus: Corpus, model: Model, part: int, *, labelled: bool
+) -> Iterator[list[tuple[str, str]]]:
+    view = classifier_of(model).views[part]
+    if view.startswith(GIVEN_VIEW):
+        part = int(view.removeprefix(GIVEN_VIEW)) - 1
+    if bool(holds_trees(store, corpus)) == view.startswith(GIVEN_VIEW):
+        yield from stored_trees(store, corpus, model.maker, part, labelled=labelled)
+
+
+def _direction(text: str, reading: Reading, prediction: Prediction, *, read: bool) -> str:
+    words = f'"{reading.cue.opinion.of(text)}"' if reading.cue else "the wording"
+    if reading.veto:
+        return f"No winner: {reading.veto}."
+    if prediction.winner is None:
+        return f"No winner: {words} does not say which is favoured."
+    if not read:
+        return "The winner is the one that similar wordings favoured in training."
+    side = "the figure" if reading.cue and reading.cue.sign > 0 else "the ground"
+    tied = "" if reading.link == LINKED else ", though only one mention is tied to it"
+    return f"The winner is read from {words}, which favours {side}{tied}."

@@ -1,0 +1,83 @@
+"""Writing a corpus's gold labels out, and its pairs as trees."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from store.corpora import holds_trees, meta_columns
+from store.database import Store
+from store.encoding import dumps
+from store.errors import CmpwbError
+from store.records import Corpus, Sentence
+from store.sentences import batches, sentence_numbers
+from workbench.formats.conllu import conllu_block
+from workbench.formats.output import replacing, write_csv, write_text
+from workbench.formats.record_json import gold_json
+from workbench.formats.tree_lines import NEGATIVE, POSITIVE, svmlight_line, tree_svm_line
+from workbench.formats.xlsx import write_workbook
+from workbench.pairs.instances import needs_structures, view_trees, viewers
+from workbench.stages.parsing import parsed_batches
+from workbench.stages.workers import Workers
+from workbench.structures.model import bundled_structure_model
+
+FORMATS = ("jsonl", "conllu", "csv", "xlsx", "trees", "svmlight-tk")
+
+
+def export(
+    store: Store, corpus: Corpus, form: str, path: Path, *, view: str, force: bool, workers: Workers
+) -> None:
+    if form not in FORMATS:
+        raise CmpwbError(
+            f"There is no format {form!r} to export. Choose from: {', '.join(FORMATS)}."
+        )
+    if form == "conllu" and holds_trees(store, corpus):
+        raise CmpwbError(
+            f"The corpus {corpus.name!r} holds trees, not parsed text. Try --format trees."
+        )
+    numbers = sentence_numbers(store, corpus)
+    sentences = (sentence for batch in batches(store, numbers) for sentence in batch)
+    with replacing(path, force=force) as draft:
+        if form == "jsonl":
+            write_text(draft, (dumps(gold_json(sentence)) + "\n" for sentence in sentences))
+        elif form == "conllu":
+            parsed = parsed_batches(store, numbers, corpus.parser, workers)
+            write_text(draft, (conllu_block(*item) for batch in parsed for item in batch))
+        elif form == "csv":
+            write_csv(draft, _table(sentences, meta_columns(store, corpus)))
+        elif form == "xlsx":
+            write_workbook(draft, {"Pairs": _table(sentences, meta_columns(store, corpus))})
+        else:
+            line = tree_svm_line if form == "trees" else svmlight_line
+            write_text(draft, (line(*item) for item in corpus_trees(store, corpus, view, workers)))
+
+
+def corpus_trees(
+    store: Store, corpus: Corpus, view: str, workers: Workers
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each pair's class and trees. An unlabelled pair's class is 0, as SVM-light has it."""
+    numbers = sentence_numbers(store, corpus, "paired")
+    for batch in parsed_batches(store, numbers, corpus.parser, workers):
+        for sentence, parse in batch:
+            if sentence.trees:
+                yield sentence.category or "0", sentence.trees
+                continue
+            pairs = sentence.all_pairs()
+            needed = needs_structures(sentence, [view])
+            structures = bundled_structure_model().analyse(sentence.text, parse) if needed else ()
+            for pair, viewer in zip(
+                pairs, viewers(sentence, parse, structures, pairs), strict=True
+            ):
+                category = {None: "0", 0: NEGATIVE, 1: POSITIVE}[pair.label]
+                yield category, tuple(map(str, view_trees(viewer, [view])))
+
+
+def _table(sentences: Iterator[Sentence], columns: list[str]) -> Iterator[list[object]]:
+    """A row for each pair, and for each sentence that has none."""
+    own = ["id", "text", "a", "b", "label", "winner", "aspect", "opinion"]
+    yield [*own, *(f"meta {column}" if column in own else column for column in columns)]
+    for sentence in sentences:
+        values = [sentence.meta.get(column) for column in columns]
+        meta = [dumps(value) if isinstance(value, dict | list) else value for value in values]
+        names = [m.span.of(sentence.text) if m.span else m.entity for m in sentence.mentions or ()]
+        rows = [[names[p.a], names[p.b], *p[2:]] for p in sentence.all_pairs() if names]
+        for row in rows or [[None, None, sentence.category, None, None, None]]:
+            yield [sentence.id, sentence.text, *row, *meta]

@@ -1,0 +1,197 @@
+"""Reading files into a corpus, and finding its mentions. Both resume where they stopped."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import islice
+from pathlib import Path
+
+from store import corpora, documents
+from store.database import Store
+from store.encoding import digest
+from store.errors import CmpwbError
+from store.records import Corpus, Record, Sentence
+from store.sentences import load_mentions
+from workbench.formats.checks import check_record
+from workbench.formats.readers import input_files, read
+from workbench.formats.source import ReadOptions, Rejected, RowError, display
+from workbench.language.mentions import MentionFinder
+from workbench.language.parser_folder import BUNDLED
+from workbench.language.sentences import split_sentences, strip_html
+from workbench.stages.progress import Progress, silent
+
+BATCH = 2000
+
+Entities = dict[str, list[str]]
+OnReject = Callable[[Path, Rejected], None]
+
+
+@dataclass
+class Ingested:
+    added: int = 0
+    skipped: int = 0
+    rejected: int = 0
+    unnamed: int = 0
+
+
+def sentences_of(record: Record) -> list[Sentence]:
+    """An instance whole, or a document's sentences. Mentions are not found yet."""
+    if record.is_instance:
+        given = {field.name: getattr(record, field.name) for field in fields(Record)}
+        return [Sentence(**given, found=record.mentions is None and not record.trees)]
+    text = strip_html(record.text)
+    spans = list(split_sentences(text))
+    return [
+        Sentence(
+            id=f"{record.id}#{position}" if len(spans) > 1 else record.id,
+            text=span.of(text),
+            document=record.id,
+            start=span.start,
+            found=True,
+            subject=record.subject,
+            meta=record.meta,
+        )
+        for position, span in enumerate(spans, 1)
+    ]
+
+
+def with_mentions(sentence: Sentence, finder: MentionFinder) -> Sentence:
+    if not sentence.found:
+        return sentence
+    return replace(sentence, mentions=finder.find(sentence.text, sentence.subject))
+
+
+def typed_records(texts: Iterable[str]) -> list[Record]:
+    """Text given on the command line or typed into the TUI."""
+    records = [Record(id=str(number), text=text) for number, text in enumerate(texts, 1)]
+    for record in records:
+        try:
+            check_record(record)
+        except RowError as error:
+            raise CmpwbError(f"Text {record.id}: {error}.") from error
+        if not sentences_of(record):
+            raise CmpwbError(f"Text {record.id} has no words. Type a sentence.")
+    return records
+
+
+def good_records(
+    paths: Sequence[Path], options: ReadOptions, on_reject: OnReject
+) -> Iterator[Record]:
+    """Every file's records. A file with no good record is an error."""
+    for path, prefix in input_files(paths):
+        good, first = 0, None
+        # Rejects wait for the first good row, so that a file of the wrong kind gets one message.
+        waiting: list[Rejected] = []
+        for item in read(path, options, prefix):
+            if isinstance(item, Rejected):
+                first = first or item
+                waiting.append(item)
+            else:
+                good += 1
+                yield item
+            while waiting and (good or len(waiting) > 10_000):
+                on_reject(path, waiting.pop(0))
+        if first and not good:
+            raise CmpwbError(
+                f"{display(path)} has no usable row. Line {first.line}: {first.reason}."
+            )
+        if not good and not prefix:
+            raise CmpwbError(f"{display(path)} is empty: it has no rows of text.")
+
+
+def ingest(
+    store: Store,
+    name: str,
+    paths: Sequence[Path],
+    *,
+    options: ReadOptions,
+    on_reject: OnReject,
+    entities: Entities | None = None,
+    parser: str | None = None,
+    limit: int | None = None,
+    progress: Progress = silent,
+) -> Ingested:
+    """Add the records that the corpus lacks. It is made only once a good record is in hand."""
+    if not name.strip() or not name.isprintable():
+        raise CmpwbError("A corpus needs a name of printable characters.")
+    result = Ingested()
+
+    def reject(path: Path, rejected: Rejected) -> None:
+        result.rejected += 1
+        on_reject(path, rejected)
+
+    records = islice(good_records(paths, options, reject), limit)
+    corpus = None
+    for batch in _batched(records):
+        with store.writing():
+            corpus = corpus or corpora.ensure_corpus(store, name, parser=parser or BUNDLED)
+            kinds = {bool(record.trees) for record in batch} | {corpora.holds_trees(store, corpus)}
+            if kinds >= {True, False}:
+                raise CmpwbError(f"The corpus {name!r} cannot mix text with trees. Use two names.")
+            added = documents.add_documents(store, corpus, [(r, sentences_of(r)) for r in batch])
+        result.added += added
+        result.unnamed += sum(any(m.span is None for m in r.mentions or ()) for r in batch)
+        result.skipped += len(batch) - added
+        progress("Reading", result.added + result.skipped, None)
+    if corpus is None:
+        raise CmpwbError("Every file in the folder is empty.")
+    corpus = corpus._replace(parser=parser or corpus.parser, entities=entities or corpus.entities)
+    corpora.update_corpus(store, corpus)
+    find_mentions(store, corpus, progress)
+    return result
+
+
+def _batched(records: Iterator[Record]) -> Iterator[list[Record]]:
+    """What was read before an error still goes in."""
+    batch: list[Record] = []
+    size = 0
+    try:
+        for record in records:
+            batch.append(record)
+            size += len(record.text)
+            if len(batch) == BATCH or size > 4_000_000:
+                yield batch
+                batch, size = [], 0
+    except CmpwbError:
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def corpus_finder(store: Store, corpus: Corpus) -> MentionFinder:
+    return MentionFinder(corpus.entities, corpora.subjects(store, corpus))
+
+
+def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> None:
+    """Search the sentences that this list has not searched; only changed ones are rewritten."""
+    subjects = corpora.subjects(store, corpus)
+    key = digest(corpus.entities, subjects)
+    through, done, finder = documents.found_through(store, corpus, key), 0, None
+    while rows := documents.texts_to_search(store, corpus, after=through, limit=5 * BATCH):
+        finder = finder or MentionFinder(corpus.entities, subjects)
+        before = load_mentions(store, [number for number, _, _ in rows])
+        changed = [
+            Sentence(id="", text=text, number=number, mentions=mentions)
+            for number, text, subject in rows
+            if (mentions := finder.find(text, subject)) != before.get(number, ())
+        ]
+        through, done = rows[-1][0], done + len(rows)
+        documents.replace_mentions(store, corpus, changed, finder=key, through=through)
+        progress("Finding mentions", done, None)
+
+
+def ready_corpus(store: Store, name: str, progress: Progress = silent) -> Corpus:
+    """The named corpus, with any mention finding that was interrupted now finished."""
+    corpus = corpora.get_corpus(store, name)
+    find_mentions(store, corpus, progress)
+    return corpus
+
+
+def set_entities(
+    store: Store, corpus: Corpus, entities: Entities | None, progress: Progress
+) -> Corpus:
+    corpus = corpus._replace(entities=entities)
+    corpora.update_corpus(store, corpus)
+    find_mentions(store, corpus, progress)
+    return corpus

@@ -1,0 +1,40 @@
+"""Loading the sample corpora that ship with cmpwb."""
+
+from pathlib import Path
+
+import sample_corpora
+from store.corpora import get_corpus
+from store.database import Store
+from store.errors import CmpwbError
+from store.records import Corpus
+from workbench.formats.entity_file import read_entities
+from workbench.formats.source import ReadOptions, Rejected
+from workbench.stages.ingest import ingest
+from workbench.stages.progress import Progress
+
+FOLDER = Path(sample_corpora.__file__).parent
+_FILES = ("cameras.jsonl", "phones.jsonl", "headphones.jsonl", "reviews.csv")
+
+
+def ingest_samples(store: Store, progress: Progress) -> list[Corpus]:
+    """Three corpora of labelled pairs, then one of raw reviews."""
+    products = read_entities(FOLDER / "products.csv")
+    corpora = []
+    for path in (FOLDER / name for name in _FILES):
+        name = f"sample-{path.stem}"
+        options = ReadOptions(subject_column="product" if path.suffix == ".csv" else None)
+        ingest(
+            store,
+            name,
+            [path],
+            options=options,
+            on_reject=_refuse,
+            entities=products,
+            progress=progress,
+        )
+        corpora.append(get_corpus(store, name))
+    return corpora
+
+
+def _refuse(path: Path, rejected: Rejected) -> None:
+    raise CmpwbError(f"{path}, line {rejected.line}: {rejected.reason}. Install cmpwb again.")

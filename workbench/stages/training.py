@@ -1,0 +1,208 @@
+"""Training a model on stored corpora."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from store.corpora import holds_trees
+from store.database import Store
+from store.errors import CmpwbError
+from store.records import Corpus, Json, Pair, Parse, Sentence
+from store.sentences import Which, get_sentence, sentence_numbers
+from workbench.formats.tree_lines import BINARY_CLASSES
+from workbench.language.sentences import fingerprint
+from workbench.pairs.classifier import PairClassifier, train_classifier
+from workbench.pairs.instances import (
+    Example,
+    given_trees,
+    needs_structures,
+    turned,
+    view_trees,
+    viewers,
+)
+from workbench.pairs.recipe import GIVEN_VIEW, Recipe, best_recipe, kernel_recipe
+from workbench.pairs.views import VIEWS
+from workbench.stages.kernel_cache import cached_gram
+from workbench.stages.models import model_bytes, structures_digest
+from workbench.stages.parsing import parsed_batches
+from workbench.stages.workers import Workers
+from workbench.structures import scheme
+from workbench.structures.model import StructureModel
+
+
+@dataclass(frozen=True, kw_only=True)
+class KernelChoice:
+    """What the user asked for. With nothing set, the best recipe is used."""
+
+    kernel: str | None = None
+    view: str | None = None
+    size: int | None = None
+    distance: int | None = None
+    decay: float | None = None
+    mu: float | None = None
+    C: float | None = None
+
+    def settings(self) -> Json:
+        named = {name: getattr(self, name) for name in ("size", "distance", "decay", "mu")}
+        return {name: value for name, value in named.items() if value is not None}
+
+    def recipe(self, given: int = 0) -> Recipe:
+        """`given` is how many trees each line has, for a corpus of trees."""
+        known = [f"{GIVEN_VIEW}{n + 1}" for n in range(given)] or list(VIEWS)
+        if self.view and self.view not in known:
+            raise CmpwbError(f"There is no view {self.view!r}. Choose from: {', '.join(known)}.")
+        if given or self.kernel or self.view or self.settings():
+            views = [self.view] if self.view else known if given else ["pair-tree"]
+            # The peers do not weight classes, so neither do we on their files.
+            recipe = kernel_recipe(
+                self.kernel or "snk", views, balanced=not given, **self.settings()
+            )
+        else:
+            recipe = best_recipe()
+        return recipe if self.C is None else recipe._replace(C=self.C)
+
+
+def common_parser(corpora: Sequence[Corpus]) -> str:
+    parsers = {corpus.parser for corpus in corpora}
+    if len(parsers) > 1:
+        raise CmpwbError(
+            f"The corpora have different parsers: {', '.join(parsers)}. Pass --parser."
+        )
+    return parsers.pop()
+
+
+def given_count(store: Store, corpora: Sequence[Corpus]) -> int:
+    """How many trees each line has, or 0 for text."""
+    kinds = {bool(holds_trees(store, corpus)) for corpus in corpora}
+    if len(kinds) > 1:
+        raise CmpwbError("Corpora of text and corpora of trees cannot be used together.")
+    return (
+        len(get_sentence(store, sentence_numbers(store, corpora[0])[0]).trees) if any(kinds) else 0
+    )
+
+
+def parsed_corpora(
+    store: Store, corpora: Sequence[Corpus], which: Which, parser: str, workers: Workers
+) -> Iterator[tuple[Sentence, Parse]]:
+    numbers = sorted({n for corpus in corpora for n in sentence_numbers(store, corpus, which)})
+    done = 0
+    for batch in parsed_batches(store, numbers, parser, workers):
+        yield from batch
+        done += len(batch)
+        workers.progress("Building trees", done, len(numbers))
+
+
+def sentence_examples(
+    sentence: Sentence, parse: Parse, views: Sequence[str], structures: StructureModel
+) -> list[tuple[Pair, Example]]:
+    """One example for each labelled pair of the sentence."""
+    group = fingerprint(sentence.text)
+    if sentence.trees:
+        category = sentence.category or ""
+        return [(sentence.pairs[0], Example(given_trees(sentence, views), category, None, group))]
+    pairs = [pair for pair in sentence.all_pairs() if pair.label is not None]
+    found = structures.analyse(sentence.text, parse) if needs_structures(sentence, views) else ()
+    return [
+        (
+            pair,
+            Example(view_trees(viewer, views), str(pair.label), turned(pair.winner, viewer), group),
+        )
+        for pair, viewer in zip(pairs, viewers(sentence, parse, found, pairs), strict=True)
+    ]
+
+
+def train_pairs(
+    store: Store,
+    corpora: Sequence[Corpus],
+    choice: KernelChoice,
+    *,
+    structures: StructureModel,
+    parser: str,
+    workers: Workers,
+) -> bytes:
+    """The model's file. It carries `structures`, which the winner and some views are read from."""
+    given = given_count(store, corpora)
+    recipe = choice.recipe(given)
+    examples = [
+        example
+        for parsed in parsed_corpora(
+            store, corpora, "all" if given else "labelled", parser, workers
+        )
+        for _, example in sentence_examples(*parsed, recipe.views, structures)
+    ]
+    if not examples:
+        raise _unlabelled(corpora, "labelled pairs")
+    examples = _signed(examples) if given else examples
+    workers.progress("Training", 0, None)
+    gram = partial(cached_gram, store, jobs=workers.cores)
+    classifier = train_classifier(recipe, examples, gram=gram)
+    return pair_model_bytes(
+        classifier, recipe, examples, None if given else structures, _card(corpora, parser)
+    )
+
+
+def pair_model_bytes(
+    classifier: PairClassifier,
+    recipe: Recipe,
+    examples: Sequence[Example],
+    structures: StructureModel | None,
+    card: Json,
+) -> bytes:
+    kernels = [
+        {"view": view, "weight": part.weight, **part.kernel.settings()}
+        for view, part in zip(recipe.views, recipe.parts, strict=True)
+    ]
+    card = card | {
+        "task": "pairs",
+        "examples": len(examples),
+        "classes": classifier.detector.classes,
+        "kernels": kernels,
+        "C": recipe.C,
+        "structures_digest": structures and structures_digest(structures),
+    }
+    return model_bytes(card, classifier, structures, (example.group for example in examples))
+
+
+def structure_examples(
+    store: Store, corpora: Sequence[Corpus], parser: str, workers: Workers
+) -> list[scheme.Example]:
+    examples = [
+        scheme.Example(sentence.text, parse, sentence.structures or (), sentence.partial)
+        for sentence, parse in parsed_corpora(store, corpora, "structured", parser, workers)
+    ]
+    if not examples:
+        raise _unlabelled(corpora, "labelled structures")
+    return examples
+
+
+def train_structure_model(
+    store: Store, corpora: Sequence[Corpus], *, learner: str | None, parser: str, workers: Workers
+) -> bytes:
+    from workbench.structures.training import train_structures
+
+    examples = structure_examples(store, corpora, parser, workers)
+    workers.progress("Training", 0, None)
+    chosen: Json = {"learner": learner} if learner else {}
+    model = train_structures(examples, **chosen)
+    card = _card(corpora, parser) | {"task": "structures", "examples": len(examples)}
+    return model_bytes(card | {"learner": model.card["learner"]}, None, model, ())
+
+
+def _card(corpora: Sequence[Corpus], parser: str) -> Json:
+    return {"parser": parser, "corpora": [corpus.name for corpus in corpora]}
+
+
+def _signed(examples: list[Example]) -> list[Example]:
+    """The peers write two classes as +1 and -1, or 1 and 0. They are our labels 1 and 0."""
+    categories = {example.category for example in examples}
+    if categories <= set(BINARY_CLASSES) and not {"0", "-1"} <= categories:
+        return [e._replace(category=str(BINARY_CLASSES[e.category])) for e in examples]
+    return examples
+
+
+def _unlabelled(corpora: Sequence[Corpus], what: str) -> CmpwbError:
+    names = ", ".join(corpus.name for corpus in corpora)
+    return CmpwbError(
+        f"There are no {what} in {names}. Ingest records that have them, or add some with "
+        "`cmpwb label` or in `cmpwb tui`."
+    )
