@@ -34,7 +34,7 @@ def held_out(
 
 
 def folds(corpora: Path) -> None:
-    real, own = parsed(labelled(corpora, "train")), parsed(read_records(OWN))
+    real, own = parsed(labelled(corpora, "train")), parsed(read_records(*OWN))
     for learner in LEARNERS:
         for title, header, rows in structure_tables(score(held_out(real, own, learner))):
             print(f"\n{learner}: {title}")

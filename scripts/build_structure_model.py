@@ -23,7 +23,8 @@ from workbench.structures.training import train_structures
 
 ROOT = Path(__file__).parents[1]
 LABELS = ROOT / "benchmarks" / "labels" / "structures.jsonl"
-OWN = ROOT / "sample_corpora" / "structures.jsonl"
+# The second file adds constructions that the real sentences have too few of, such as passives.
+OWN = (ROOT / "sample_corpora" / "structures.jsonl", LABELS.with_name("structures-rare.jsonl"))
 DATA = (
     "model-labelled: the training split of sentences from UD English-EWT, CompSent-19 and "
     "Camera-COQE, and the project's own"
@@ -34,8 +35,8 @@ def lines(path: Path) -> list[str]:
     return path.read_text("utf-8").removesuffix("\n").split("\n")
 
 
-def read_records(path: Path) -> list[Json]:
-    return [json.loads(line) for line in lines(path)]
+def read_records(*paths: Path) -> list[Json]:
+    return [json.loads(line) for path in paths for line in lines(path)]
 
 
 def sentences(corpora: Path) -> dict[tuple[str, str], str]:
@@ -88,6 +89,6 @@ if __name__ == "__main__":
                 text = "".join(f"{dumps(record)}\n" for record in labelled(Path(corpora), split))
                 (Path(folder) / f"structures-{split}.jsonl").write_text(text, "utf-8")
         case ["model", corpora]:
-            write_model(parsed(labelled(Path(corpora), "train") + read_records(OWN)))
+            write_model(parsed(labelled(Path(corpora), "train") + read_records(*OWN)))
         case _:
             sys.exit(__doc__)

@@ -80,6 +80,9 @@ class _Frame:
             "linked noun": self._noun_before(self.copula),
             "verb's noun": self._noun_before(self._previous_verb()),
             "infinitive": self._infinitive(),
+            "second scale": construction.second_scale,
+            "agent": _ended(wording, construction.agent),
+            **self._complements(),
         }.items():
             self.cues.setdefault(node, []).append(name)
 
@@ -109,6 +112,20 @@ class _Frame:
                 verbs = (n for n in range(node + 1, node + 4) if wording.tag(n) in ("VERB", "AUX"))
                 return next(verbs, None)
         return None
+
+    def _complements(self) -> dict[str, int | None]:
+        """The phrase or clause that comes straight after the comparison and any noun it modifies."""
+        wording = self.wording
+        start = (wording.noun_run_end(self.end + 1) or self.end) + 1
+        if wording.tag(start - 1) == "PRON":
+            start = self.end + 1
+        found: dict[str, int | None] = {"next word": start}
+        if wording.tag(start) == "ADP":
+            found[f"noun after {wording.lower[start]}"] = wording.noun_run_end(start + 1)
+        elif wording.tag(start) in ("PRON", "SCONJ") or wording.form(start) == "ever":
+            verbs = (node for node in range(start, start + 7) if wording.tag(node) == "VERB")
+            found["clause verb"] = next(verbs, None)
+        return found
 
     def _previous(self, node: int, *relations: str) -> int | None:
         found = (n for n in range(node - 1, -1, -1) if self.wording.relations[n] in relations)
@@ -156,7 +173,7 @@ class _Frame:
             f"after {wording.form(self.end + 1)}",
             f"preposition {wording.preposition(construction.anchor)}",
             f"first {min(construction.predicate, 4)}",
-            *(f"missing {name}" for name in missing),
+            *(f"missing {name}" for name in unsaid),
         ]
         return [f"implicit {feature}" for feature in features]
 
@@ -213,6 +230,7 @@ class _Frame:
                 f"governor {wording.lemmas[host] if host >= 0 else ''} {relation}",
                 f"numbered {wording.is_number(node - 1)} {wording.is_number(node)} {offset}",
                 f"rule use {rule} {self.use}",
+                f"rule shape {rule} {shape}",
                 f"rule word {rule} {form}",
                 f"rule predicate {rule} {construction.word} {side}",
                 f"rule rel {rule} {relation} {name}",

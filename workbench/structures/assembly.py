@@ -119,7 +119,7 @@ def _extent(wording: Wording, owners: list[int | None], head: int) -> tuple[int,
         last += 1
     while first < head and (
         wording.relations[first] in ("case", "mark", "cc", "punct", "fixed")
-        or wording.lower[first] == "than"
+        or wording.lower[first] in ("than", "then")
     ):
         if any(wording.lower[first : first + 2] == [*phrase] for phrase in cues.BOUND_PHRASES):
             break

@@ -113,7 +113,18 @@ class Construction:
             node = wording.words[node].head
         head = wording.words[node].head
         modifies = wording.relations[node] in ("amod", "det", "compound", "advmod")
-        return head if modifies and wording.tag(head) in NOMINAL else None
+        if not modifies or wording.tag(head) not in NOMINAL:
+            return None
+        return wording.words[head].head if wording.words[head].relation == "compound" else head
+
+    @cached_property
+    def agent(self) -> int | None:
+        """The winner in "was beaten by", where the subject is the ground."""
+        wording = self.wording
+        passive = wording.words[self.predicate].xpos == "VBN" and self.scale is None
+        return (
+            self.dependent("by") if passive and not wording.dependents(self.anchor, "obj") else None
+        )
 
     @cached_property
     def verb(self) -> int | None:
@@ -145,8 +156,12 @@ class Construction:
     @cached_property
     def figure(self) -> int | None:
         wording, noun = self.wording, self.noun
+        if self.agent is not None:
+            return wording.name_end(self.agent)
         if noun is not None:
-            predicated = wording.dependents(noun, "cop") or wording.relations[noun] == "xcomp"
+            above = wording.words[noun].head
+            host = above if wording.form(above) == "one" else noun
+            predicated = wording.dependents(host, "cop") or wording.relations[host] == "xcomp"
             if not predicated or self.subject is None:
                 return wording.name_end(noun)
         return None if self.subject is None else wording.name_end(self.subject)
@@ -177,19 +192,54 @@ class Construction:
     def ground(self) -> int | None:
         wording, marker = self.wording, self.marker
         if wording.tags[self.predicate] == "VERB":
-            found = wording.first(self.predicate, "obj")
+            found = wording.first(self.predicate, "obj" if self.agent is None else "nsubj")
             if found is not None:
                 return wording.name_end(found)
         if marker is None:
             return None
-        head = wording.words[marker].head
+        head, first = wording.words[marker].head, wording.noun_run_end(marker + 1)
+        if first is not None and self._ends_clause(first + 1):
+            return first
         if head < marker:
-            return wording.noun_run_end(marker + 1)
+            return first
         subject = wording.first(head, "nsubj")
         elided = wording.lemmas[head] in cues.PRO_VERBS or wording.tags[head] == "ADJ"
         if subject is not None and subject > marker and elided:
             head = subject
         return wording.name_end(head)
+
+    def _ends_clause(self, node: int) -> bool:
+        """Whether the word is a verb with its complement left out, as in "than Bo does"."""
+        wording = self.wording
+        if wording.tag(node) == EDGE or wording.lemmas[node] not in cues.PRO_VERBS:
+            return False
+        return wording.tag(node + 1) in ("PUNCT", "CCONJ", "ADJ", EDGE)
+
+    @cached_property
+    def second_scale(self) -> int | None:
+        """The last word of "taller than the bed is long"."""
+        wording, ground = self.wording, self.ground
+        if ground is None or wording.tag(ground + 2) != "ADJ" or wording.is_graded(ground + 2):
+            return None
+        final = wording.tag(ground + 3) in ("PUNCT", EDGE)
+        return ground + 2 if final and wording.lemmas[ground + 1] == "be" else None
+
+    @cached_property
+    def is_bound(self) -> bool:
+        """Whether this is the "more" of "more than twice as fast" or "more than 6 feet tall"."""
+        wording, node = self.wording, self.predicate + 2
+        if wording.form(node - 1) != "than" or self.word not in ("more", "less"):
+            return False
+        start = node
+        while wording.is_number(node) or wording.form(node) in cues.FACTORS:
+            node += 1
+        measured = wording.tag(node) != EDGE and wording.lemmas[node] in cues.UNITS
+        node += measured
+        return node > start and (
+            wording.form(node) in ("as", "more", "less")
+            or (wording.tag(node) in GRADABLE and wording.is_graded(node))
+            or (measured and wording.tag(node) == "ADJ")
+        )
 
     @cached_property
     def amount(self) -> int | None:
@@ -204,7 +254,7 @@ class Construction:
             return node
         if wording.is_number(node - 1 - (wording.form(node - 1) == "-")):
             return node if wording.tag(node) in NOMINAL else None
-        return self.dependent("by")
+        return self.dependent("by") if self.agent is None else None
 
     def dependent(self, *prepositions: str) -> int | None:
         """The first phrase that hangs on the comparison by one of these words."""

@@ -22,7 +22,9 @@ OPERATORS = {
 }
 QUANTIFIERS = _words("much many few little")
 LATINATE = _words("superior inferior preferable")
-SURPASSING = _words("beat outperform exceed surpass outdo outshine outclass outsell outlast trump")
+SURPASSING = _words(
+    "beat beaten outperform exceed surpass outdo outshine outclass outsell outlast overtake trump"
+)
 EQUALLING = _words("equal match rival")
 COMPARING = _words("compared comparison versus vs vs. relative")
 LINKING = _words("be seem feel look sound appear become get remain stay prove taste smell")

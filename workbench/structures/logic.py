@@ -127,4 +127,5 @@ class _Terms:
             return UNSAID
         words = span.of(self.text).split()
         bare = role.argument not in AMOUNTS and len(words) > 1 and words[0].lower() in cues.ARTICLES
-        return " ".join(words[bare:])
+        said = " ".join(words[bare:])
+        return said.lower() if role.role == "plus" and role.argument != "amount_value" else said

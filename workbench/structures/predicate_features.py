@@ -64,6 +64,7 @@ def predicate_features(wording: Wording, node: int) -> list[str]:
         *{f"child {wording.relations[c]} {wording.tags[c]}" for c in wording.children[node]},
     ]
     features = [f"word {form}", f"lemma {lemma} {word.upos}", f"rule {rule}"]
+    features += [f"near {landmark} {word.upos}" for landmark in lexicon.resemblances(lemma)]
     if kind not in ("NOUN", "PROPN", "VERB", "NUM"):
         siblings = wording.children[word.head] if word.head >= 0 else []
         scale = construction.scale
@@ -89,6 +90,8 @@ def predicate_features(wording: Wording, node: int) -> list[str]:
             f"word after {form} {after}",
             f"word rel {form} {word.relation}",
             f"polarity {polarity}",
+            f"base {lexicon.base_form(form)} {kind in ('-er', '-est')}",
+            f"bound {construction.is_bound}",
         ]
     return features + sorted(f"{kind}|{feature}" for feature in context)
 

@@ -34,10 +34,12 @@ def rule_type(construction: Construction) -> str | None:
     wording, node, word = construction.wording, construction.predicate, construction.word
     if {(wording.form(node - 1), word), (word, wording.form(node + 1))} & IDIOMS:
         return None
+    if construction.is_bound:
+        return None
     if word in cues.OPERATORS:
         return _operator_type(construction)
     tag, lemma = wording.tags[node], wording.lemmas[node]
-    if tag in GRADABLE and wording.is_graded(node):
+    if wording.is_graded(node) and (tag in GRADABLE or wording.form(node + 1) == "than"):
         if lexicon.base_form(word) in ("late", "early", "far") and construction.marker is None:
             return None
         return "superlative" if word.endswith("st") else "greater"
@@ -104,7 +106,8 @@ def usual_argument(wording: Wording, role: str, head: int | None) -> str:
         return cues.DEGREES.get(wording.lower[head], "amount_value")
     if wording.lower[head] in cues.REFERENCES:
         return "reference"
-    measured = wording.tags[head] == "NUM" or wording.lemmas[head] in cues.UNITS
+    named = wording.tag(head - 1) == "PROPN" or wording.form(head - 1) == "the"
+    measured = (wording.tags[head] == "NUM" and not named) or wording.lemmas[head] in cues.UNITS
     if role == "ground" and measured:
         return "amount_value"
     return "individual" if nominal or role == "figure" else "phrase_value"

@@ -22,9 +22,12 @@ from workbench.structures.rules import usual_argument
 from workbench.structures.scheme import Example
 
 LEARNERS = ("logistic", "perceptron")
-# Chosen by cross-validation on the training split: see `benchmarks/structure_accuracy.py`.
-PREDICATE_C = 1.0
+# Chosen by cross-validation on the training split: see `benchmarks/structure_figures.py`.
+PREDICATE_C = 3.0
 ARGUMENT_C = 0.5
+# None is by far the commonest label, and regularisation leans towards it. These lean back.
+PREDICATE_BOLDNESS = 1.5
+ARGUMENT_BOLDNESS = 0.5
 EPOCHS = 6
 PERCEPTRON_STEP = 0.1
 # A feature is kept if it is seen on a predicate or argument, or this often elsewhere.
@@ -83,6 +86,9 @@ def train_structures(
         arguments = _logistic(rows, labels, [len(ROLE_LABELS), len(ARGUMENT_LABELS)], ARGUMENT_C)
     else:
         arguments = _perceptron(frames, _vocabulary(rows, labels))
+    predicates.weights[0, 0] -= PREDICATE_BOLDNESS
+    if learner == "logistic":
+        arguments.weights[0, [0, len(ROLE_LABELS)]] -= ARGUMENT_BOLDNESS
     data = f"{len(fingerprints):,} sentences with {len(frames):,} structures"
     return StructureModel(
         _rounded(predicates),
