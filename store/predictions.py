@@ -15,7 +15,7 @@ def unpredicted(store: Store, numbers: Sequence[int], model: str, *, pairs: bool
     rows = store.rows(
         "SELECT n.value FROM json_each(?1) n WHERE NOT EXISTS"
         " (SELECT 1 FROM predicted_structures WHERE sentence_id = n.value AND model = ?2)"
-        " OR ?3 AND EXISTS (SELECT 1 FROM pairs p WHERE sentence_id = n.value AND NOT EXISTS"
+        " OR ?3 AND EXISTS (SELECT 1 FROM pairs p WHERE p.sentence_id = n.value AND NOT EXISTS"
         " (SELECT 1 FROM predictions WHERE pair_id = p.id AND model = ?2))",
         dumps(list(numbers)),
         model,
@@ -35,7 +35,13 @@ def add_analyses(
             ((model, dump_structures(a.structures), s.number) for s, a in analysed),
         )
         store.run_many(
-            f"INSERT OR REPLACE INTO predictions SELECT id, ?, ?, ?, ?, ?, ?, ?, ? {_PAIR}",
+            "INSERT OR IGNORE INTO predicate_types SELECT id, ?, ? FROM sentences WHERE id = ?",
+            ((model, found.type, s.number) for s, a in analysed for found in a.structures),
+        )
+        store.run_many(
+            "INSERT OR REPLACE INTO predictions SELECT p.id, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,"
+            " p.corpus_id, s.id, coalesce(?8 != given ->> 'category', ?4 != label)"
+            " FROM sentences s JOIN pairs p ON sentence_id = s.id WHERE s.id = ?9 AND key = ?10",
             (
                 (model, *prediction, *key)
                 for pairs, (_, analysis) in zip(keys, analysed, strict=True)
@@ -57,9 +63,9 @@ def load_analyses(store: Store, numbers: Sequence[int], model: str) -> dict[int,
     wanted = dumps(list(numbers))
     predictions = defaultdict(list)
     for number, *fields in store.rows(
-        "SELECT sentence_id, score, probability, x.label, x.winner, x.aspect, x.opinion, category"
+        "SELECT p.sentence_id, score, probability, x.label, x.winner, x.aspect, x.opinion, category"
         " FROM pairs p CROSS JOIN predictions x ON x.pair_id = p.id AND model = ?"
-        " WHERE sentence_id IN (SELECT value FROM json_each(?)) ORDER BY sentence_id, a, b",
+        " WHERE p.sentence_id IN (SELECT value FROM json_each(?)) ORDER BY p.sentence_id, a, b",
         model,
         wanted,
     ):

@@ -54,6 +54,7 @@ CREATE TABLE mentions (
     entity TEXT,
     PRIMARY KEY (sentence_id, position)
 ) WITHOUT ROWID;
+CREATE INDEX mentions_entity ON mentions (entity COLLATE NOCASE);
 CREATE TABLE pairs (
     id INTEGER PRIMARY KEY,
     corpus_id INTEGER NOT NULL,
@@ -90,14 +91,31 @@ CREATE TABLE predictions (
     aspect TEXT,
     opinion TEXT,
     category TEXT,
+    -- Copied from the pair, so that a sorted list is one walk along an index.
+    corpus_id INTEGER NOT NULL,
+    sentence_id INTEGER NOT NULL,
+    -- Whether it differs from the label that came with the sentence, corrections aside.
+    wrong INTEGER,
     PRIMARY KEY (pair_id, model)
 ) WITHOUT ROWID;
+CREATE INDEX predictions_score ON predictions (model, corpus_id, score, sentence_id, probability);
+CREATE INDEX predictions_doubt
+    ON predictions (model, corpus_id, abs(probability - 0.5), sentence_id, probability);
+CREATE INDEX predictions_wrong ON predictions (model, corpus_id, sentence_id, wrong) WHERE wrong;
 CREATE TABLE predicted_structures (
     sentence_id INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
     model TEXT NOT NULL,
     structures TEXT NOT NULL,
     PRIMARY KEY (sentence_id, model)
 );
+CREATE TABLE predicate_types (
+    sentence_id INTEGER NOT NULL,
+    model TEXT NOT NULL,
+    type TEXT NOT NULL,
+    PRIMARY KEY (sentence_id, model, type),
+    FOREIGN KEY (sentence_id, model) REFERENCES predicted_structures ON DELETE CASCADE
+) WITHOUT ROWID;
+CREATE INDEX predicate_types_type ON predicate_types (model, type);
 CREATE TABLE corrections (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     sentence_id INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,

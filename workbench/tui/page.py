@@ -1,0 +1,84 @@
+"""What every page has: the tabs, the job's progress, the footer, and work in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar, cast
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from store.database import Store
+from workbench.tui.widgets.bars import JobBar, TopBar
+
+if TYPE_CHECKING:
+    from workbench.tui.app import Workbench
+
+Result = TypeVar("Result")
+# `quick` is for queries. `model` is for whatever loads a model or parser, one call at a time.
+# `write` keeps changes in order, and may wait for another process without holding up the rest.
+Lane = Literal["quick", "model", "write"]
+
+
+class Page(Screen[None]):
+    """A screen in the registry. Give it `body`, `reload`, `HELP` and `BINDINGS`.
+
+    The number keys and `q ? c m p x escape` are the app's. Bindings with a description appear in
+    the help and the command palette. A page has the class `-narrow` below 120 columns, else
+    `-wide`, and `-short` below 34 rows, else `-tall`. Show users' text only as `Text`, through
+    `inert`.
+    """
+
+    HELP: ClassVar[str] = ""
+    _seen: object = None
+
+    @property
+    def bench(self) -> "Workbench":
+        return cast("Workbench", self.app)
+
+    def compose(self) -> ComposeResult:
+        yield TopBar()
+        with Vertical(id="body"):
+            yield from self.body()
+        yield JobBar()
+        yield Footer(compact=True)
+
+    def body(self) -> ComposeResult:
+        """The widgets between the tabs and the footer."""
+        yield from ()
+
+    def depends_on(self) -> object:
+        """`reload` is called whenever the page is showing and this has changed."""
+        return self.bench.revision
+
+    def reload(self) -> None:
+        """Fill the page: at first, and after a job or a change of corpus or model."""
+
+    def on_screen_resume(self) -> None:
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        for bar in self.query("TopBar, JobBar"):
+            bar.refresh()
+        self.query_one(JobBar).display = self.bench.job is not None
+        if self._seen != (state := self.depends_on()):
+            self._seen = state
+            self.reload()
+
+    def background(
+        self,
+        work: Callable[[Store], Result],
+        then: Callable[[Result], object],
+        *,
+        lane: Lane = "quick",
+        group: str = "load",
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Run `work` in a thread with a store of its own, then `then` on the screen's thread.
+
+        A later call in the same `group` supersedes this one, except on the `write` lane. An
+        error's message goes to `failed`, or else is shown as a notice.
+        """
+        task = partial(self.bench.perform, work, then, lane=lane, failed=failed)
+        self.run_worker(task, group=group, exclusive=lane != "write")

@@ -1,0 +1,5 @@
+from workbench.tui.page import Page
+
+
+class BrowseScreen(Page):
+    pass

@@ -1,0 +1,37 @@
+"""The pages of the workbench. To add one, subclass `Page` and list it here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from workbench.tui.page import Page
+
+
+class Entry(NamedTuple):
+    """`place` is module:class under `workbench.tui`. It is imported when the page first opens."""
+
+    title: str
+    place: str
+    purpose: str
+
+    def make(self) -> "Page":
+        module, name = self.place.split(":")
+        page: Page = getattr(import_module(f"workbench.tui.{module}"), name)()
+        return page
+
+
+# The number keys open them, in this order.
+PAGES = {
+    "browse": Entry("Browse", "pages.browse:BrowseScreen", "Search, filter and sort a corpus"),
+    "why": Entry("Why", "pages.why:WhyScreen", "The fragments that sum to a pair's score"),
+    "compare": Entry("Compare", "pages.compare:CompareScreen", "What two pair trees share"),
+    "try": Entry("Try", "pages.trial:TryScreen", "Type a sentence and see it analysed"),
+    "label": Entry("Label", "pages.label:LabelScreen", "Label the least certain pairs; retrain"),
+    "structures": Entry(
+        "Structures", "pages.structures:StructuresScreen", "Predicates, roles and logical forms"
+    ),
+    "report": Entry("Report", "pages.report:ReportScreen", "Who beats whom, with the quotes"),
+    "experiments": Entry(
+        "Experiments", "experiments.screen:ExperimentsScreen", "Run experiments and read results"
+    ),
+}

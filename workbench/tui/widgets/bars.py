@@ -1,0 +1,67 @@
+"""The line of tabs at the top of every page, and the line of progress at its foot."""
+
+from typing import TYPE_CHECKING, cast
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from workbench.display.text import inert
+from workbench.tui.registry import PAGES
+
+if TYPE_CHECKING:
+    from workbench.tui.app import Workbench
+
+
+class ActionLine(Widget):
+    """A line whose words run the action in their style's `action`, when clicked."""
+
+    ALLOW_SELECT = False
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            await self.app.run_action(action, self.screen)
+
+
+def clickable(words: str, action: str, style: str = "") -> Text:
+    text = Text(inert(words))
+    text.stylize(Style.parse(style) + Style(meta={"action": action}))
+    return text
+
+
+class TopBar(ActionLine):
+    def render(self) -> Text:
+        bench = cast("Workbench", self.app)
+        wide = self.size.width >= 120
+        tabs = Text()
+        for number, (name, entry) in enumerate(PAGES.items(), 1):
+            here = name == bench.current_mode
+            words = f" {number} {entry.title} " if wide or here else f"{number} {entry.title}"
+            style = "bold reverse blue" if here else ""
+            tabs += clickable(
+                words if wide or not here else words[1:-1], f"app.go('{name}')", style
+            )
+            tabs.append(" ")
+        place = clickable(bench.corpus.name if bench.corpus else "none", "app.pick_corpus", "bold")
+        model = clickable(bench.model.name, "app.pick_model", "bold")
+        where = Text.assemble(("corpus ", "dim"), place, ("  model ", "dim"), model, " ")
+        gap = self.size.width - tabs.cell_len - where.cell_len
+        line = tabs + " " * gap + where if wide and gap >= 0 else tabs + "\n" + where
+        line.no_wrap, line.overflow = True, "ellipsis"
+        return line
+
+
+class JobBar(ActionLine):
+    def render(self) -> Text:
+        job = cast("Workbench", self.app).job
+        if job is None:
+            return Text()
+        line = Text.assemble(clickable(" x Cancel ", "app.cancel_job", "bold reverse"), " ")
+        if job.total:
+            filled = round(16 * job.done / job.total)
+            line.append("━" * filled, "green").append("┄" * (16 - filled) + " ", "dim")
+        count = f"{job.done:,}/{job.total:,}" if job.total else f"{job.done:,}" if job.done else "…"
+        line.append(inert(f"{job.title}: {job.stage.lower()} {count}"))
+        line.no_wrap, line.overflow = True, "ellipsis"
+        return line

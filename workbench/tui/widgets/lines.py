@@ -1,0 +1,153 @@
+"""Scrolling panes that draw only the lines in sight, so their length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from workbench.display.text import inert
+
+
+class Pane(ScrollView):
+    """Lines that are too wide scroll sideways. With none, it shows a `note`."""
+
+    can_focus = True
+    ALLOW_SELECT = False
+
+    def __init__(self, title: str = "", *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.count = 0
+        self.note = ""
+        self.line: Callable[[int], Text] = lambda _: Text()
+        self.caption(title)
+
+    def caption(self, title: str, subtitle: str = "") -> None:
+        self.border_title, self.border_subtitle = Text(inert(title)), Text(inert(subtitle))
+
+    def say(self, note: str) -> None:
+        self.note = note
+        self.show([])
+
+    def show(self, lines: Sequence[Text], *, reveal: Sequence[int] = ()) -> None:
+        """Scroll as little as brings the `reveal` lines into sight, or else to the top."""
+        self.count, self.line = len(lines), lines.__getitem__
+        self.virtual_size = Size(max((line.cell_len for line in lines), default=0), len(lines))
+        region = Region(0, 0, 1, 1)
+        if reveal:
+            room = self.scrollable_content_region.size
+            first, right = min(reveal), max(lines[row].cell_len for row in reveal)
+            height = min(max(reveal) - first + 1, max(1, room.height))
+            region = Region(max(0, right - room.width), first, max(1, room.width), height)
+        self.call_after_refresh(self.scroll_to_region, region, animate=False, immediate=True)
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        left, top = self.scroll_offset
+        width = self.scrollable_content_region.width
+        text = Text()
+        if top + y < self.count:
+            text = self.drawn(top + y, width)
+        elif not self.count:
+            note = Text(inert(self.note), "italic dim").wrap(self.app.console, max(1, width - 2))
+            text = Text(" ") + note[y] if y < len(note) else text
+        strip = Strip(Text.assemble(text).render(self.app.console))
+        return strip.crop_extend(left, left + width, None).apply_style(self.line_style(top + y))
+
+    def drawn(self, index: int, width: int) -> Text:
+        return self.line(index)
+
+    def line_style(self, index: int) -> Style:
+        return self.rich_style
+
+
+class Menu(Pane):
+    """A pane with a cursor. It posts `Moved`, and `Chosen` on Enter or a double click."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"menu--cursor"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)", show=False),
+        Binding("up,k", "move(-1)", show=False),
+        Binding("pagedown", "leaf(1)", show=False),
+        Binding("pageup", "leaf(-1)", show=False),
+        Binding("home", "jump(0)", show=False),
+        Binding("end", "jump(-1)", show=False),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        menu: "Menu"
+
+        @property
+        def control(self) -> "Menu":
+            return self.menu
+
+    @dataclass
+    class Chosen(Message):
+        menu: "Menu"
+
+        @property
+        def control(self) -> "Menu":
+            return self.menu
+
+    cursor = 0
+
+    def show(self, lines: Sequence[Text], *, reveal: Sequence[int] = ()) -> None:
+        """The cursor goes to the first of `reveal`."""
+        self.offer(len(lines), lines.__getitem__, cursor=reveal[0] if reveal else 0)
+
+    def offer(self, count: int, line: Callable[[int], Text], *, cursor: int = 0) -> None:
+        """`line` is asked only for the lines in sight."""
+        self.count, self.line = count, line
+        self.virtual_size = Size(0, count)
+        self.move_to(cursor)
+        self.call_after_refresh(self._follow)
+
+    def move_to(self, index: int) -> None:
+        self.cursor = max(0, min(index, self.count - 1))
+        self._follow()
+        self.refresh()
+        if self.count:
+            self.post_message(self.Moved(self))
+
+    def _follow(self) -> None:
+        if height := self.scrollable_content_region.height:
+            top = min(self.cursor, max(self.scroll_offset.y, self.cursor - height + 1))
+            self.scroll_to(y=top, animate=False, immediate=True)
+
+    def action_move(self, step: int) -> None:
+        self.move_to(self.cursor + step)
+
+    def action_leaf(self, step: int) -> None:
+        self.action_move(step * self.scrollable_content_region.height)
+
+    def action_jump(self, index: int) -> None:
+        self.move_to(index % max(1, self.count))
+
+    def key_enter(self) -> None:
+        if self.count:
+            self.post_message(self.Chosen(self))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and (index := self.scroll_offset.y + offset.y) < self.count:
+            self.move_to(index)
+            if event.chain > 1:
+                self.key_enter()
+
+    def drawn(self, index: int, width: int) -> Text:
+        text = Text.assemble(("▸" if index == self.cursor else " ", "bold blue"), self.line(index))
+        text.truncate(width, overflow="ellipsis")
+        return text
+
+    def line_style(self, index: int) -> Style:
+        if index == self.cursor and self.count:
+            return self.get_component_rich_style("menu--cursor")
+        return self.rich_style
