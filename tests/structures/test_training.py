@@ -58,7 +58,7 @@ def test_data_that_teach_nothing_are_refused(example):
     for examples, message in (
         ([], "No sentence has"),
         ([example._replace(structures=())], "No sentence has"),
-        ([example._replace(partial=True)], "Every sentence is partial"),
+        ([example._replace(partial=True)], "is partial"),
         ([example._replace(structures=(structure._replace(type="bigger"),))], "'bigger'"),
     ):
         with pytest.raises(CmpwbError, match=message):

@@ -21,6 +21,7 @@ FAMILIES = {
 REACH = 25
 _OPEN = (*NOMINAL, "VERB", "ADJ", "ADV")
 _MODIFIERS = ("ADV", "DET", "PART", "NUM", "ADJ", "CCONJ", "PUNCT", "SYM")
+_POSSESSIVE = ("'s", "’s", "'")
 _CLOSED = ("ADP", "SCONJ", "PART", "AUX", "DET")
 _FUNCTIONS = ("case", "mark", "aux", "cop", "det")
 
@@ -82,6 +83,8 @@ class _Frame:
             "infinitive": self._infinitive(),
             "second scale": construction.second_scale,
             "agent": _ended(wording, construction.agent),
+            "possessor": self._possessor(),
+            "fronted set": self._fronted_set(),
             **self._complements(),
         }.items():
             self.cues.setdefault(node, []).append(name)
@@ -113,8 +116,21 @@ class _Frame:
                 return next(verbs, None)
         return None
 
+    def _possessor(self) -> int | None:
+        """The "world" of "the world's second largest"."""
+        start = self.construction.predicate
+        endings = (
+            n for n in (start - 1, start - 2) if n > 0 and self.wording.lower[n] in _POSSESSIVE
+        )
+        return next((ending - 1 for ending in endings), None)
+
+    def _fronted_set(self) -> int | None:
+        """The "three" of "Of the three, ours is best"."""
+        fronted = self.wording.lower[0] in ("of", "among", "amongst", "out")
+        return self.wording.noun_run_end(1 + (self.wording.form(1) == "of")) if fronted else None
+
     def _complements(self) -> dict[str, int | None]:
-        """The phrase or clause that comes straight after the comparison and any noun it modifies."""
+        """The phrase or clause straight after the comparison and any noun that it modifies."""
         wording = self.wording
         start = (wording.noun_run_end(self.end + 1) or self.end) + 1
         if wording.tag(start - 1) == "PRON":

@@ -10,6 +10,7 @@ from workbench.structures import cues
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "X")
 GRADABLE = ("ADJ", "ADV")
 GRADED_TAGS = ("JJR", "JJS", "RBR", "RBS")
+PARTICIPLES = ("VBN", "VBG")
 # Marks the end of a sentence, for features that look past it.
 EDGE = "#"
 
@@ -35,6 +36,11 @@ class Wording(Syntax):
 
     def is_graded(self, node: int) -> bool:
         return self.words[node].xpos in GRADED_TAGS or lexicon.is_graded(self.lower[node])
+
+    def is_adjective(self, node: int) -> bool:
+        """Taggers take a final "long" or "high" for an adverb."""
+        tag = self.tag(node)
+        return tag == "ADJ" or (tag == "ADV" and lexicon.attribute(self.lower[node]) is not None)
 
     def is_number(self, node: int) -> bool:
         return self.tag(node) == "NUM" or self.form(node)[:1].isdigit()
@@ -102,7 +108,7 @@ class Construction:
             return head if "than" not in wording.lower[node:head] else None
         if wording.tag(node + 1) in GRADABLE or wording.form(node + 1) in cues.QUANTIFIERS:
             return node + 1
-        participle = wording.tag(node + 1) == "VERB" and wording.words[node + 1].xpos[2:] in "NG"
+        participle = wording.tag(node + 1) == "VERB" and wording.words[node + 1].xpos in PARTICIPLES
         return node + 1 if participle else None
 
     @cached_property
@@ -213,13 +219,13 @@ class Construction:
         wording = self.wording
         if wording.tag(node) == EDGE or wording.lemmas[node] not in cues.PRO_VERBS:
             return False
-        return wording.tag(node + 1) in ("PUNCT", "CCONJ", "ADJ", EDGE)
+        return wording.tag(node + 1) in ("PUNCT", "CCONJ", EDGE) or wording.is_adjective(node + 1)
 
     @cached_property
     def second_scale(self) -> int | None:
         """The last word of "taller than the bed is long"."""
         wording, ground = self.wording, self.ground
-        if ground is None or wording.tag(ground + 2) != "ADJ" or wording.is_graded(ground + 2):
+        if ground is None or not wording.is_adjective(ground + 2) or wording.is_graded(ground + 2):
             return None
         final = wording.tag(ground + 3) in ("PUNCT", EDGE)
         return ground + 2 if final and wording.lemmas[ground + 1] == "be" else None

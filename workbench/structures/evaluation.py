@@ -107,10 +107,8 @@ def _facts(analysis: Analysis) -> set[tuple[str, object]]:
 
 def _summary(tally: Tally, *, partial: bool) -> Json:
     def rows(labels: Sequence[str], **averages: Sequence[str]) -> Json:
-        seen = [
-            name for name in labels if tally.gold[name] or (tally.predicted[name] > 0 == partial)
-        ]
-        groups = {name: [name] for name in seen} | averages
+        counts = tally.gold if partial else tally.gold + tally.predicted
+        groups = {name: [name] for name in labels if counts[name]} | averages
         return {name: tally.figures(group, partial=partial) for name, group in groups.items()}
 
     marked = [kind for kind in PREDICATE_TYPES if kind not in PLAIN]
@@ -148,5 +146,6 @@ def structure_tables(result: Json) -> list[Table]:
 
 
 def _row(label: str, cells: list[Json], measures: Iterable[str]) -> list[str]:
-    figures = [" ".join(f"{100 * cell.get(name, 0):5.1f}" for name in measures) for cell in cells]
-    return [label.replace("average_", "average "), str(cells[0].get("support", 0)), *figures]
+    figures = [" ".join(f"{100 * cell.get(key, 0):5.1f}" for key in measures) for cell in cells]
+    name = label.replace("_", " ") if label.startswith("average") else label
+    return [name, str(cells[0].get("support", 0)), *figures]

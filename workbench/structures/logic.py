@@ -99,7 +99,7 @@ class _Terms:
         elif wording.tags[construction.predicate] == "VERB" and structure.type not in PLAIN:
             scales = nouns or ["degree"]
         elif not adjectives:
-            scales = nouns or [self._quantity()]
+            scales = nouns or [self._quantity(structure.role("figure"))]
         else:
             scales = [lexicon.scale_name(word) for word in adjectives]
             if structure.type in MEASUREMENTS:
@@ -109,13 +109,14 @@ class _Terms:
                 scales = [f"{lexicon.base_form(adjectives[0])}_{nouns[0]}"]
         self.scale, self.ground_scale = scales[0], scales[-1]
 
-    def _quantity(self) -> str:
+    def _quantity(self, figure: Role | None) -> str:
         """The scale of a bare "more": a count of things, or an amount of stuff or of doing."""
         construction, wording = self.construction, self.construction.wording
-        if construction.noun is not None:
-            return "number" if wording.words[construction.noun].xpos.endswith("S") else "amount"
-        if construction.verb is not None:
-            self.event = wording.lemmas[construction.verb]
+        head = wording.head_of(figure.head) if figure and figure.head else None
+        if head is not None and (head == construction.noun or head > construction.predicate):
+            return "number" if wording.words[head].xpos.endswith("S") else "amount"
+        above = wording.ancestors(construction.anchor)[1:4]
+        self.event = next((wording.lemmas[n] for n in above if wording.tags[n] == "VERB"), None)
         return "amount"
 
     def measure(self, thing: str, scale: str | None = None) -> str:

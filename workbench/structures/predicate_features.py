@@ -81,6 +81,7 @@ def predicate_features(wording: Wording, node: int) -> list[str]:
             f"attribute {lexicon.attribute(form)}",
             f"suffix {form[-3:]}",
             f"capital {word.text[:1].isupper() and node > 0} {wording.tag(node + 1) == 'PROPN'}",
+            f"difference {_is_difference(wording, node)}",
             f"operator {_operator_beside(wording, node)}",
             *{f"sibling {wording.tags[sibling]}" for sibling in siblings[:8] if sibling != node},
         ]
@@ -94,6 +95,14 @@ def predicate_features(wording: Wording, node: int) -> list[str]:
             f"bound {construction.is_bound}",
         ]
     return features + sorted(f"{kind}|{feature}" for feature in context)
+
+
+def _is_difference(wording: Wording, node: int) -> bool:
+    """Whether a comparative follows, as in "$40 less", which makes a measure its argument."""
+    following = node + 1 + wording.is_number(node + 1)
+    return wording.tag(following) != EDGE and (
+        wording.is_graded(following) or wording.lower[following] == "too"
+    )
 
 
 def _sign(value: float) -> int:

@@ -24,7 +24,7 @@ from workbench.structures.scheme import Example
 LEARNERS = ("logistic", "perceptron")
 # Chosen by cross-validation on the training split: see `benchmarks/structure_figures.py`.
 PREDICATE_C = 3.0
-ARGUMENT_C = 0.5
+ARGUMENT_C = 0.3
 # None is by far the commonest label, and regularisation leans towards it. These lean back.
 PREDICATE_BOLDNESS = 1.5
 ARGUMENT_BOLDNESS = 0.5
@@ -58,6 +58,7 @@ def train_structures(
     types: list[int] = []
     frames: list[_Frame] = []
     fingerprints = []
+    complete = False
     for example in examples:
         wording = Wording(example.parse)
         gold = {wording.head_of(structure.predicate): structure for structure in example.structures}
@@ -67,6 +68,7 @@ def train_structures(
             words.append(predicate_features(wording, node))
             types.append(_label(TYPE_LABELS, listed[node].type) if node in listed else 0)
         frames += [_frame(wording, *item, partial=example.partial) for item in listed.items()]
+        complete |= bool(listed) and not example.partial
         fingerprints.append(fingerprint(example.text))
         if progress:
             progress()
@@ -74,10 +76,10 @@ def train_structures(
         raise CmpwbError(
             "No sentence has a labelled structure with a role. Ingest records with `structures`."
         )
-    if all(types):
+    if not complete:
         raise CmpwbError(
-            "Every sentence is partial, so nothing shows which words are not predicates. Add some "
-            "fully labelled sentences."
+            "Every sentence with a structure is partial, so nothing shows which words have no "
+            "role. Add some fully labelled sentences."
         )
     predicates = _logistic(words, np.array(types)[:, None], [len(TYPE_LABELS)], PREDICATE_C)
     rows = [row for frame in frames for row in frame.rows]
