@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 # Training stops when the projected gradients, in units of the margin, span less than this.
-_TOLERANCE = 0.01
+# Large problems take LIBLINEAR's default, since the worst of many gradients is slow to settle.
+_TOLERANCE, _LARGE_TOLERANCE, _LARGE = 0.01, 0.1, 10_000
 _MAX_PASSES = 1000
 
 
@@ -58,7 +59,7 @@ def fit_linear(
         whole = len(active) == count
         kept, low, high = _sweep(*rows, signs, costs, alphas, weights, active, low, high)
         active = active[:kept]
-        if high - low <= _TOLERANCE:
+        if high - low <= (_TOLERANCE if count < _LARGE else _LARGE_TOLERANCE):
             if whole:
                 break
             active, low, high = np.arange(count), -math.inf, math.inf

@@ -152,11 +152,17 @@ def design_matrix(parts: Sequence[Part], columns: Columns) -> tuple[csr_matrix, 
 
     The columns are the first part's ids, then the second's, and so on.
     """
+    _count_instances(parts, columns)
+    return _stack(parts, columns, sort=True)
+
+
+def _stack(
+    parts: Sequence[Part], columns: Columns, *, sort: bool
+) -> tuple[csr_matrix, list[Array]]:
     from scipy.sparse import hstack
 
-    _count_instances(parts, columns)
     blocks = [
-        fragment_matrix(part.kernel, trees, scale=math.sqrt(part.weight))
+        fragment_matrix(part.kernel, trees, scale=math.sqrt(part.weight), sort=sort)
         for part, trees in zip(parts, columns, strict=True)
     ]
     matrices = [matrix for matrix, _ in blocks]
@@ -166,7 +172,7 @@ def design_matrix(parts: Sequence[Part], columns: Columns) -> tuple[csr_matrix, 
 def _train_linear(
     parts: Sequence[Part], columns: Columns, targets: list[Array], *, C: float, balanced: bool
 ) -> tuple[FragmentModel, list[float]]:
-    matrix, ids = design_matrix(parts, columns)
+    matrix, ids = _stack(parts, columns, sort=False)
     fits = [fit_linear(matrix, target, C=C, balanced=balanced) for target in targets]
     del matrix
     biases = [bias for _, bias in fits]
@@ -175,7 +181,8 @@ def _train_linear(
     vocabularies, weights = [], []
     for part, part_ids, block in zip(parts, ids, blocks, strict=True):
         block *= math.sqrt(part.weight)
-        used = (np.abs(block) > 1e-12 * C).any(axis=1)  # The rest is rounding left by the solver.
+        used = np.flatnonzero((np.abs(block) > 1e-12 * C).any(axis=1))  # The rest is rounding.
+        used = used[np.argsort(part_ids[used])]
         vocabularies.append(Vocabulary(part_ids[used]))
         weights.append(block[used])
     return FragmentModel(vocabularies, weights), biases

@@ -46,9 +46,17 @@ class Vocabulary:
 
 
 def fragment_matrix(
-    kernel: Kernel, trees: Sequence[Tree], *, scale: float = 1.0, dtype: type = np.float32
+    kernel: Kernel,
+    trees: Sequence[Tree],
+    *,
+    scale: float = 1.0,
+    dtype: type = np.float32,
+    sort: bool = True,
 ) -> tuple[csr_matrix, Array]:
-    """One row a tree and one column a fragment, and the columns' ids, which are sorted."""
+    """One row a tree and one column a fragment, and the columns' ids.
+
+    Without `sort`, columns come as first met, which keeps each row's columns close in memory.
+    """
     from scipy.sparse import csr_matrix
 
     lengths = [np.zeros(1, np.int64)]
@@ -70,7 +78,7 @@ def fragment_matrix(
         lengths.append(np.diff(batch.indptr))
         used = stop
     del table
-    order = np.argsort(seen[1 : distinct + 1])
+    order = np.argsort(seen[1 : distinct + 1]) if sort else np.arange(distinct, dtype=np.int32)
     ids = seen[1:][order]
     del seen
     columns.resize(used, refcheck=False)

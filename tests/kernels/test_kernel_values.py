@@ -1,0 +1,202 @@
+"""Every kernel against known values, plain enumeration, and the laws of kernels."""
+
+import json
+import random
+from collections import Counter
+from itertools import combinations, pairwise, product
+from math import prod
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from kernels import KernelError, KernelSum, Tree, make_kernel
+from kernels.kernel import NAMES
+from kernels.shared import nearest, shared_fragments
+
+every_kernel = pytest.mark.parametrize("name", NAMES)
+
+
+def random_tree(chance, most=8, labels="ab"):
+    parents, path = [-1], [0]
+    for node in range(1, chance.randint(1, most)):
+        path = path[: chance.randint(1, len(path))]
+        parents.append(path[-1])
+        path.append(node)
+    return Tree(tuple(chance.choices(labels, k=len(parents))), tuple(parents))
+
+
+def pi(tree, i, j):
+    up = down = 0
+    while i != j:
+        if i > j:
+            i, up = tree.parents[i], up + 1
+        else:
+            j, down = tree.parents[j], down + 1
+    return up, down
+
+
+def subsets(items, most):
+    return [subset for n in range(1, most + 1) for subset in combinations(items, n)]
+
+
+def connected(items, joined):
+    reached = {items[0]}
+    for _ in items:
+        reached |= {x for x in items for y in reached if joined(*sorted((x, y)))}
+    return len(reached) == len(items)
+
+
+def slow_features(name, tree, size, distance):
+    """Counts by (power of the decay, identity)."""
+    children = tree.children()
+
+    def whole(node):
+        below = [whole(child) for child in children[node]]
+        return bool(below) + sum(n for n, _ in below), (tree.labels[node], *below)
+
+    def joined(i, j):
+        path = pi(tree, i, j)
+        return sum(path) <= distance and not (name == "snk-linear" and path[0])
+
+    if name == "bow":
+        return Counter((0, label) for label in tree.labels)
+    if name == "st":
+        return Counter((max(1, n), key) for n, key in map(whole, range(len(tree))))
+    return Counter(
+        (len(s), (*(tree.labels[i] for i in s), *(pi(tree, *p) for p in pairwise(s))))
+        for s in subsets(range(len(tree)), size)
+        if (connected(s, joined) if name == "snk" else all(joined(*p) for p in pairwise(s)))
+    )
+
+
+def slow_kernel(name, a, b, size, distance, decay, mu):
+    left, right = a.children(), b.children()
+    pairs = [p for p in product(range(len(a)), range(len(b))) if a.labels[p[0]] == b.labels[p[1]]]
+
+    def sst(u, v):
+        if [a.labels[x] for x in left[u]] != [b.labels[y] for y in right[v]]:
+            return 0
+        return decay * prod(
+            1 + sst(x, y) for x, y in zip(left[u], right[v], strict=True) if left[x]
+        )
+
+    def pt(u, v):
+        if (u, v) not in pairs:
+            return 0
+        choices = product(*(subsets(range(len(row)), len(row)) for row in (left[u], right[v])))
+        below = sum(
+            decay ** (xs[-1] - xs[0] + ys[-1] - ys[0] + 2 - 2 * len(xs))
+            * prod(pt(left[u][x], right[v][y]) for x, y in zip(xs, ys, strict=True))
+            for xs, ys in choices
+            if len(xs) == len(ys)
+        )
+        return mu * (decay**2 + below)
+
+    def aligned(p, q):
+        path = pi(a, p[0], q[0])
+        return p[0] < q[0] and p[1] < q[1] and path == pi(b, p[1], q[1]) and sum(path) <= distance
+
+    if name in ("sst", "pt"):
+        return sum((sst if name == "sst" else pt)(*pair) for pair in pairs)
+    if name == "snk-graph":
+        return sum(decay ** len(s) for s in subsets(pairs, size) if connected(s, aligned))
+    mine, theirs = (slow_features(name, tree, size, distance) for tree in (a, b))
+    return sum(decay ** key[0] * count * theirs[key] for key, count in mine.items())
+
+
+def test_known_values():
+    for line in Path(__file__).with_name("kernel-values.jsonl").read_text().splitlines():
+        case = json.loads(line)
+        a, b, values = Tree.parse(case.pop("a")), Tree.parse(case.pop("b")), case.pop("values")
+        for name, value in values.items():
+            kernel = make_kernel(name, normalize=False, **case)
+            assert kernel.gram([a], [b])[0, 0] == pytest.approx(value)
+
+
+@every_kernel
+def test_agrees_with_enumeration(name):
+    chance = random.Random(1)
+    for _ in range(40):
+        a, b = (random_tree(chance, 6 if name == "snk-graph" else 9) for _ in "ab")
+        settings = {"size": chance.randint(1, 4), "distance": chance.randint(1, 4)}
+        settings |= {"decay": chance.uniform(0.1, 1), "mu": chance.uniform(0.1, 1)}
+        kernel = make_kernel(name, normalize=False, **settings)
+        expected = pytest.approx(slow_kernel(name, a, b, **settings))
+        assert kernel.gram([a, b])[0, 1] == expected
+        shared = shared_fragments(make_kernel(name, **settings), a, b)
+        assert sum(each.weight for each in shared) == expected
+        for each in shared:
+            assert {a.labels[n] for n in each.nodes_a} == {b.labels[n] for n in each.nodes_b}
+
+
+@every_kernel
+def test_laws_hold_across_chunks_and_threads(name):
+    chance = random.Random(2)
+    trees = [random_tree(chance, 30, "abcdefgh") for _ in range(300)]
+    kernel, raw = make_kernel(name), make_kernel(name, normalize=False)
+    gram, scales = kernel.gram(trees), np.sqrt(raw.diagonal(trees))
+    assert (gram == gram.T).all()
+    assert (gram == kernel.gram(trees, jobs=2)).all()
+    np.testing.assert_allclose(gram[250:], kernel.gram(trees[250:], trees))
+    np.testing.assert_allclose(gram, raw.gram(trees) / np.outer(scales, scales))
+    assert name == "snk-graph" or np.linalg.eigvalsh(gram).min() > -1e-9
+    assert kernel.gram([], trees).shape == (0, 300)
+    assert make_kernel(**kernel.settings()) == kernel
+    assert nearest(kernel, trees[7], trees, count=1)[0][1] == pytest.approx(gram[7].max())
+    np.testing.assert_allclose(
+        KernelSum([(kernel, 2), (kernel, 1)]).gram(trees[:9]), 3 * gram[:9, :9]
+    )
+
+
+def common(name, a, b, **settings):
+    shared = shared_fragments(make_kernel(name, **settings), Tree.parse(a), Tree.parse(b))
+    return {each.text for each in shared}
+
+
+def test_the_papers_spaces():
+    a, b = (
+        "[better [#camera] [is] [than [#camera]]]",
+        "[better [#camera] [is] [far] [than [#camera]]]",
+    )
+    assert common("sst", a, b) == {"[#camera]", "[is]", "[than [#camera]]"}
+    assert a in common("pt", a, b)
+    context = "[#camera] [is] [twice] [as] [as [#camera]]"
+    a, b = f"[expensive {context}]", f"[good {context}]"
+    assert common("pt", a, b) == {"[#camera]", "[is]", "[twice]", "[as]", "[as [#camera]]"}
+    assert f"[* {context}]" in common("snk", a, b, size=6)
+
+
+def test_a_star_label_is_no_skip():
+    fragments = make_kernel("snk").fragments(Tree.parse("(a (* (b)))"))
+    covered = {each.text: (each.nodes, each.skipped) for each in fragments}
+    assert covered["[a [* [b]]]"] == ((0, 2), (1,))
+    assert covered[r"[a [\x2a [b]]]"] == ((0, 1, 2), ())
+
+
+def test_ids_never_change():
+    ids = {each.text: each.id for each in make_kernel("snk").fragments(Tree.parse("(a (b))"))}
+    assert (ids["[a]"], ids["[a [b]]"]) == (198367012849983736, 10502345988384276255)
+    assert make_kernel("st").features([Tree.parse("(a (é))")]).ids[0] == 17743893341953336352
+
+
+@every_kernel
+@pytest.mark.parametrize("parents", [tuple(range(-1, 4999)), (-1, *[0] * 1000)], ids=len)
+def test_chains_and_stars_work_or_name_a_limit(name, parents):
+    tree = Tree(("a",) * len(parents), parents)
+    try:
+        assert make_kernel(name).gram([tree], [tree])[0, 0] == pytest.approx(1)
+    except KernelError as error:
+        assert "limit" in str(error)
+
+
+@pytest.mark.parametrize("bad", [{"size": 99}, {"size": 2.5}, {"distance": 0}, {"decay": np.nan}])
+def test_bad_settings(bad):
+    with pytest.raises(KernelError, match=next(iter(bad))):
+        make_kernel("snk", **bad)
+
+
+@pytest.mark.parametrize("parents", [(0, 0, 0, 0), (-1, 0, 0, 1), (-1, 9, 0, 0), (-1, -1, 0, 0)])
+def test_bad_parents(parents):
+    with pytest.raises(KernelError, match="preorder"):
+        make_kernel("snk").gram([Tree(tuple("abcd"), parents)])

@@ -1,0 +1,74 @@
+import json
+import random
+
+import numpy as np
+import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from kernels import FragmentVectorizer, KernelError, Tree, TreeKernelClassifier, make_kernel
+from kernels.machine import Machine, Part, design_matrix, fit_linear, train
+
+chance = random.Random(0)
+TEXTS = ["({} ({}) ({} ({})))".format(*chance.choices("abc", k=4)) for _ in range(60)]
+TREES = [Tree.parse(text) for text in TEXTS]
+CLASSES = [tree.labels[0] for tree in TREES]
+TARGETS = np.array(CLASSES) == "a"
+
+
+@pytest.mark.parametrize("name", ["snk", "pt"])
+def test_stored_machines_score_and_explain(name):
+    parts = [Part(make_kernel(name), 2), Part(make_kernel("bow"), 0.5)]
+    trained = train(parts, [TREES, TREES], CLASSES, C=100)
+    description, arrays = trained.to_arrays()
+    machine = Machine.from_arrays(json.loads(json.dumps(description)), arrays)
+    scores = machine.scores([TREES, TREES])
+    assert (scores == trained.scores([TREES, TREES])).all()
+    assert [machine.classes[best] for best in scores.argmax(1)] == CLASSES
+    explanation = machine.explain([TREES[3]] * 2, column=1)
+    total = explanation.bias + sum(each.value for each in explanation.contributions)
+    assert total == pytest.approx(explanation.score) == scores[3, 1]
+    top = explanation.contributions[0]
+    assert top.nodes
+    assert name == "snk" or machine.support_trees(top.support) == (TREES[top.support],) * 2
+    for key, array in arrays.items():
+        with pytest.raises(KernelError, match="damaged"):
+            Machine.from_arrays(description, arrays | {key: array[:-1]})
+
+
+@pytest.mark.parametrize("balanced", [False, True])
+def test_the_solver_agrees_with_liblinear(balanced):
+    parts = [Part(make_kernel("snk"), 2)]
+    matrix, _ = design_matrix(parts, [TREES])
+    weights, bias = fit_linear(matrix, TARGETS, C=0.5, balanced=balanced)
+    weighting = "balanced" if balanced else None
+    peer = LinearSVC(loss="hinge", C=0.5, class_weight=weighting, max_iter=10**5, random_state=0)
+    expected = peer.fit(matrix, TARGETS).decision_function(matrix)
+    np.testing.assert_allclose(matrix @ weights + bias, expected, atol=0.03)
+    machine = train(parts, [TREES], list(map(str, TARGETS)), C=0.5, balanced=balanced)
+    np.testing.assert_allclose(machine.scores([TREES])[:, 0], matrix @ weights + bias, atol=1e-5)
+
+
+def test_scikit_learn():
+    vectorizer = FragmentVectorizer()
+    fitted = vectorizer.fit_transform(TEXTS[:9])
+    products = (vectorizer.transform(TREES) @ fitted.T).toarray()
+    np.testing.assert_allclose(products, make_kernel("snk").gram(TREES, TREES[:9]))
+    for estimator, grid in [
+        (make_pipeline(vectorizer, LinearSVC()), {"fragmentvectorizer__size": [1, 3]}),
+        (TreeKernelClassifier(C=10), {"kernel": ["snk", "pt"]}),
+    ]:
+        search = GridSearchCV(estimator, grid, cv=2, error_score="raise")
+        assert search.fit(TREES, CLASSES).score(TEXTS, CLASSES) > 0.9
+
+
+def test_trec_accuracy_is_kelps(corpora):
+    def read(name):
+        lines = (corpora / "trec" / name).read_text(encoding="utf-8").splitlines()
+        return tuple(zip(*(line.split(" ", 1) for line in lines), strict=True))[::-1]
+
+    classifier = TreeKernelClassifier("sst", decay=0.4, C=3).fit(*read("train.trees"))
+    accuracy = 100 * classifier.score(*read("test.trees"))
+    print(accuracy)
+    assert accuracy == pytest.approx(91.4, abs=0.5)

@@ -1,0 +1,27 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kernels import KernelError, Tree
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.text() | st.text("\\xu028()[] |ET*"), min_size=3, max_size=3))
+def test_any_label_round_trips(labels):
+    tree = Tree(tuple(labels), (-1, 0, 0))
+    assert Tree.parse(str(tree)) == tree
+    assert len(str(tree).split()) == str(tree).count("(") == 3
+
+
+@pytest.mark.parametrize("text", ["(a b (c d))", "(a(b)(c(d)))", " [a [b] [c [d]]]\n"])
+def test_notations(text):
+    assert str(Tree.parse(text)) == "(a (b) (c (d)))"
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [("(a (b)", "7, column 4"), ("(a))", "7, column 7"), ("(a\n ())", "8, column 2"), ("", "7")],
+)
+def test_errors_give_the_place(text, place):
+    with pytest.raises(KernelError, match=f"line {place}"):
+        Tree.parse(text, line=7, column=4)
