@@ -147,13 +147,13 @@ def _sum_deltas(
                             corner = above[y] if x > u + 1 else 0.0
                             above[y] = along + decay * corner
                             y = np.int64(b_ends[y])
-                        x = np.int64(a_ends[x])
+                        x = a_ends[x]
                     delta += mu * total
                 elif mask & b_masks[v]:
                     x, y = u + 1, np.int64(v + 1)
                     while x < stop and y < b_ends[v]:
                         if a_keys[x] == b_keys[y] and a_masks[x]:  # A leaf adds no factor.
                             delta *= 1 + deltas[offsets[x] + places[y]]
-                        x, y = np.int64(a_ends[x]), np.int64(b_ends[y])
+                        x, y = a_ends[x], np.int64(b_ends[y])
                 deltas[offset + place] = delta
                 out[tree, min(b_trees[v], last_column)] += delta

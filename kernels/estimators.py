@@ -121,7 +121,8 @@ class TreeKernelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def predict(self, X: Iterable[Tree | str]) -> Array:
         scores = self.decision_function(X)
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+        best = (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)
+        return np.asarray(self.classes_[best])
 
     def _parts(self) -> tuple[Part, ...]:
         if isinstance(self.kernel, KernelSum):

@@ -125,7 +125,8 @@ def make_kernel(
     settings = {}
     for key in _SETTINGS[name]:
         value, kind, least, most = given[key]
-        if not isinstance(value, Integral if kind is int else Real) or not least <= value <= most:
+        numeric = isinstance(value, Integral if kind is int else Real)
+        if not numeric or not least <= value <= most:
             number = "a whole number" if kind is int else "a number"
             raise KernelError(
                 f"{key} must be {number} from {least} to the limit of {most}, not {value!r}."
