@@ -76,6 +76,7 @@ def test_long_parses_are_analysed_repeatably(sentence):
         ("Compared to Perl, Ruby is slower.", "μ_slowness(Ruby) > μ_slowness(Perl)"),
         ("Sony outperforms Canon and Nikon.", "μ_degree(Sony) > μ_degree(Canon and Nikon)"),
         ("Much faster than my old one.", "μ_speed(?) ≥ μ_speed(my old one) + much"),
+        ("Compared to C++, C# is slower.", "μ_slowness(C#) > μ_slowness(C++)"),
         ("I bought one too, as well as a case.", None),
     ],
 )

@@ -51,6 +51,8 @@ def assemble(
             if head < node <= wording.name_end(node) <= last
         ]
         phrase = Span(wording.words[first].start, wording.words[last].end)
+        if last > head and _is_suffix(wording, last):
+            phrase = Span(phrase.start, phrase.start + len(phrase.of(text).rstrip(".,;:!?")))
         roles.append(Role(role, wording.words[head].span, argument, phrase, (*conjuncts,), bound))
     if negated is None:
         figure = next((choice.head for choice in choices if choice.role == "figure"), None)
@@ -80,7 +82,16 @@ def _owners(wording: Wording, predicate: int, choices: Sequence[Choice]) -> list
             while node >= 0 and node not in tops and _is_quantity(wording, node):
                 owners[node] = amount
                 node -= 1
+    for node in range(1, len(owners)):
+        if node not in tops and _is_suffix(wording, node):
+            owners[node] = owners[node - 1]
     return owners
+
+
+def _is_suffix(wording: Wording, node: int) -> bool:
+    """The end of "C++" or "C#", which a tokenizer may cut off as punctuation."""
+    joined = wording.words[node].start == wording.words[node - 1].end
+    return joined and wording.lower[node][0] in "+#"
 
 
 def _is_quantity(wording: Wording, node: int) -> bool:
@@ -127,7 +138,8 @@ def _extent(wording: Wording, owners: list[int | None], head: int) -> tuple[int,
     while last > head and (
         wording.relations[last] in ("cc", "punct") or wording.lower[last] in ("than", "as")
     ):
-        if wording.lower[last] == ")" and "(" in wording.lower[first:last]:
+        closing = wording.lower[last] == ")" and "(" in wording.lower[first:last]
+        if closing or _is_suffix(wording, last):
             break
         last -= 1
     return first, last
