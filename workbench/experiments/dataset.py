@@ -1,0 +1,124 @@
+"""A corpus's labelled pairs, one a row, held in memory while an experiment runs."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from kernels import Tree
+from kernels.compiling import Array
+from store.database import Store
+from store.encoding import digest
+from store.errors import CmpwbError
+from store.records import Corpus, Pair, Parse, Sentence, Side
+from store.sentences import Which
+from workbench.formats.tree_lines import BINARY_CLASSES
+from workbench.language.sentences import fingerprint
+from workbench.pairs.classifier import BINARY
+from workbench.pairs.instances import Example, given_trees, needs_structures, turned, viewers
+from workbench.pairs.views import Viewer
+from workbench.stages.models import structures_digest
+from workbench.stages.training import given_count, parsed_corpora
+from workbench.stages.workers import Workers
+from workbench.structures.model import StructureModel, bundled_structure_model
+
+# A winner's code is its place here.
+WINNERS: tuple[Side | None, ...] = (None, "a", "b")
+
+
+def content_hash(parts: Iterable[object]) -> str:
+    total = hashlib.blake2b(digest_size=12)
+    for part in parts:
+        total.update(digest(part))
+    return total.hexdigest()
+
+
+class Dataset:
+    """`labels` index `classes`, `winners` index `WINNERS`, and `sentences` index `parsed`.
+
+    `given` is how many trees a line has, or 0 for text.
+    """
+
+    def __init__(
+        self,
+        parsed: Sequence[tuple[Sentence, Parse]],
+        given: int,
+        structures: StructureModel | None,
+        workers: Workers,
+    ) -> None:
+        self.parsed, self.given, self.structures = parsed, given, structures
+        self._workers = workers
+        self._pairs = [
+            [p for p in s.all_pairs() if given or p.label is not None] for s, _ in parsed
+        ]
+        rows = [(s, pair) for (s, _), own in zip(parsed, self._pairs, strict=True) for pair in own]
+        self.ids = [sentence.pair_id(pair) for sentence, pair in rows]
+        self.sentences = np.repeat(np.arange(len(parsed)), list(map(len, self._pairs)))
+        self.groups = np.array([fingerprint(s.text) for s, _ in parsed], np.uint64)[self.sentences]
+        names = _categories(rows)
+        self.classes = BINARY if set(names) <= set(BINARY) else tuple(sorted(set(names)))
+        self.labels = np.searchsorted(self.classes, names)
+        self.winners = np.array([WINNERS.index(pair.winner) for _, pair in rows])
+        self._viewers: list[Viewer] = []
+        self._columns: dict[str, list[Tree]] = {}
+
+    def digest(self) -> str:
+        """Of everything that the figures depend on, and of nothing that differs between stores."""
+        read = ((s.text, s.mentions, s.pairs, s.trees, s.category, p) for s, p in self.parsed)
+        return content_hash([*read, self.structures and structures_digest(self.structures)])
+
+    def scorable(self) -> Array:
+        """No sentence is scored by a system any part of which trained on it."""
+        seen = self.structures.trained_on if self.structures else np.empty(0, np.uint64)
+        return ~np.isin(self.groups, seen)
+
+    def viewers(self) -> list[Viewer]:
+        if not self._viewers and not self.given:
+            for done, (sentence, parse) in enumerate(self.parsed):
+                if not done % 250:
+                    self._workers.progress("Reading pairs", done, len(self.parsed))
+                found = self.structures.analyse(sentence.text, parse) if self.structures else ()
+                self._viewers += viewers(sentence, parse, found, self._pairs[done])
+        return self._viewers
+
+    def column(self, view: str) -> list[Tree]:
+        """Every row's tree in one view."""
+        if view not in self._columns:
+            self._columns[view] = (
+                [Tree.parse(given_trees(sentence, [view])[0]) for sentence, _ in self.parsed]
+                if self.given
+                else [viewer.view(view).tree for viewer in self.viewers()]
+            )
+        return self._columns[view]
+
+    def examples(self, views: Sequence[str]) -> list[Example]:
+        """The rows as `cmpwb train` makes them."""
+        trees = zip(*map(self.column, views), strict=True)
+        fields = self.labels, self.winners, self.viewers(), self.groups.tolist()
+        return [
+            Example(own, self.classes[label], turned(WINNERS[winner], viewer), group)
+            for own, label, winner, viewer, group in zip(trees, *fields, strict=True)
+        ]
+
+
+def load_dataset(
+    store: Store, corpora: Sequence[Corpus], views: Sequence[str], *, whole: bool, workers: Workers
+) -> Dataset:
+    """`whole` means that the whole product runs, which always reads structures."""
+    given = given_count(store, corpora)
+    which: Which = "all" if given else "labelled"
+    parsed = list(parsed_corpora(store, corpora, which, corpora[0].parser, workers))
+    if not parsed:
+        raise CmpwbError(
+            f"There are no labelled pairs in {', '.join(corpus.name for corpus in corpora)}. "
+            "Ingest records that have them, or label some in `cmpwb tui`."
+        )
+    needed = whole or any(needs_structures(sentence, views) for sentence, _ in parsed)
+    return Dataset(parsed, given, bundled_structure_model() if needed else None, workers)
+
+
+def _categories(rows: Sequence[tuple[Sentence, Pair]]) -> list[str]:
+    names = [(s.category or "") if s.trees else str(pair.label) for s, pair in rows]
+    if set(names) <= set(BINARY_CLASSES) and not {"0", "-1"} <= set(names):
+        return [str(BINARY_CLASSES[name]) for name in names]
+    return names
