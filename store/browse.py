@@ -7,7 +7,7 @@ an index, so the first page of any list costs little however rare its entries ar
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -42,7 +42,8 @@ class Query:
     """`among` is pair ids, which stand in for the corpus, and `title` says what they are.
 
     `unreviewed` keeps the pairs that the user has not labelled. Any order but `input` lists only
-    pairs that have a prediction.
+    pairs that have a prediction. With `sentences`, each sentence is one place whatever its pairs,
+    and only `search` and `predicate` apply.
     """
 
     search: str = ""
@@ -52,6 +53,7 @@ class Query:
     entity: str | None = None
     predicate: str | None = None
     order: Order = "input"
+    sentences: bool = False
     among: tuple[str, ...] | None = None
     title: str = ""
 
@@ -101,6 +103,9 @@ def list_places(
         )
         order = "n.rowid" if query.order == "input" else _ORDERS[query.order][1]
         tests += ["score NOTNULL"] * (query.order != "input")
+    elif query.sentences:
+        sentence, place, order = "s.id", "-s.id", "s.id"
+        source, tests = "sentences s", ["s.corpus_id = ?1"]
     elif query.order == "input":
         sentence, place, order = "s.id", "coalesce(p.id, -s.id)", "s.id, p.id"
         source = f"sentences s LEFT JOIN pairs p ON p.sentence_id = s.id {_PREDICTION}"
@@ -109,9 +114,6 @@ def list_places(
         sentence, place, (index, order) = "+x.sentence_id", "x.pair_id", _ORDERS[query.order]
         source = f"predictions x INDEXED BY {index} LEFT JOIN pairs p ON p.id = x.pair_id"
         tests.append("x.model = ?2 AND x.corpus_id = ?1")
-    if query.among is not None:
-        # These narrow to the corpus, which a list of pairs may reach beyond.
-        sets = [found for found in sets if "?1" not in re.findall(r"\?\d+", found)]
     where = " AND ".join([*(f"{sentence} IN ({found})" for found in sets), *tests]) or "1"
     # One row of JSON crosses into Python far quicker than a row for each place.
     places: list[int] = json.loads(
@@ -125,12 +127,14 @@ def list_places(
     return places
 
 
-def _filters(query: Query, bind: Any) -> tuple[list[str], list[str]]:
+def _filters(query: Query, bind: Callable[[Any], str]) -> tuple[list[str], list[str]]:
     """Queries for sets that the sentence must be in, and tests of the place itself."""
     sets, tests = [], []
     ours = "SELECT sentence_id FROM predictions WHERE model = ?2 AND corpus_id = ?1"
+    # A list of pairs may reach beyond the corpus, and is short enough to test one by one.
+    whole = query.among is None
     if query.errors:
-        sets.append(f"{ours} AND wrong UNION ALL SELECT sentence_id FROM corrections")
+        sets += [f"{ours} AND wrong UNION ALL SELECT sentence_id FROM corrections"] * whole
         tests.append("coalesce(c.label != x.label, x.wrong)")
     if query.predicate:
         kind = bind(query.predicate)
@@ -141,7 +145,7 @@ def _filters(query: Query, bind: Any) -> tuple[list[str], list[str]]:
             f"SELECT sentence_id FROM mentions WHERE entity = {name}"
             f" UNION ALL {_MATCHING} {bind(_phrase(query.entity))}"
         )
-        own = "s.id" if query.order == "input" and query.among is None else "p.sentence_id"
+        own = "s.id" if query.order == "input" and whole else "p.sentence_id"
         tests.append(
             f"EXISTS (SELECT 1 FROM mentions m WHERE m.sentence_id = {own}"
             f" AND (p.id ISNULL OR position IN (a, b)) AND {_NAME} = {name})"
@@ -149,7 +153,7 @@ def _filters(query: Query, bind: Any) -> tuple[list[str], list[str]]:
     if words := _search(query.search):
         sets.append(f"{_MATCHING} {bind(words)}")
     if query.uncertain:
-        if query.order == "input":
+        if query.order == "input" and whole:
             sets.append(f"{ours} AND abs(probability - 0.5) <= {DOUBT}")
         tests.append(f"abs(probability - 0.5) <= {DOUBT}")
     if query.unreviewed:
@@ -232,3 +236,20 @@ def corpus_names_with_labels(store: Store) -> list[str]:
         " ON s.id = c.sentence_id WHERE corpus_id = k.id AND label NOTNULL)) ORDER BY name"
     )
     return [name for (name,) in rows]
+
+
+def place_of(store: Store, pair_id: str) -> int:
+    """0 if there is no such pair."""
+    sql = "SELECT id FROM pairs WHERE sentence_id = ? AND key = ?"
+    return int(store.value(sql, *pair_id.split(":", 1)) or 0)
+
+
+def pair_after(store: Store, sentence: int) -> str | None:
+    """The id of a pair of the next sentence that has one, or else of the one before."""
+    found: str | None = store.value(
+        "SELECT sentence_id || ':' || key FROM pairs WHERE sentence_id = coalesce("
+        "(SELECT min(sentence_id) FROM pairs WHERE sentence_id > ?1),"
+        " (SELECT max(sentence_id) FROM pairs WHERE sentence_id < ?1))",
+        sentence,
+    )
+    return found

@@ -1,16 +1,32 @@
-"""Looking at stored pairs and sentences. Importing this loads no model, numba or torch."""
+"""Looking at stored pairs and correcting them. Importing this loads no model, numba or torch."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from kernels.contribution import Contribution
+from kernels.tree import Tree, write_brackets
+from store.browse import Row
+from store.corrections import correct_pair, correct_structures
 from store.database import Store
+from store.encoding import mention_json
 from store.errors import CmpwbError
 from store.models import list_models, model_digest, model_file
-from store.records import Json, Pair, Parse, Sentence
+from store.parses import load_parses
+from store.predictions import load_analyses
+from store.records import Corpus, Json, Pair, Parse, Sentence, Side, Span, Structure
 from store.sentences import get_pair, get_sentence
-from workbench.language.parser_folder import BUNDLED
+from workbench.language.parser_folder import BUNDLED, parser_key
+from workbench.language.tokens import fit_parse
+
+if TYPE_CHECKING:
+    from workbench.stages.models import Model
+    from workbench.structures.inspection import Inspection
+
+# `a` and `b` name the winner, and `tie` is a comparison with none.
+Answer = Literal["accept", "reject", "a", "b", "tie"]
 
 _BUNDLED_FILE = Path(__file__).parents[1] / "assets" / "pairs.cmpwb"
 
@@ -74,3 +90,121 @@ def find_subject(store: Store, wanted: str) -> Subject:
         raise CmpwbError(f"{wanted!r} is no id. `cmpwb browse --corpus NAME` shows the ids.")
     sentence = get_sentence(store, int(wanted))
     return Subject(sentence, sentence.pairs[0] if sentence.pairs else None)
+
+
+def row_json(row: Row) -> Json:
+    sentence, pair = row.sentence, row.pair
+    mentions = sentence.mentions or ()
+    return {
+        "id": row.id,
+        "source": sentence.id,
+        "text": sentence.text,
+        "mentions": [mention_json(mention) for mention in mentions],
+        "pair": pair and {**pair._asdict(), "corrected": row.corrected},
+        "prediction": row.prediction and row.prediction._asdict(),
+    }
+
+
+def stored_parse(store: Store, sentence: Sentence, parsers: Sequence[str]) -> Parse | None:
+    """The first of these parsers' parses that exists. None is made."""
+    for parser in parsers:
+        if parse := load_parses(store, [sentence.number], parser_key(parser)).get(sentence.number):
+            spans = [mention.span for mention in sentence.mentions or () if mention.span]
+            return fit_parse(sentence.text, parse, spans)
+    return None
+
+
+def with_parse(store: Store, subject: Subject, parser: str) -> Parse:
+    """The subject's parse, which is made and stored now if need be."""
+    from workbench.stages.parsing import parse_of
+
+    return subject.parse or parse_of(store, subject.sentence, parser)
+
+
+def paper_tree(sentence: Sentence, parse: Parse, pair: Pair, found: Sequence[Structure]) -> Tree:
+    """The paper's pair tree, or a line of trees' first. `found` places an implicit mention."""
+    from workbench.pairs.layout import cases
+    from workbench.pairs.pair_tree import pair_tree
+
+    if sentence.trees:
+        return Tree.parse(sentence.trees[0])
+    return pair_tree(cases(sentence, parse, found, [pair])[0]).tree
+
+
+def pairs_with_fragment(
+    store: Store, corpus: Corpus, model: "Model", fragment: str, view: str | None
+) -> tuple[str, ...]:
+    """The predicted pairs that have a fragment, written as `explain` does, in one view or any."""
+    from workbench.stages.explanation import classifier_of, pairs_containing
+
+    classifier = classifier_of(model)
+    if view and view not in classifier.views:
+        views = ", ".join(dict.fromkeys(classifier.views))
+        raise CmpwbError(f"The model {model.name!r} has no view {view!r}. It has: {views}.")
+    tree = Tree.parse(fragment)
+    # A fragment, read as a tree, has itself among its fragments, and that gives its id.
+    written = write_brackets([None if x == "*" else x for x in tree.labels], tree.parents, "[")
+    found: dict[str, None] = {}
+    for part, (name, (kernel, _)) in enumerate(
+        zip(classifier.views, classifier.detector.parts, strict=True)
+    ):
+        for own in kernel.fragments(tree) if view in (None, name) else ():
+            if own.text in (written, fragment):
+                wanted = Contribution(part, own.text, 0, (), (), own.id)
+                for batch in pairs_containing(store, corpus, model, wanted):
+                    found |= dict.fromkeys(batch)
+    return tuple(found)
+
+
+def label_pair(store: Store, pair_id: str, answer: Answer, model: ModelTag) -> Subject:
+    """Record the user's answer. `accept` keeps the winner that the label or the model names."""
+    sentence, pair = get_pair(store, pair_id)
+    winner: Side | None = answer if answer in ("a", "b") else None
+    if answer == "accept":
+        analysis = load_analyses(store, [sentence.number], model.digest).get(sentence.number)
+        predicted = dict(
+            zip(sentence.pairs, analysis.predictions if analysis else (), strict=False)
+        )
+        winner = pair.winner or (predicted[pair].winner if pair in predicted else None)
+    correct_pair(store, sentence, pair, label=int(answer != "reject"), winner=winner)
+    return find_subject(store, pair_id)
+
+
+def structures_of(sentence: Sentence, parse: Parse, model: "Model") -> tuple[Structure, ...]:
+    """Those that the user or the file gave, or else the model's."""
+    if sentence.trees:
+        raise CmpwbError("A line of trees has no words, so it has no structures.")
+    if sentence.structures is not None:
+        return sentence.structures
+    return model.find_structures(sentence, parse)
+
+
+def inspect_structures(
+    sentence: Sentence, parse: Parse, model: "Model"
+) -> list[tuple[Structure, "Inspection"]]:
+    """Each structure, with how the model reads its predicate."""
+    structures = structures_of(sentence, parse, model)
+    if model.structures is None:
+        raise CmpwbError(f"The model {model.name!r} reads trees, not text. Choose another.")
+    return [(s, model.structures.inspect(sentence.text, parse, s.predicate)) for s in structures]
+
+
+def correct_role(
+    store: Store,
+    sentence: Sentence,
+    parse: Parse,
+    structures: Sequence[Structure],
+    *,
+    position: int,
+    role: str,
+    head: Span | None,
+) -> Structure:
+    """Give a role of `structures[position]` to a word, or with no `head` take it away."""
+    from workbench.structures.editing import with_role, without_role
+
+    parts = (sentence.text, parse, structures[position], role)
+    edited = with_role(*parts, head) if head else without_role(*parts)
+    correct_structures(
+        store, sentence, (*structures[:position], edited, *structures[position + 1 :])
+    )
+    return edited

@@ -74,6 +74,8 @@ class Workbench(App[None]):
         self.subject: Subject | None = None
         self.pinned: Subject | None = None
         self.job: Job | None = None
+        # Moves the cursor of the list that `subject` came from, and gives what it lands on.
+        self.step: Callable[[int], Subject | None] = lambda _: None
         # `revision` counts changes of corpus, model or store, and `edits` the user's corrections.
         self.revision = self.edits = 0
         self._trail: list[str] = []
@@ -89,6 +91,9 @@ class Workbench(App[None]):
         for name, lane in self._lanes.items():
             lane.shutdown(wait=False, cancel_futures=name != "write")
         self._connection.close()
+
+    def finish_writing(self) -> None:
+        self._lanes["write"].shutdown()
 
     def tell(self, message: str, *, error: bool = False) -> None:
         """Show a notice. The message is taken as plain text."""

@@ -64,7 +64,7 @@ class Pick(Dialog[Value], Generic[Value]):
         self.menu.action_move(step)
 
     def on_input_submitted(self) -> None:
-        self.menu.key_enter()
+        self.menu.choose()
 
     def on_menu_chosen(self) -> None:
         self.dismiss(self.shown[self.menu.cursor])
@@ -83,7 +83,7 @@ class Ask(Dialog[str]):
             yield Input(inert(self.value), compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip() or None)
+        self.dismiss(event.value.strip())
 
 
 class Read(Dialog[None]):

@@ -29,6 +29,6 @@ def help_for(page: Page) -> Group:
             key = page.app.get_key_display(binding)
             keys.add_row(Text(key), Text(binding.tooltip or binding.description))
     keys.add_row("tab", "Go to the next pane")
-    keys.add_row("↑ ↓ j k", "Move in a list; also Page Up, Page Down, Home and End")
+    keys.add_row("↑ ↓", "Move in a list; also Page Up, Page Down, Home and End")
     keys.add_row("^p", "Open the command palette")
     return Group(Text(page.HELP), keys)

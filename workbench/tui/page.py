@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar, cast
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import Footer
@@ -17,8 +18,18 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 # `quick` is for queries. `model` is for whatever loads a model or parser, one call at a time.
+# `search` is for passes over a whole corpus.
 # `write` keeps changes in order, and may wait for another process without holding up the rest.
-Lane = Literal["quick", "model", "write"]
+Lane = Literal["quick", "model", "search", "write"]
+
+
+def step_keys(noun: str) -> list[Binding]:
+    return [
+        Binding("right_square_bracket", "step(1)", "Next", tooltip=f"Go to the next {noun}"),
+        Binding(
+            "left_square_bracket", "step(-1)", "Previous", False, tooltip="Go to the one before"
+        ),
+    ]
 
 
 class Page(Screen[None]):
@@ -65,6 +76,10 @@ class Page(Screen[None]):
         if self._seen != (state := self.depends_on()):
             self._seen = state
             self.reload()
+
+    def action_step(self, by: int) -> None:
+        self.bench.subject = self.bench.step(by) or self.bench.subject
+        self.catch_up()
 
     def background(
         self,

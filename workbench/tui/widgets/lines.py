@@ -14,6 +14,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from workbench.display.text import inert
+from workbench.display.trees import LIT
 
 
 class Pane(ScrollView):
@@ -22,8 +23,8 @@ class Pane(ScrollView):
     can_focus = True
     ALLOW_SELECT = False
 
-    def __init__(self, title: str = "", *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, title: str = "", *, id: str | None = None, classes: str = "") -> None:
+        super().__init__(id=id, classes=classes)
         self.count = 0
         self.note = ""
         self.line: Callable[[int], Text] = lambda _: Text()
@@ -68,13 +69,35 @@ class Pane(ScrollView):
         return self.rich_style
 
 
+class Prose(Pane):
+    """Wrapped text. It is as tall as the text, within the style's limits, and follows lit words."""
+
+    text = Text()
+
+    def tell(self, text: Text) -> None:
+        self.text = text
+        # A column is kept for the scroll bar, so that its coming and going rewraps nothing.
+        if (width := self.content_size.width - 1) > 0:
+            lines = list(text.wrap(self.app.console, width, overflow="fold"))
+            lit = [y for y, line in enumerate(lines) if any(s.style == LIT for s in line.spans)]
+            if len(lines) != self.count:
+                self.refresh(layout=True)
+            self.show(lines, reveal=lit)
+
+    def say(self, note: str) -> None:
+        self.tell(Text(inert(note), "italic dim"))
+
+    def on_resize(self) -> None:
+        self.tell(self.text)
+
+
 class Menu(Pane):
     """A pane with a cursor. It posts `Moved`, and `Chosen` on Enter or a double click."""
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"menu--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "move(1)", show=False),
-        Binding("up,k", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("up", "move(-1)", show=False),
         Binding("pagedown", "leaf(1)", show=False),
         Binding("pageup", "leaf(-1)", show=False),
         Binding("home", "jump(0)", show=False),
@@ -83,7 +106,10 @@ class Menu(Pane):
 
     @dataclass
     class Moved(Message):
+        """`asked` is false where the cursor was only placed in a new list."""
+
         menu: "Menu"
+        asked: bool
 
         @property
         def control(self) -> "Menu":
@@ -107,15 +133,15 @@ class Menu(Pane):
         """`line` is asked only for the lines in sight."""
         self.count, self.line = count, line
         self.virtual_size = Size(0, count)
-        self.move_to(cursor)
+        self.move_to(cursor, asked=False)
         self.call_after_refresh(self._follow)
 
-    def move_to(self, index: int) -> None:
+    def move_to(self, index: int, *, asked: bool = True) -> None:
         self.cursor = max(0, min(index, self.count - 1))
         self._follow()
         self.refresh()
         if self.count:
-            self.post_message(self.Moved(self))
+            self.post_message(self.Moved(self, asked))
 
     def _follow(self) -> None:
         if height := self.scrollable_content_region.height:
@@ -131,7 +157,12 @@ class Menu(Pane):
     def action_jump(self, index: int) -> None:
         self.move_to(index % max(1, self.count))
 
-    def key_enter(self) -> None:
+    def key_enter(self, event: events.Key) -> None:
+        # A page binds Enter too, to describe it, and must not act on it a second time.
+        event.stop()
+        self.choose()
+
+    def choose(self) -> None:
         if self.count:
             self.post_message(self.Chosen(self))
 
@@ -140,7 +171,7 @@ class Menu(Pane):
         if offset is not None and (index := self.scroll_offset.y + offset.y) < self.count:
             self.move_to(index)
             if event.chain > 1:
-                self.key_enter()
+                self.choose()
 
     def drawn(self, index: int, width: int) -> Text:
         text = Text.assemble(("▸" if index == self.cursor else " ", "bold blue"), self.line(index))

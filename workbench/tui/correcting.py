@@ -1,0 +1,130 @@
+"""Pages on which the user corrects the model, and retrains it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from store.browse import corpus_names_with_labels
+from store.corpora import list_corpora
+from store.corrections import undo_correction
+from store.database import Store
+from store.models import model_digest
+from store.records import Json
+from store.sentences import STRUCTURES_KEY
+from workbench.display.findings import verdict
+from workbench.stages.browsing import Answer, Subject, find_subject, label_pair
+from workbench.tui.dialogs import Ask, Pick
+from workbench.tui.page import Page
+
+
+class Correcting(Page):
+    """`TASK` is what retraining learns."""
+
+    TASK = "pairs"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("u", "undo", "Undo", False, tooltip="Undo your last correction"),
+        Binding("r", "retrain", "Retrain", False, tooltip="Retrain with your corrections"),
+    ]
+
+    def write(self, work: Callable[[Store], str], then: Callable[[str], object]) -> None:
+        """Make a correction. `work` gives the id of what it changed."""
+
+        def written(changed: str) -> None:
+            bench = self.bench
+            bench.edits += 1
+            if bench.subject and bench.subject.sentence.number:
+                bench.subject = find_subject(bench.store, bench.subject.id)
+            bench.changed()
+            then(changed)
+
+        self.background(work, written, lane="write", group="write")
+
+    def action_undo(self) -> None:
+        self.write(undo_correction, self.undone)
+
+    def undone(self, changed: str) -> None:
+        number, _, key = changed.partition(":")
+        what = f"the roles of sentence {number}" if key == STRUCTURES_KEY else f"pair {changed}"
+        self.bench.tell(f"Took back your last correction, to {what}.")
+
+    def action_retrain(self) -> None:
+        bench = self.bench
+        if bench.corpus is None:
+            return
+        here = bench.corpus.name
+        taught = bench.model.card.get("corpora", ())
+        kept = [corpus.name for corpus in list_corpora(bench.store) if corpus.name in taught]
+        labelled = corpus_names_with_labels(bench.store) if self.TASK == "pairs" else []
+        sets = (tuple(sorted({here, *others})) for others in (kept, labelled, ()))
+        choices = {names: ", ".join(names) for names in sets}
+        if len(choices) == 1:
+            self._name_model((here,))
+        else:
+            bench.push_screen(
+                Pick(f"Train {self.TASK} on the labels of", choices), self._name_model
+            )
+
+    def _name_model(self, corpora: tuple[str, ...] | None) -> None:
+        model = self.bench.model
+        if corpora:
+            own = model.card.get("task") == self.TASK
+            question = f"It learns only from the labels in {', '.join(corpora)}, yours included."
+            question += f" Keeping the name replaces {model.name}." * own
+            ask = Ask("Name the new model", question, model.name if own else f"my-{self.TASK}")
+            self.bench.push_screen(ask, partial(self._train, corpora))
+
+    def _train(self, corpora: tuple[str, ...], name: str | None) -> None:
+        bench = self.bench
+        if not name:
+            return
+        if name != bench.model.name and model_digest(bench.store, name):
+            bench.tell(f"The model {name!r} exists. Choose another name, or use it (m) first.")
+            return
+        settings = _kernel_options(bench.model.card) if self.TASK == "pairs" else []
+        train = ["train", f"--name={name}", f"--task={self.TASK}", "--force", *settings]
+        bench.start_job(
+            f"Retraining {name}",
+            [*train, "--", *corpora],
+            bench.prediction_command(name),
+            then=lambda _: bench.use(model=name),
+        )
+
+
+def _kernel_options(card: Json) -> list[str]:
+    """The options of `train` that chose a model's kernel. The best recipe needs none."""
+    kernels = card.get("kernels", ())
+    if len({kernel["view"] for kernel in kernels}) != 1:
+        return []
+    names = ("view", "size", "distance", "decay", "mu")
+    options = {name: kernel[name] for kernel in kernels for name in names if name in kernel}
+    options["kernel"] = "+".join(f"{kernel['weight']}*{kernel['name']}" for kernel in kernels)
+    return [*(f"--{name}={value}" for name, value in options.items()), "-C", str(card["C"])]
+
+
+class Labelling(Correcting):
+    """One key labels the selected pair."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "label('accept')", "Accept", False, tooltip="Accept: it is a comparison"),
+        Binding("n", "label('reject')", "Reject", False, tooltip="Reject: it is no comparison"),
+        Binding("a", "label('a')", "a wins", False, tooltip="Label: mention a wins"),
+        Binding("b", "label('b')", "b wins", False, tooltip="Label: mention b wins"),
+        Binding("equals_sign", "label('tie')", "Tie", False, tooltip="Label: compared, no winner"),
+    ]
+
+    def selected(self) -> Subject | None:
+        return self.bench.subject
+
+    def action_label(self, answer: Answer) -> None:
+        subject, model = self.selected(), self.bench.model
+        if subject is None or subject.pair is None or not subject.sentence.number:
+            self.bench.tell("Select a stored pair to label.")
+            return
+        self.write(lambda store: label_pair(store, subject.id, answer, model).id, self.labelled)
+
+    def labelled(self, pair_id: str) -> None:
+        sentence, pair, _ = find_subject(self.bench.store, pair_id)
+        assert pair
+        self.bench.tell(f"Labelled: {verdict(sentence, pair, pair)}. Press u to undo.")
