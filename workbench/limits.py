@@ -1,8 +1,14 @@
 """Stated limits. Each is well above what users bring; input past one is refused by name."""
 
 MAX_FIELD_CHARS = 1_000_000
+# Also a row, paragraph or JSON object that runs over several lines.
 MAX_LINE_CHARS = 4_000_000
+MAX_COLUMNS = 16_384
+MAX_NESTING = 50
 MAX_WORKBOOK_BYTES = 2 << 30
 MAX_SENTENCE_CHARS = 5_000
 MAX_MENTIONS = 40
+MAX_STRUCTURES = 200
+MAX_TREE_NODES = 100_000
 MAX_NAME_CHARS = 200
+MAX_NAMES = 200_000

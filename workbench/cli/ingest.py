@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -104,7 +105,8 @@ def ingest(
     show(
         f"{corpus}: {counted(result.added, 'record')} added, {result.skipped:,} already there, "
         f"{result.rejected:,} rejected. It has {counted(now['sentences'], 'sentence')} "
-        f"({now['parsed']:,} parsed) and {counted(now['pairs'], 'pair')} ({now['labelled']:,} labelled)."
+        f"({now['parsed']:,} parsed) and {counted(now['pairs'], 'pair')} "
+        f"({now['labelled']:,} labelled)."
     )
 
 
@@ -144,21 +146,23 @@ def _reject_report() -> Iterator[Callable[[Path, Rejected], None]]:
     """The first few rejects are said, and all are written to a new file beside the store."""
     import csv
 
+    from workbench.formats.output import inert_cell
+
     names = (session.store.with_name(f"{session.store.stem}-rejected-{n}.csv") for n in count(1))
     report = next(name for name in names if not name.exists())
     total = 0
     with ExitStack() as stack:
-        writers = []
+
+        @cache
+        def write_row() -> Callable[[Iterable[object]], object]:
+            file = report.open("w", encoding="utf-8-sig", errors="replace", newline="")
+            writer = csv.writer(stack.enter_context(file))
+            writer.writerow(["file", "line", "reason"])
+            return writer.writerow
 
         def on_reject(path: Path, rejected: Rejected) -> None:
-            from workbench.formats.output import inert_cell
-
             nonlocal total
-            if not writers:
-                file = report.open("w", encoding="utf-8-sig", errors="replace", newline="")
-                writers.append(csv.writer(stack.enter_context(file)))
-                writers[0].writerow(["file", "line", "reason"])
-            writers[0].writerow(map(inert_cell, (str(path), *rejected)))
+            write_row()(map(inert_cell, (str(path), *rejected)))
             total += 1
             if total <= _SHOWN_REJECTS:
                 say_rejected(path, rejected)

@@ -1,44 +1,85 @@
 """What every record must satisfy, whichever reader made it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from store.encoding import dumps
-from store.records import Record, Span, Structure
+from store.records import Json, Record, Span, Structure
 from workbench.formats.source import RowError
 from workbench.language.tokens import locate_tokens
-from workbench.limits import MAX_FIELD_CHARS, MAX_MENTIONS, MAX_SENTENCE_CHARS
+from workbench.limits import (
+    MAX_FIELD_CHARS,
+    MAX_MENTIONS,
+    MAX_NESTING,
+    MAX_SENTENCE_CHARS,
+    MAX_STRUCTURES,
+)
 from workbench.structures.scheme import ARGUMENT_TYPES, PREDICATE_TYPES, ROLES
 
-_UNDECODED = re.compile("[\ud800-\udfff]")
+_WORD = re.compile(r"[^\W_]")
 
 
 def check_record(record: Record) -> None:
-    content = [record.id, record.text, record.meta, record.mentions, record.pairs, record.trees]
-    if _UNDECODED.search(dumps([content, record.parse, record.category, record.structures])):
-        raise RowError("it has bytes that are not in the file's encoding. Try --encoding cp1252")
     if len(record.text) > MAX_FIELD_CHARS:
         raise RowError(f"its text is past the limit of {MAX_FIELD_CHARS:,} characters")
-    if record.trees or not record.is_instance:
-        return
-    if len(record.text) > MAX_SENTENCE_CHARS:
+    _check_nesting(record.meta)
+    if not record.is_instance:
+        if not _WORD.search(record.text):
+            raise RowError("its text has no words")
+    elif not record.trees:
+        _check_instance(record)
+    content = (record.id, record.text, record.subject, record.meta, record.mentions, record.pairs)
+    try:
+        dumps((*content, record.trees, record.category, record.parse, record.structures)).encode()
+    except UnicodeError:
+        raise RowError(
+            "it has bytes that are not in the file's encoding. Try --encoding cp1252"
+        ) from None
+
+
+def check_length(sentence: str) -> None:
+    if len(sentence) > MAX_SENTENCE_CHARS:
         raise RowError(
             f"a record with mentions, tokens or structures is one sentence, and this is past the "
             f"limit of {MAX_SENTENCE_CHARS:,} characters. Split it"
         )
-    mentions = record.mentions or ()
+
+
+def _check_nesting(meta: Json) -> None:
+    level = list(meta.values())
+    for _ in range(MAX_NESTING):
+        nested = [value for value in level if isinstance(value, (dict, list))]
+        if not nested:
+            return
+        level = [v for part in nested for v in (part.values() if isinstance(part, dict) else part)]
+    raise RowError(f"it is nested past the limit of {MAX_NESTING} levels")
+
+
+def _visible(text: str) -> bool:
+    return any(character.isprintable() and character != " " for character in text)
+
+
+def _check_instance(record: Record) -> None:
+    check_length(record.text)
+    if not _visible(record.text):
+        raise RowError("its text has no words")
+    mentions, structures = record.mentions or (), record.structures or ()
     if len(mentions) > MAX_MENTIONS:
         raise RowError(f"it has {len(mentions):,} mentions, past the limit of {MAX_MENTIONS}")
+    if len(structures) > MAX_STRUCTURES:
+        raise RowError(f"it has {len(structures):,} structures, past the limit of {MAX_STRUCTURES}")
     spans = [mention.span for mention in mentions if mention.span]
-    for span in (*spans, *(s for structure in record.structures or () for s in _spans(structure))):
+    for span in (*spans, *(s for structure in structures for s in _spans(structure))):
         if {type(span.start), type(span.end)} != {int} or not (
-            0 <= span.start < span.end <= len(record.text) and span.of(record.text).strip()
+            0 <= span.start < span.end <= len(record.text) and _visible(span.of(record.text))
         ):
             raise RowError(
-                f"the offsets {span.start} to {span.end} hold no word of the text, which has "
-                f"{len(record.text)} characters"
+                f"the offsets {span.start!r:.20} to {span.end!r:.20} hold no word of the text, "
+                f"which has {len(record.text)} characters"
             )
+    if record.parse and not all(any(s.overlaps(w.span) for w in record.parse) for s in spans):
+        raise RowError("one of its mentions covers none of its words")
     if any(one.overlaps(other) for one, other in pairwise(sorted(spans))):
         raise RowError("two of its mentions overlap")
     if any(not 0 <= pair.a < pair.b < len(mentions) for pair in record.pairs):
@@ -54,14 +95,18 @@ def check_record(record: Record) -> None:
 
 def _spans(structure: Structure) -> Iterator[Span]:
     """Every span of a structure, checking its names on the way."""
-    names = [(structure.type, PREDICATE_TYPES)]
+    if not isinstance(structure.logical_form, str | None):
+        raise RowError("`logical_form` must be text")
+    names: list[tuple[str, Sequence[str]]] = [(structure.type, PREDICATE_TYPES)]
     yield structure.predicate
     for role in structure.roles:
         names.append((role.role, ROLES))
         if role.argument is not None:
             names.append((role.argument, ARGUMENT_TYPES))
+        if role.bound:
+            names.append((role.bound.argument, ARGUMENT_TYPES))
         bound = role.bound and role.bound.span
         yield from filter(None, (role.head, role.phrase, bound, *role.conjuncts))
     for name, allowed in names:
         if not isinstance(name, str) or name not in allowed:
-            raise RowError(f"{name!r} is not one of: {', '.join(allowed)}")
+            raise RowError(f"{name!r:.40} is not one of: {', '.join(allowed)}")

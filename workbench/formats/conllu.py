@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from store.records import Parse, Record, Sentence, Span, Word
+from store.records import Json, Parse, Record, Sentence, Span, Word
+from workbench.formats.checks import check_length
 from workbench.formats.plain_text import blocks
-from workbench.formats.record_json import gold_json, with_annotations
-from workbench.formats.source import ReadOptions, Rejected, RowError
-from workbench.formats.table import Numbered
+from workbench.formats.record_json import decode_json, gold_json, with_annotations
+from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
+from workbench.language.tokens import locate_tokens
+from workbench.limits import MAX_SENTENCE_CHARS
 
 _COMMENT = re.compile(r"#\s*(\w+)\s*=\s?(.*)")
 
@@ -29,6 +30,11 @@ def read_conllu(lines: Iterator[str], _: ReadOptions) -> Iterator[Numbered]:
 
 def conllu_block(sentence: Sentence, parse: Parse) -> str:
     labels = {k: v for k, v in gold_json(sentence).items() if k not in ("id", "text", "tokens")}
+    if _one_line(sentence.text).strip() != sentence.text:
+        labels["text"] = sentence.text
+    if _spell(_one_line(sentence.text), [_one_line(word.text).strip() for word in parse]) is None:
+        # Markup and control characters belong to no word.
+        labels["words"] = [word.span for word in parse]
     for pair in labels["pairs"]:
         del pair["id"]
     lines = [f"# sent_id = {_one_line(sentence.id)}", f"# text = {_one_line(sentence.text)}"]
@@ -54,42 +60,71 @@ def _record(comments: dict[str, str], rows: list[list[str]], ordinal: int) -> Re
         raise RowError("its words must be numbered from 1, with a blank line after the last")
     if not {row[6] for row in words} <= set(numbers):
         raise RowError("each word needs a HEAD, which is 0 or another word's number")
-    text = comments.get("text") or ""
-    spans = _align(text, rows)
-    if spans is None:
-        text = "".join(
-            row[1] + ("" if "SpaceAfter=No" in row[9] else " ") for row in words
-        ).rstrip()
-        spans = _align(text, words)
-    if spans is None:
+    if not all(row[1].strip() for row in words):
         raise RowError("a word's FORM is empty")
-    parse = tuple(
-        Word(*span, row[1], row[1] if row[2] == "_" else row[2], *row[3:6], int(row[6]) - 1, row[7])  # type: ignore[call-arg,arg-type]
-        for span, row in zip(spans, words, strict=True)
-    )
+    labels = _labels(comments.get("cmpwb", "{}"))
+    forms = [row[1].strip() for row in words]
+    text = labels.get("text") or comments.get("text", "").strip()
+    check_length(text)
+    spans = _given_spans(labels, text, len(words)) or _spell(_one_line(text), forms)
+    if spans is None:
+        if labels:
+            raise RowError("its words do not spell its text, so its `# cmpwb =` offsets are lost")
+        text = _joined(rows)
+        spans = locate_tokens(text, forms)
+    parse = tuple(map(_word, spans, forms, words))
     _check_tree(parse)
-    record = Record(id=comments.get("sent_id", "").strip() or str(ordinal), text=text, parse=parse)
-    if "cmpwb" not in comments:
-        return record
+    name = comments.get("sent_id", "").strip() or str(ordinal)
+    record = Record(id=name, text=text, parse=parse, meta=labels.get("meta", {}))
+    return with_annotations(record, labels, trust_predictions=False) if labels else record
+
+
+def _labels(comment: str) -> Json:
+    labels = decode_json(comment)
+    kinds = {"text": str, "meta": dict, "words": list}
+    if isinstance(labels, dict) and all(type(labels.get(n, k())) is k for n, k in kinds.items()):
+        return labels
+    raise RowError("its `# cmpwb =` comment is not as `cmpwb export` wrote it")
+
+
+def _word(span: Span, form: str, row: list[str]) -> Word:
+    lemma, upos, xpos, feats, head, relation = row[2:8]
+    lemma = form if lemma == "_" else lemma
+    return Word(span.start, span.end, form, lemma, upos, xpos, feats, int(head) - 1, relation)
+
+
+def _spell(text: str, forms: list[str]) -> list[Span] | None:
+    """Offsets of the words, or None if they are not the text, as with "will not" for "won't"."""
     try:
-        labels = dict(json.loads(comments["cmpwb"]))
-        record = replace(record, meta=dict(labels.get("meta") or {}))
-    except (RecursionError, TypeError, ValueError):
-        raise RowError("its `# cmpwb =` comment is not a JSON object") from None
-    return with_annotations(record, labels, trust_predictions=False)
+        return locate_tokens(text, forms)
+    except ValueError:
+        return None
 
 
-def _align(text: str, rows: list[list[str]]) -> list[Span] | None:
-    """Offsets of the words, or None if the text does not spell them out in order."""
-    spans, position = [], 0
+def _given_spans(labels: Json, text: str, count: int) -> list[Span]:
+    spans: list[Span] = []
+    for given in labels.get("words", ()):
+        match given:
+            case [int(start), int(end)] if (spans[-1].end if spans else 0) <= start < end:
+                spans.append(Span(start, end))
+    return spans if len(spans) == count and spans[-1].end <= len(text) else []
+
+
+def _joined(rows: list[list[str]]) -> str:
+    """A sentence's text, from its words. Those that spell their multi-word token stay together."""
+    pieces, rest = [], ""
     for row in rows:
-        if row[0].isdecimal():
-            start = text.find(row[1], position)
-            if start < 0 or not row[1].strip():
-                return None
-            position = start + len(row[1])
-            spans.append(Span(start, position))
-    return spans
+        form, gap = row[1].strip(), "" if "SpaceAfter=No" in row[9] else " "
+        if "-" in row[0]:
+            rest = form + gap
+        elif "." not in row[0]:
+            if rest.startswith(form) and len(rest) <= MAX_SENTENCE_CHARS:
+                rest = rest.removeprefix(form)
+                gap = "" if rest.strip() else rest
+            else:
+                rest = ""
+            pieces.append(form + gap)
+    return "".join(pieces).rstrip()
 
 
 def _check_tree(parse: Parse) -> None:

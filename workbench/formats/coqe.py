@@ -1,23 +1,22 @@
-"""Camera-COQE: a tokenised sentence and its flag, then (subject, object, aspect, opinion) tuples."""
+"""Camera-COQE: a tokenised sentence and its flag, then a line for each of its comparisons."""
 
 import re
 from collections.abc import Iterator
-from itertools import count
 
 from store.records import Json, Mention, Pair, Record, Side, Span
-from workbench.formats.source import ReadOptions, Rejected, RowError
-from workbench.formats.table import Numbered
+from workbench.formats.checks import check_length
+from workbench.formats.record_json import OTHER_SIDE
+from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
+from workbench.limits import MAX_STRUCTURES
 
 ELEMENTS = ("subject", "object", "aspect", "opinion")
-SENTENCE = re.compile(r"(.*\S)\s*\t\s*[01]\s*")
+SENTENCE = re.compile(r"(.*)\t *+[01]\s*+")
 _TUPLE = re.compile(r"\[\[(.*)\];\[(-1|0|1|2|)\]\]")
 _WINNERS: dict[str, Side] = {"1": "a", "-1": "b"}
 
 
 def read_coqe(lines: Iterator[str], _: ReadOptions) -> Iterator[Numbered]:
-    ordinals = count(1)
-    for number, head, tuples in _groups(lines):
-        ordinal = next(ordinals)
+    for ordinal, (number, head, tuples) in enumerate(_groups(lines), 1):
         try:
             yield number, _record(head, tuples, ordinal)
         except RowError as error:
@@ -28,7 +27,8 @@ def _groups(lines: Iterator[str]) -> Iterator[tuple[int, str, list[str]]]:
     group: tuple[int, str, list[str]] | None = None
     for number, line in enumerate(lines, 1):
         if group and line.lstrip().startswith("[[") and not SENTENCE.fullmatch(line):
-            group[2].append(line.strip())
+            if len(group[2]) <= MAX_STRUCTURES:
+                group[2].append(line.strip())
         elif line.strip():
             if group:
                 yield group
@@ -42,9 +42,13 @@ def _record(head: str, lines: list[str], ordinal: int) -> Record:
     sentence = SENTENCE.fullmatch(head)
     if sentence is None:
         raise RowError("expected a sentence, a tab, and 0 or 1")
+    if len(lines) > MAX_STRUCTURES:
+        raise RowError(f"its tuples are past the limit of {MAX_STRUCTURES}")
     text = sentence[1].strip()
+    check_length(text)
     tokens = [Span(*match.span()) for match in re.finditer(r"\S+", text)]
     tuples = [found for line in lines if any((found := _tuple(line, len(tokens))).values())]
+    # Tuples often give one thing with different edges. The first stands for the rest.
     spans: list[Span] = []
     sides = []
     for found in tuples:
@@ -64,7 +68,7 @@ def _record(head: str, lines: list[str], ordinal: int) -> Record:
             a, b = map(spans.index, ends)
             winner = _WINNERS.get(found["preference"])
             if a > b:
-                a, b, winner = b, a, winner and ("b" if winner == "a" else "a")
+                a, b, winner = b, a, OTHER_SIDE[winner]
             aspect, opinion = (
                 " ".join(tokens[i].of(text) for i in found[name]) or None for name in ELEMENTS[2:]
             )
@@ -87,7 +91,8 @@ def _tuple(line: str, length: int) -> Json:
         raise RowError("a tuple after it is not [[subject];[object];[aspect];[opinion];[1]]")
     found: Json = {"preference": match[2]}
     for name, cell in zip(ELEMENTS, cells, strict=True):
-        found[name] = [int(n[:9]) - 1 for n in re.findall(r"(?:^|\s)([0-9]+)&&", cell)]
+        numbers = re.findall(r"(?:^|\s)([0-9]{1,9})&&", cell)
+        found[name] = list(dict.fromkeys(int(number) - 1 for number in numbers))
         if cell.strip() and not (found[name] and all(0 <= n < length for n in found[name])):
             raise RowError(f"its {name} must be `number&&word`, with numbers from 1 to {length}")
     return found

@@ -2,33 +2,36 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from store.errors import CmpwbError
 from workbench.formats.delimited import delimited_rows
 from workbench.formats.header import Row, column_key, find_header
 from workbench.formats.readers import ending, naming
-from workbench.formats.source import Rejected, open_lines
+from workbench.formats.source import Rejected, open_text, whole_lines
 from workbench.formats.xlsx import workbook_rows
 from workbench.language.entities import Key, name_key
-from workbench.limits import MAX_NAME_CHARS
+from workbench.limits import MAX_NAME_CHARS, MAX_NAMES
 
-_NAMES = ("name", "names", "productname", "product", "products", "entity", "canonical", "model")
+_NAMES = "name names productname product products entity entities canonical title model".split()
 _HEADINGS = frozenset((*_NAMES, "alias", "aliases"))
 _ALIASES = re.compile(r"alias|synonym|variant|othernames?|aka|alsoknownas|nickname")
+_NUMBER = re.compile(r"[$€£]?[\d.,]+$")
+# Names pasted from a web page bring zero-width spaces and direction marks.
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
 
 def read_entities(path: Path) -> dict[str, list[str]]:
     """Each product's aliases. Rows that repeat a name add to its aliases."""
     if not path.is_file():
         raise CmpwbError(f"There is no entities file {path}. Check the path.")
-    entities: dict[str, list[str]] = {}
+    entities: dict[str, dict[str, None]] = {}
     owners: dict[Key, str] = {}
     spellings: dict[Key, str] = {}
     with naming(path):
         for line, name, aliases in _entries(_rows(path)):
             name = spellings.setdefault(name_key(name), name)
-            known = entities.setdefault(name, [])
             for alias in (name, *aliases):
                 if len(alias) > MAX_NAME_CHARS or not name_key(alias) or not alias.isprintable():
                     raise CmpwbError(
@@ -40,39 +43,48 @@ def read_entities(path: Path) -> dict[str, list[str]]:
                         f"line {line}: {alias!r} would name both {owners[name_key(alias)]!r} and "
                         f"{name!r}. Keep it for one."
                     )
-                if alias != name and alias not in known:
-                    known.append(alias)
+                if len(owners) > MAX_NAMES:
+                    raise CmpwbError(f"it is past the limit of {MAX_NAMES:,} names and aliases.")
+                entities.setdefault(name, {})[alias] = None
         if not entities:
             raise CmpwbError("it lists no products. Write one a line.")
-    return entities
+    return {name: list(spelled)[1:] for name, spelled in entities.items()}
 
 
-def _rows(path: Path) -> list[Row]:
+def _rows(path: Path) -> Iterator[Row]:
+    if ending(path) in ("json", "jsonl"):
+        raise CmpwbError("an entities file is not JSON. Write one product a line.")
     if ending(path) == "xlsx":
-        return list(workbook_rows(path, _HEADINGS))
-    with open_lines(path, None) as lines:
-        rows = list(delimited_rows((line for line in lines if line[0] != "#"), _HEADINGS))
-    for row in rows:
-        if isinstance(row, Rejected):
-            raise CmpwbError(f"line {row.line}: {row.reason}.")
-    return [row for row in rows if isinstance(row, Row)]
+        yield from workbook_rows(path, _HEADINGS)
+        return
+    with open_text(path, None) as pieces:
+        lines = ("\n" if line[0] == "#" else line for line in whole_lines(pieces))
+        for row in delimited_rows(lines, _HEADINGS, ragged=ending(path) in ("csv", "tsv")):
+            if isinstance(row, Rejected):
+                raise CmpwbError(f"line {row.line}: {row.reason}.")
+            yield row
 
 
-def _entries(rows: list[Row]) -> Iterator[tuple[int, str, list[str]]]:
-    """With no header, every cell after the first is an alias."""
-    position, headed = find_header(rows[:10], _HEADINGS) if rows else (0, False)
-    keys = [column_key(cell) for cell in rows[position].cells] if headed else []
-    named = [keys.index(name) for name in _NAMES if name in keys]
-    first = named[0] if named else 0
-    for row in rows[position + 1 :] if headed else rows:
-        cells = [" ".join(cell.split()) for cell in row.cells]
+def _entries(rows: Iterator[Row]) -> Iterator[tuple[int, str, list[str]]]:
+    """With no header, every cell after the first is an alias, unless it is a number."""
+    head = list(islice(rows, 10))
+    position, headed = find_header(head, _HEADINGS) if head else (0, False)
+    keys = [column_key(cell) for cell in head[position].cells] if headed else []
+    first = next((keys.index(name) for name in _NAMES if name in keys), 0)
+    if keys and _ALIASES.match(keys[first]):
+        raise CmpwbError("it has a column of aliases but none headed `name`. Add one.")
+    for row in chain(head[position + 1 :] if headed else head, rows):
+        cells = [" ".join(_INVISIBLE.sub("", cell).split()) for cell in row.cells]
         if not headed:
             cells = [cell for cell in cells if cell]
         others = [
             cell
             for column, cell in enumerate(cells)
-            if column != first and (column >= len(keys) or _ALIASES.match(keys[column]))
+            if column != first
+            and (_ALIASES.match(keys[column]) if column < len(keys) else not _NUMBER.match(cell))
         ]
-        if first < len(cells) and cells[first]:
+        name = cells[first] if first < len(cells) else ""
+        # A table may repeat its header, and end in a row of sums.
+        if name and not (headed and column_key(name) in (keys[first], "total")):
             aliases = (alias.strip() for cell in others for alias in re.split("[|;,]", cell))
-            yield row.line, cells[first], [alias for alias in aliases if alias]
+            yield row.line, name, [alias for alias in aliases if alias]

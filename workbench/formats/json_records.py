@@ -1,154 +1,148 @@
-"""JSON Lines, and JSON files that hold a list of objects. Both are streamed."""
+"""JSON and JSON Lines as records: our own, or an export's objects read as a table's rows."""
 
-import json
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
-from store.errors import CmpwbError
-from store.records import Json
-from workbench.formats.header import column_key
+from store.records import Json, Record
+from workbench.formats.header import HEAD_ROWS, column_key
+from workbench.formats.json_values import Value, json_values
 from workbench.formats.record_json import RESERVED, with_annotations
-from workbench.formats.source import ReadOptions, Rejected, RowError
-from workbench.formats.table import Columns, Numbered, choose_columns
-from workbench.limits import MAX_LINE_CHARS
+from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
+from workbench.formats.table import Columns, choose_columns, expected_headings
 
-# NaN is how pandas writes an empty cell.
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
-# Exports that cut a review short can leave half an emoji, which is no character.
-_HALF_EMOJI = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.I)
-# An opening bracket, perhaps inside a wrapper such as {"count": 2, "reviews": [...
-_LIST = re.compile(r'\s*(?:\{(?:[^][{}"]|"(?:[^"\\]|\\.)*+"|\{[^][{}]*\})*+)?\[(?=\s*[]{"])')
-_BETWEEN = re.compile(r"[\s,]*")
-
-_Value = tuple[int, Any] | Rejected
+# How far down a wrapper's list, or a nested object's fields, are looked for.
+_DEPTH = 4
+_key = lru_cache(1024)(column_key)
 
 
-def read_json_lines(lines: Iterator[str], options: ReadOptions) -> Iterator[Numbered]:
-    return _records(_line_values(lines), options)
+def read_json_lines(pieces: Iterator[str], options: ReadOptions) -> Iterator[Numbered]:
+    return _records(json_values(pieces, lines_expected=True), options)
 
 
 def read_json(pieces: Iterator[str], options: ReadOptions) -> Iterator[Numbered]:
-    """A list of objects, bare or wrapped in one; or objects one after another."""
-    return _records(_stream_values(pieces), options)
+    return _records(json_values(pieces, lines_expected=False), options)
 
 
-def _mended(text: str) -> str:
-    return _HALF_EMOJI.sub(lambda match: match[1] or r"\ufffd", text) if "\\u" in text else text
-
-
-def _line_values(lines: Iterator[str]) -> Iterator[_Value]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                yield number, _DECODER.decode(_mended(line))
-            except json.JSONDecodeError as error:
-                yield Rejected(number, f"broken JSON at column {error.pos + 1}: {error.msg}")
-            except (RecursionError, ValueError):
-                yield Rejected(number, "the JSON is nested too deeply, or has an endless number")
-
-
-def _stream_values(pieces: Iterator[str]) -> Iterator[_Value]:
-    buffer, position, line = "", 0, 1
-
-    def refill() -> bool:
-        nonlocal buffer, position
-        more = "".join(islice(pieces, 1 if len(buffer) > MAX_LINE_CHARS else 20_000))
-        buffer, position = buffer[position:] + more, 0
-        return bool(more)
-
-    def advance(to: int) -> None:
-        nonlocal position, line
-        line, position = line + buffer.count("\n", position, to), to
-
-    refill()
-    opening = _LIST.match(buffer)
-    in_list = opening is not None and not re.search(
-        r'"text"\s*:|"(?:mentions|tokens|structures|pairs)"\s*:\s*\[$', opening[0]
-    )
-    advance(opening.end() if opening and in_list else 0)
-    while True:
-        advance(_BETWEEN.match(buffer, position).end())  # type: ignore[union-attr]
-        if position == len(buffer):
-            if refill():
-                continue
-            if in_list:
-                yield Rejected(line, "the file ends before its list does; it may be cut short")
-            return
-        if in_list and buffer[position] == "]":
-            return
-        try:
-            value, end = _DECODER.raw_decode(buffer, position)
-        except (RecursionError, ValueError) as error:
-            if len(buffer) - position <= MAX_LINE_CHARS and refill():
-                continue
-            raise CmpwbError(
-                f"the record at line {line} is broken JSON ({getattr(error, 'msg', 'too deep')}) "
-                f"or past the limit of {MAX_LINE_CHARS:,} characters. Mend it and run again."
-            ) from error
-        if "\\u" in (source := buffer[position:end]):
-            value = _DECODER.decode(_mended(source))
-        yield line, value
-        advance(end)
-
-
-def _records(values: Iterator[_Value], options: ReadOptions) -> Iterator[Numbered]:
-    """Objects with `text` are records. Other objects are a table's rows, so columns are chosen."""
-    layouts: dict[tuple[str, ...], Columns] = {}
-    for ordinal, item in enumerate(values, 1):
+def _records(values: Iterator[Value], options: ReadOptions) -> Iterator[Numbered]:
+    objects = _objects(values, options)
+    asked = options.subject_column or options.id_column or options.label_column
+    head: list[Value] = []
+    sample: list[Json] = []
+    for item in objects:
+        head.append(item)
+        if not isinstance(item, Rejected):
+            sample.append(item[1])
+            # A pipe of plain records is answered at once. Otherwise more are seen before choosing.
+            if not asked and (options.text_column or "text").casefold() in _fields(item[1]):
+                break
+        if len(sample) == HEAD_ROWS or len(head) == 100 * HEAD_ROWS:
+            break
+    columns = _columns(sample, options)
+    for ordinal, item in enumerate(chain(head, objects), 1):
         if isinstance(item, Rejected):
             yield item
             continue
-        line, data = item
         try:
-            data = {"text": data} if isinstance(data, str) else data
-            if not isinstance(data, dict):
-                raise RowError('it is not an object, such as {"text": "..."}')
-            fields = _fields(data)
-            columns = layouts.get(tuple(fields)) or _layout(fields, layouts, options)
-            record = columns.record(fields, ordinal)
-            if _is_record(data):
-                record = with_annotations(record, data, trust_predictions=options.trust_predictions)
-                if isinstance(data.get("meta"), dict):
-                    own = {k: v for k, v in record.meta.items() if k not in _folded(data["meta"])}
-                    record = replace(record, meta=own | data["meta"])
-            yield line, record
+            yield item[0], _record(item[1], ordinal, columns, options)
         except RowError as error:
-            yield Rejected(line, str(error))
+            yield Rejected(item[0], str(error))
 
 
-def _is_record(data: Json) -> bool:
-    return "text" in data or not any(isinstance(data.get(name), str | int) for name in RESERVED)
+def _objects(values: Iterator[Value], options: ReadOptions) -> Iterator[Value]:
+    names = expected_headings(options)
+    subject = options.subject_column and column_key(options.subject_column)
+    for item in values:
+        if isinstance(item, Rejected):
+            yield item
+            continue
+        line, value = item
+        for data in value if isinstance(value, list) else [value]:
+            for found in _unwrapped(data, names, subject, _DEPTH) or [data]:
+                if isinstance(found, str | dict):
+                    yield line, {"text": found} if isinstance(found, str) else found
+                else:
+                    yield Rejected(line, 'it is not an object, such as {"text": "..."}')
 
 
-def _folded(meta: Json) -> set[str]:
-    return {name.casefold() for name in meta}
+def _unwrapped(data: Any, names: frozenset[str], subject: str | None, depth: int) -> list[Any]:
+    """The reviews inside an object that has no text itself, such as {"reviews": [...]}."""
+    if not isinstance(data, dict) or not depth or "text" in data or "mentions" in data:
+        return []
+    # A server's reply has a "message" of its own.
+    if _has_text(data, names - {"message"}):
+        return []
+    found = []
+    for name, value in data.items():
+        if not isinstance(value, list):
+            found += _unwrapped(value, names, subject, depth - 1)
+        elif inner := [x for item in value for x in _unwrapped(item, names, subject, depth - 1)]:
+            found += inner
+        elif _key(name) in names or any(_has_text(item, names) for item in value):
+            found += value
+    lists = [v for v in data.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if not found and len(lists) == 1 and depth == _DEPTH and not any(map(_is_prose, data.values())):
+        found = lists[0]
+    shared = {name: value for name, value in data.items() if _key(name) == subject}
+    return [shared | item if isinstance(item, dict) else item for item in found]
+
+
+def _has_text(data: Any, names: frozenset[str]) -> bool:
+    return isinstance(data, dict) and any(
+        isinstance(value, str) and _key(name) in names for name, value in data.items()
+    )
+
+
+def _is_prose(value: Any) -> bool:
+    return isinstance(value, str) and len(value.split(maxsplit=4)) > 3
+
+
+def _columns(head: list[Json], options: ReadOptions) -> Columns:
+    sample = [_fields(data) for data in head]
+    headings = dict.fromkeys(name for fields in sample for name in fields)
+    if "text" in headings and not options.text_column:
+        options = replace(options, text_column="text")
+    if options.subject_column:
+        headings |= dict.fromkeys(name.casefold() for data in head for name in _meta(data))
+    columns = choose_columns(list(headings) or ["text"], sample, options)
+    return columns if columns.id else columns._replace(id="id", used=columns.used | {"id"})
+
+
+def _record(data: Json, ordinal: int, columns: Columns, options: ReadOptions) -> Record:
+    record = columns.record(_fields(data), ordinal)
+    if RESERVED.isdisjoint(data) or not _is_ours(data):
+        return record
+    if not isinstance(data.get("meta"), dict | None):
+        raise RowError("`meta` must be an object")
+    meta = _meta(data)
+    kept = next((value for name, value in meta.items() if name.casefold() == columns.subject), None)
+    subject = record.subject or (str(kept) if kept else None)
+    record = replace(record, meta=record.meta | meta, subject=subject)
+    return with_annotations(record, data, trust_predictions=options.trust_predictions)
+
+
+def _is_ours(data: Json) -> bool:
+    """False for an export that has a plain column called "mentions" or "tokens"."""
+    plain = (data.get(name) for name in RESERVED - {"partial", "predicted_by"})
+    return "text" in data or not any(isinstance(value, str | int) for value in plain)
+
+
+def _meta(data: Json) -> Json:
+    return meta if isinstance(meta := data.get("meta"), dict) else {}
 
 
 def _fields(data: Json) -> Json:
-    if not _is_record(data):
-        return data
-    meta = data.get("meta")
-    if meta is not None and not isinstance(meta, dict):
-        raise RowError("`meta` must be an object")
-    return (meta or {}) | {name: value for name, value in data.items() if name not in RESERVED}
+    reserved = RESERVED if _is_ours(data) else ()
+    return dict(_flattened({k: v for k, v in data.items() if k not in reserved}, "", _DEPTH))
 
 
-def _layout(fields: Json, layouts: dict[tuple[str, ...], Columns], options: ReadOptions) -> Columns:
-    """The first object settles the text column. A later one that lacks it is a bad row."""
-    first = next(iter(layouts.values()), None)
-    if first is not None:
-        if len(layouts) > 1000 or first.text not in fields:
-            return first
-        options = replace(options, text_column=first.text)
-    elif not options.text_column and "text" in fields:
-        options = replace(options, text_column="text")
-    named = filter(None, (options.subject_column, options.id_column) if first else ())
-    absent = [name for name in named if column_key(name) not in map(column_key, fields)]
-    try:
-        layouts[tuple(fields)] = choose_columns(list(chain(fields, absent)), [fields], options)
-    except CmpwbError as error:
-        raise RowError(str(error).rstrip(".")) from error
-    return layouts[tuple(fields)]
+def _flattened(data: Json, prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
+    """{"User": {"name": ...}} has the column "user.name"."""
+    for name, value in data.items():
+        column = prefix + name.strip().casefold()
+        if isinstance(value, dict) and depth and len(column) < 100:
+            yield from _flattened(value, f"{column}.", depth - 1)
+        else:
+            yield column, value

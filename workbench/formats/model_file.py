@@ -3,11 +3,11 @@
 import io
 import json
 import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib.format import read_array
 from numpy.typing import NDArray
 
 from store.errors import CmpwbError
@@ -38,6 +38,8 @@ def pack(card: Json, arrays: Arrays) -> bytes:
 
 
 def read_model_file(path: Path) -> bytes:
+    if not path.is_file():
+        raise CmpwbError(f"There is no model file {path}. Check the path.")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise CmpwbError(f"{path} is past the limit of 900 MB for a model file.")
     return path.read_bytes()
@@ -55,20 +57,13 @@ def unpack(content: bytes, source: str) -> tuple[Json, Arrays]:
                     f"reads up to {FORMAT}). Upgrade cmpwb."
                 )
             return card, {
-                name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
+                name.removesuffix(".npy"): read_array(io.BytesIO(archive.read(name)))
                 for name in archive.namelist()
                 if name.endswith(".npy")
             }
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        MemoryError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except CmpwbError:
+        raise
+    except Exception as error:  # zipfile, its codecs and NumPy's header reader share no class.
         raise damaged(source, error) from error
 
 

@@ -2,11 +2,14 @@
 
 import csv
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from store.errors import CmpwbError
+
+_FORMULA = re.compile(r"'*+\s*+[=+@-]")
 
 
 def check_free(path: Path, *, force: bool) -> None:
@@ -52,5 +55,9 @@ def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
 
 
 def inert_cell(cell: object) -> object:
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def original_cell(cell: str) -> str:
+    """The reverse of `inert_cell`."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

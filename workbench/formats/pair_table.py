@@ -1,15 +1,26 @@
 """Labelled pairs given as a table: a sentence, two names and a label."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby, product
 from typing import NamedTuple
 
 from store.errors import CmpwbError
 from store.records import Json, Mention, Pair, Record, Side, Span
-from workbench.formats.header import known_columns, named_column
-from workbench.formats.source import ReadOptions, RowError
-from workbench.language.entities import EntityList
+from workbench.formats.checks import check_length
+from workbench.formats.header import known_columns, listed, named_column
+from workbench.formats.record_json import OTHER_SIDE
+from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
+from workbench.language.entities import EntityList, name_key
+from workbench.language.mentions import MentionFinder
+from workbench.limits import MAX_MENTIONS, MAX_NAME_CHARS
+
+# What `export` adds, so that its table reads back with the very same mentions.
+EXPORTED = ("aspect", "opinion", "a_start", "b_start", "a_entity", "b_entity")
 
 _STEMS = ("object", "entity", "product", "name", "mention", "item")
 _A = (*(stem + end for stem in _STEMS for end in "a1"), "a", "first")
@@ -17,11 +28,13 @@ _B = (*(stem + end for stem in _STEMS for end in "b2"), "b", "second")
 _RIVALS = ("rival", "competitor", "other", "mentionedapps", "mentionedproducts")
 _LABEL = ("label", "mostfrequentlabel", "gold", "class")
 _MEANINGS: dict[str, tuple[int, Side | None]] = {
-    **dict.fromkeys(("1", "+1", "1.0", "yes", "true", "comparative"), (1, None)),
-    **dict.fromkeys(("0", "-1", "0.0", "no", "false", "none", "n", "neither"), (0, None)),
+    **dict.fromkeys(("1", "yes", "true", "comparative"), (1, None)),
+    **dict.fromkeys(("0", "-1", "no", "false", "none", "n", "neither"), (0, None)),
     **dict.fromkeys(("better", "a", "first", "t", "this"), (1, "a")),
     **dict.fromkeys(("worse", "b", "second", "o", "other"), (1, "b")),
 }
+_EMPTY_WORDS = frozenset("a an my go the new and for with your app apps free mobile".split())
+_GENERIC = MentionFinder({})
 
 
 class PairColumns(NamedTuple):
@@ -29,6 +42,10 @@ class PairColumns(NamedTuple):
     b: str
     label: str | None
     winner: str | None
+    exported: bool
+
+    def headings(self) -> tuple[str | None, ...]:
+        return (self.a, self.b, self.label, self.winner, *(EXPORTED if self.exported else ()))
 
 
 def pair_columns(
@@ -45,40 +62,79 @@ def pair_columns(
     b = column(options.b_column, "--b-column", _B + _RIVALS if asked else _B)
     label = column(options.label_column, "--label-column", _LABEL)
     if a and b and (label or asked):
-        return PairColumns(a, b, label, column(None, "", ("winner",)))
+        return PairColumns(a, b, label, column(None, "", ("winner",)), set(EXPORTED) <= {*headings})
     if asked:
         raise CmpwbError(
             "labelled pairs need two columns of names. Pass --a-column and --b-column from: "
-            f"{', '.join(headings)}."
+            f"{listed(headings)}."
         )
     return None
 
 
 def with_pair(record: Record, fields: Json, columns: PairColumns) -> Record:
     """A name that the sentence does not spell out becomes an implicit mention."""
-    first, second = (_names(fields, column) for column in columns[:2])
-    a = _locate(record.text, first, None)
-    b = _locate(record.text, second, a.span)
-    if a.span and b.span is None:
-        # The first name may have matched inside the second: "Java" in "Java EE".
-        b = _locate(record.text, second, None)
-        a = _locate(record.text, first, b.span)
-    label, winner = _meaning(fields, columns.label)
-    if label and winner is None:
-        winner = _meaning(fields, columns.winner)[1]
+    if columns.exported and not (fields.get(columns.a) or fields.get(columns.b)):
+        return record
+    check_length(record.text)
+    names = _names(fields, columns.a), _names(fields, columns.b)
+    label, winner = _verdict(fields, columns, names)
+    if columns.exported:
+        a, b = (_placed(record.text, fields, side, names[n][0]) for n, side in enumerate("ab"))
+        aspect, opinion = (str(fields.get(name) or "") or None for name in EXPORTED[:2])
+        return replace(record, mentions=(a, b), pairs=(Pair(0, 1, label, winner, aspect, opinion),))
+    a, b = _locate_both(record, *names)
     if (b.span or Span(-1, -1)) < (a.span or Span(-1, -1)):
-        a, b = b, a
-        winner = winner and ("b" if winner == "a" else "a")
+        a, b, winner = b, a, OTHER_SIDE[winner]
     return replace(record, mentions=(a, b), pairs=(Pair(0, 1, label, winner),))
 
 
-def _meaning(fields: Json, column: str | None) -> tuple[int | None, Side | None]:
+def joined_pairs(items: Iterator[Numbered]) -> Iterator[Numbered]:
+    """An exported table has a row for each pair, so a sentence's rows are put together again."""
+
+    def sentence(item: Numbered) -> object:
+        return item if isinstance(item, Rejected) else (item[1].id, item[1].text, item[1].meta)
+
+    for _, group in groupby(items, sentence):
+        first = next(group)
+        if isinstance(first, Rejected) or not first[1].pairs:
+            yield first
+            continue
+        positions: dict[Mention, int] = {}
+        pairs = []
+        for item in (first, *group):
+            if not isinstance(item, Rejected) and item[1].mentions:
+                a, b = (positions.setdefault(m, len(positions)) for m in item[1].mentions)
+                pair = item[1].pairs[0]
+                winner = pair.winner if a < b else OTHER_SIDE[pair.winner]
+                pairs.append(pair._replace(a=min(a, b), b=max(a, b), winner=winner))
+        yield first[0], replace(first[1], mentions=tuple(positions), pairs=tuple(pairs))
+
+
+def _verdict(
+    fields: Json, columns: PairColumns, names: Sequence[list[str]]
+) -> tuple[int | None, Side | None]:
+    label, winner = _meaning(fields, columns.label, names)
+    if label != 0 and winner is None:
+        winner = _meaning(fields, columns.winner, names)[1]
+    return 1 if winner else label, winner
+
+
+def _meaning(
+    fields: Json, column: str | None, names: Sequence[list[str]]
+) -> tuple[int | None, Side | None]:
+    """The cell holds a number, a word, or the name of the winner."""
     value = fields.get(column) if column else None
-    if value in (None, ""):
+    word = "" if value is None else str(value).strip().casefold()
+    if not word:
         return None, None
-    if meaning := _MEANINGS.get(str(value).strip().casefold()):
+    with suppress(ValueError):
+        word = f"{float(word):g}"
+    if meaning := _MEANINGS.get(word):
         return meaning
-    raise RowError(f"{column} is {value!r}. Use 1 or 0; better, worse or none; or a or b")
+    first, second = (name_key(str(value)) in map(name_key, side) for side in names)
+    if first != second:
+        return 1, "a" if first else "b"
+    raise RowError(f"{column} is {value!r:.40}. Use 1 or 0; better, worse or none; or a or b")
 
 
 def _names(fields: Json, column: str) -> list[str]:
@@ -86,19 +142,72 @@ def _names(fields: Json, column: str) -> list[str]:
     cell = str(fields.get(column) or "").strip()
     if not cell:
         raise RowError(f"there is no name in {column!r}")
-    listed = re.findall(r"""[\[,]\s*(['"])(.+?)\1(?=[,\]])""", cell) if cell[0] == "[" else []
-    return [name for _, name in listed] or [cell]
+    names = [cell]
+    if cell[0] == "[":
+        names = [quoted[1:-1] for quoted in re.findall(r"""'[^']++'|"[^"]++\"""", cell)] or names
+    if len(names) > MAX_MENTIONS or max(map(len, names)) > MAX_NAME_CHARS:
+        raise RowError(
+            f"{column!r} is past the limit of {MAX_MENTIONS} names of {MAX_NAME_CHARS} characters"
+        )
+    return names
 
 
-def _locate(text: str, names: list[str], taken: Span | None) -> Mention:
-    """Try each whole name, then its opening words: reviewers shorten "Chase Mobile" to "Chase"."""
-    split = [(name, name.split()) for name in names]
-    for count in range(max(len(words) for _, words in split), 0, -1):
-        for name, words in split:
-            opening = " ".join(words[:count])
-            if count < len(words) and (len(opening) < 3 or opening.casefold() in ("the", "new")):
-                continue
-            for mention in EntityList({name: [opening]}).find(text):
-                if mention.span and not (taken and taken.overlaps(mention.span)):
-                    return mention
-    return Mention(None, names[0])
+def _placed(text: str, fields: Json, side: str, name: str) -> Mention:
+    start, entity = (str(fields.get(f"{side}_{part}", "")) for part in ("start", "entity"))
+    if not start:
+        return Mention(None, entity or name)
+    # If the text was edited since, the nearest place will do.
+    wanted = int(start[:9]) if start.isdecimal() else 0
+    places = [Span(*match.span()) for match in re.finditer(re.escape(name), text)]
+    if not places:
+        raise RowError(f"its text does not hold {name!r}. Mend the name, or clear {side}_start")
+    return Mention(min(places, key=lambda span: abs(span.start - wanted)), entity or None)
+
+
+def _locate_both(record: Record, first: list[str], second: list[str]) -> tuple[Mention, Mention]:
+    # A list takes "Google+" for another name than "Google", but this row says that it is meant.
+    texts = dict.fromkeys((record.text, record.text.replace("+", " ")))
+
+    def candidates(names: list[str]) -> list[Mention]:
+        found = [m for forms in _spellings(*names) for text in texts for m in forms.find(text)]
+        if record.subject in names:
+            generic = _GENERIC.find(record.text, record.subject)
+            found += [m for m in generic if m.span and m.entity == record.subject]
+        return [*found[:MAX_MENTIONS], Mention(None, names[0])]
+
+    def cost(choice: tuple[tuple[int, Mention], ...]) -> tuple[int, int]:
+        return sum(m.span is None for _, m in choice), sum(rank for rank, _ in choice)
+
+    # One name may match inside the other, as "Java" does in "Java EE".
+    (_, a), (_, b) = min(
+        (
+            (one, other)
+            for one, other in product(enumerate(candidates(first)), enumerate(candidates(second)))
+            if not (one[1].span and other[1].span and one[1].span.overlaps(other[1].span))
+        ),
+        key=cost,
+    )
+    return a, b
+
+
+@lru_cache(4096)
+def _spellings(*names: str) -> list[EntityList]:
+    """The ways to write the names, surest first: reviewers shorten "Chase Mobile" to "Chase"."""
+    forms = {name: _short_forms(name) for name in names}
+    return [
+        EntityList({name: () for name in names}),
+        *(EntityList({n: forms[n][rank] for n in names}) for rank in (0, 1)),
+    ]
+
+
+def _short_forms(name: str) -> tuple[list[str], list[str]]:
+    """Its openings and initials, then its other words."""
+    plain = re.sub("[+\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
+    title = re.split(r":|\s[-–—|]\s", plain)[0].removeprefix("The ").split()
+    forms = [" ".join(w[:n]) for w in (name.split(), title) for n in range(1, len(w) + 1)]
+    forms += ["".join(word[0] for word in title), "".join(re.findall("[A-Z]", "".join(title)))]
+    sure, unsure = (
+        [f for f in some if (len(f) > 2 or f in title[:1]) and f.casefold() not in _EMPTY_WORDS]
+        for some in (forms, title[1:])
+    )
+    return sure, unsure

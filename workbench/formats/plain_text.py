@@ -4,15 +4,20 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from store.records import Record
-from workbench.formats.source import ReadOptions
-from workbench.formats.table import Numbered
+from workbench.formats.source import Numbered, ReadOptions, too_long
+from workbench.limits import MAX_LINE_CHARS
 
 
 def blocks(lines: Iterator[str]) -> Iterator[list[tuple[int, str]]]:
     """Runs of numbered lines between blank ones."""
     for filled, run in groupby(enumerate(lines, 1), key=lambda line: bool(line[1].strip())):
         if filled:
-            yield [(number, line.rstrip("\n")) for number, line in run]
+            block, size = [], 0
+            for number, line in run:
+                block.append((number, line.rstrip("\n")))
+                if (size := size + len(line)) > MAX_LINE_CHARS:
+                    raise too_long(block[0][0])
+            yield block
 
 
 def read_lines(lines: Iterator[str], _: ReadOptions) -> Iterator[Numbered]:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from store.errors import CmpwbError
@@ -14,18 +14,20 @@ from workbench.formats.checks import check_record
 from workbench.formats.conllu import read_conllu
 from workbench.formats.coqe import SENTENCE, read_coqe
 from workbench.formats.delimited import delimited_rows
-from workbench.formats.header import column_key
+from workbench.formats.header import HEAD_ROWS, column_key
 from workbench.formats.json_records import read_json, read_json_lines
 from workbench.formats.plain_text import read_lines, read_paragraphs
 from workbench.formats.source import (
     STANDARD_INPUT,
+    Numbered,
     ReadOptions,
     Rejected,
     RowError,
     display,
-    open_lines,
+    open_text,
+    whole_lines,
 )
-from workbench.formats.table import Numbered, expected_headings, table_records
+from workbench.formats.table import ID_HEADINGS, expected_headings, table_records
 from workbench.formats.tree_lines import read_trees
 from workbench.formats.xlsx import workbook_rows
 
@@ -52,12 +54,13 @@ _ENDINGS = {
     **{name: name for name in ("csv", "tsv", "json", "jsonl", "conllu", "trees", "xlsx")},
     **{"tab": "tsv", "ndjson": "jsonl", "conll": "conllu", "klp": "kelp", "xlsm": "xlsx"},
 }
-_OPENINGS = (
-    ("jsonl", re.compile(r'\s*\{\s*".*\}\s*$')),
-    ("json", re.compile(r'\s*(\[\s*(\{|"|$)|\{\s*("|$))')),
-    ("trees", re.compile(r".*\|BT[:|]|[^\s(]++\s++\([^\s(]++\s*+\(.*\)\)$")),
-    ("conllu", re.compile(r"#\s*(sent_id|text|newdoc)\b|1(-\d+)?(\t[^\t]*){9}$")),
-)
+_OPENINGS = {
+    "json": r"""\{\s*+("[^"]*+"\s*+:|$)|\[\s*+(\{\s*+("|$)|"[^"]*+"\s*+(,\s*+("|$)|\]$)|$)""",
+    "trees": r"[^|]*+\|B[TSV][:|]|[+-][01]\s++[(\[].*[)\]]$|\S++\s++\([^\s(]++\s*+\(.*\)\)$",
+    "conllu": r"#\s*+(sent_id|text|newdoc id)\s*+=|1(-\d++)?(\t[^\t]*+){9}$",
+    "csv": r"(?i)sep=.$",
+}
+_REJECT_REPORT = re.compile(r"-rejected-\d+\.csv$")
 
 
 def input_files(paths: Sequence[Path]) -> list[tuple[Path, str]]:
@@ -113,7 +116,8 @@ def ending(path: Path) -> str:
 def _walk(folder: Path) -> Iterator[Path]:
     for file in sorted(folder.rglob("*")):
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
-        if file.is_file() and not hidden and ending(file) in (*_ENDINGS, "txt"):
+        wanted = ending(file) in (*_ENDINGS, "txt") and not _REJECT_REPORT.search(file.name)
+        if wanted and not hidden and file.is_file():
             yield file
 
 
@@ -124,10 +128,10 @@ def _numbered(path: Path, options: ReadOptions, prefix: str) -> Iterator[Numbere
     if name == "xlsx":
         yield from table_records(workbook_rows(path, expected_headings(options)), options)
         return
-    with open_lines(path, options.encoding, long_lines=name == "json") as lines:
+    with open_text(path, options.encoding) as lines:
         if name is None:
             name, lines = _recognise(lines, options)
-        for item in _READERS[name](lines, options):
+        for item in _READERS[name](lines if "json" in name else whole_lines(lines), options):
             if name in ("text", "paragraphs") and not isinstance(item, Rejected):
                 item = item[0], replace(item[1], id=prefix + item[1].id)
             yield item
@@ -136,21 +140,25 @@ def _numbered(path: Path, options: ReadOptions, prefix: str) -> Iterator[Numbere
 def _recognise(lines: Iterator[str], options: ReadOptions) -> tuple[str, Iterator[str]]:
     """Go by the first line, so that a pipe is answered before it has sent a second."""
     seen = []
-    for line in lines:
+    name = first = None
+    for line in islice(lines, HEAD_ROWS):
         seen.append(line)
-        if line.strip():
+        first = line.strip()
+        name = next((name for name, start in _OPENINGS.items() if re.match(start, first)), None)
+        if name or (first and not first.startswith("# ")):
             break
-    first = "".join(seen).strip()
-    name = next((name for name, opening in _OPENINGS if opening.match(first)), "text")
-    if name == "text" and SENTENCE.fullmatch(first):
-        seen.append(next(lines, "\n"))
-        name = "coqe" if seen[-1].startswith("[[") else name
-    elif name == "text" and (options.text_column or _is_header(first, options)):
+    if not name and SENTENCE.fullmatch(first or ""):
+        seen += islice(lines, 1)
+        name = "coqe" if seen[-1].lstrip().startswith("[[") else None
+    if not name and (options.text_column or _is_header(first or "", options)):
         name = "csv"
-    return name, chain(seen, lines)
+    return name or "text", chain(seen, lines)
 
 
 def _is_header(line: str, options: ReadOptions) -> bool:
-    cells = re.split("[,;\t|]", line)
-    short = all(len(cell.split()) <= 4 for cell in cells)
-    return short and not expected_headings(options).isdisjoint(map(column_key, cells))
+    """A comma with a space after it is a writer's, not a program's."""
+    cells = re.split(r"[,;|](?! )|\t", line)
+    if any(len(cell.split()) > 4 or cell.endswith((".", "!")) for cell in cells):
+        return False
+    names = expected_headings(options).union(ID_HEADINGS)
+    return "\t" in line or not names.isdisjoint(map(column_key, cells))

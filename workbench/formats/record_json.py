@@ -1,22 +1,57 @@
 """The JSON record that goes in and comes out: see docs/formats.md."""
 
+import json
+import math
+import re
 from dataclasses import replace
 from typing import Any
 
+from kernels import KernelError
 from store.encoding import mention_json, present, structure_from, structure_json
-from store.records import Analysis, Json, Mention, Pair, Record, Sentence, Span, Structure
+from store.records import Analysis, Json, Mention, Pair, Record, Sentence, Side, Span, Structure
 from workbench.formats.source import RowError
+from workbench.formats.tree_lines import checked_tree, tree_record
+from workbench.limits import MAX_NESTING
 
 # Fields with a meaning of their own. Any other field of an object is kept in `meta`.
 RESERVED = frozenset(
-    ("tokens", "mentions", "pairs", "structures", "partial", "meta", "predicted_by", "gold")
+    "tokens mentions pairs structures partial meta predicted_by gold trees".split()
 )
+OTHER_SIDE: dict[Side | None, Side | None] = {"a": "b", "b": "a", None: None}
+# Exports that cut a review short can leave half an emoji, which is no character.
+_HALF_EMOJI = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.I)
+
+
+def _number(text: str) -> int | float | None:
+    """pandas writes whole numbers as 4.0, and empty cells as NaN."""
+    number = float(text)
+    if number.is_integer() and abs(number) < 2**53:
+        return int(number)
+    return number if math.isfinite(number) else None
+
+
+DECODER = json.JSONDecoder(parse_float=_number, parse_constant=_number, strict=False)
+
+
+def decode_json(text: str) -> Any:
+    if "\\u" in text:
+        text = _HALF_EMOJI.sub(lambda match: match[1] or r"\ufffd", text)
+    try:
+        return DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise RowError(f"broken JSON at column {error.pos + 1}: {error.msg}") from None
+    except RecursionError:
+        raise RowError(f"it is nested past the limit of {MAX_NESTING} levels") from None
+    except ValueError:
+        raise RowError("it has a number thousands of digits long") from None
 
 
 def with_annotations(record: Record, data: Json, *, trust_predictions: bool) -> Record:
     """Add what an object says besides its text. Predictions are not gold unless trusted."""
     predicted = "predicted_by" in data and not trust_predictions
     gold = _field(data, "gold", dict) or {} if predicted else data
+    if trees := _items(data, "trees", str):
+        return _with_trees(record, trees, data, trust_predictions)
     tokens, mentions = _items(data, "tokens", str), _items(data, "mentions", dict)
     pairs, structures = _items(data, "pairs", dict), _items(gold, "structures", dict)
     if pairs and mentions is None:
@@ -33,6 +68,19 @@ def with_annotations(record: Record, data: Json, *, trust_predictions: bool) -> 
         structures=None if structures is None else tuple(map(_structure, structures)),
         partial=bool(_field(gold, "partial", bool)),
     )
+
+
+def _with_trees(record: Record, trees: list[str], data: Json, trust_predictions: bool) -> Record:
+    """The record's own `class` is gold. A predicted one is on its pair."""
+    pairs = _items(data, "pairs", dict) if trust_predictions else None
+    category = (_field(pairs[0], "class", str) if pairs else None) or _field(data, "class", str)
+    if category is not None and not re.fullmatch(r"[^\s(\[|]+", category):
+        raise RowError("`class` must be one word")
+    try:
+        made = tree_record(record.id, [checked_tree(tree) for tree in trees], category)
+    except KernelError as error:
+        raise RowError(f"in `trees`, {error}".rstrip(".")) from error
+    return replace(made, meta={k: v for k, v in record.meta.items() if k != "class"})
 
 
 def gold_json(sentence: Sentence) -> Json:
@@ -126,7 +174,7 @@ def _pair(data: Json, predicted: bool) -> Pair:
     if winner and label == 0:
         raise RowError("a pair with `label` 0 has no `winner`")
     if a > b:
-        a, b, winner = b, a, {"a": "b", "b": "a"}.get(winner or "")
+        a, b, winner = b, a, OTHER_SIDE[winner]
     label = 1 if winner else None if label is None else int(label)
     return Pair(a, b, label, winner, _field(gold, "aspect", str), _field(gold, "opinion", str))
 

@@ -3,7 +3,7 @@
 import codecs
 import gzip
 import io
-import sys
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -11,11 +11,21 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from store.errors import CmpwbError
+from store.records import Record
 from workbench.limits import MAX_LINE_CHARS
 
 STANDARD_INPUT = Path("-")
 _SAMPLE_BYTES = 4 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BINARY = re.compile(r"\A\0|(?:[\0-\x08]++[^\0-\x08]{1,8}+){3}")
+_OTHER_KINDS = {
+    rb"PK\x03\x04": "a zip archive. Unpack it, or if it is a workbook, name it .xlsx",
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as XLSX or CSV",
+    rb"%PDF-": "a PDF. Save its text as plain text or CSV",
+    rb"\{\\rtf": "rich text. Save it as plain text",
+    rb"(?i)<(!doctype|html|table|\?xml)": "HTML or XML. Save it as CSV or JSON",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image. Save its text as plain text or CSV",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +46,9 @@ class Rejected(NamedTuple):
     reason: str
 
 
+Numbered = tuple[int, Record] | Rejected
+
+
 class RowError(ValueError):
     """One row is bad. The rest of the file goes in."""
 
@@ -45,23 +58,38 @@ def display(path: Path) -> str:
 
 
 @contextmanager
-def open_lines(
-    path: Path, encoding: str | None, *, long_lines: bool = False
-) -> Iterator[Iterator[str]]:
-    """Lines with their endings. Bytes that do not decode become lone surrogates.
-
-    With `long_lines`, one past the limit comes in pieces and is not refused.
-    """
+def open_text(path: Path, encoding: str | None) -> Iterator[Iterator[str]]:
+    """Lines with their endings, one past the limit in pieces. Bad bytes become lone surrogates."""
     with ExitStack() as stack:
-        stream: Any = sys.stdin.buffer
-        if path != STANDARD_INPUT:
-            stream = stack.enter_context(path.open("rb", buffering=_SAMPLE_BYTES))
-        if stream.peek(2).startswith(b"\x1f\x8b"):
+        stream: Any
+        if path == STANDARD_INPUT:
+            stream = open(0, "rb", buffering=_SAMPLE_BYTES, closefd=False)  # noqa: SIM115
+        else:
+            stream = path.open("rb", buffering=_SAMPLE_BYTES)
+        stack.enter_context(stream)
+        if stream.peek().startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(stack.enter_context(gzip.open(stream)), _SAMPLE_BYTES)
-        name = _checked(encoding) if encoding else _encoding(path, stream.peek(_SAMPLE_BYTES))
-        text = io.TextIOWrapper(stream, name, errors="surrogateescape")
-        stack.callback(text.detach)
-        yield _lines(path, text, long_lines)
+        sample = stream.peek()
+        for signature, kind in _OTHER_KINDS.items():
+            if re.match(signature, sample):
+                raise CmpwbError(f"{display(path)} is {kind}.")
+        name = _checked(encoding) if encoding else _encoding(path, sample)
+        text = stack.enter_context(io.TextIOWrapper(stream, name, errors="surrogateescape"))
+        yield _pieces(path, text)
+
+
+def whole_lines(pieces: Iterator[str]) -> Iterator[str]:
+    for number, line in enumerate(pieces, 1):
+        if len(line) > MAX_LINE_CHARS:
+            raise too_long(number)
+        yield line
+
+
+def too_long(line: int) -> CmpwbError:
+    return CmpwbError(
+        f"the record at line {line} is past the limit of {MAX_LINE_CHARS:,} characters. "
+        "Split it, or check --format."
+    )
 
 
 def _checked(encoding: str) -> str:
@@ -75,9 +103,9 @@ def _checked(encoding: str) -> str:
 def _encoding(path: Path, sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    if not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # The sample may stop inside a character.
-        sample = sample[: sample.rfind(b"\n") + 1] or sample
+    if len(sample) >= 4096 and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # A sample of a longer input may stop inside a character.
+        sample = sample.rstrip(bytes(range(128, 256))) or sample
     matches = from_bytes(
         sample, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False
     )
@@ -90,18 +118,12 @@ def _encoding(path: Path, sample: bytes) -> str:
     )
 
 
-def _lines(path: Path, text: TextIO, long_lines: bool) -> Iterator[str]:
-    number = 0
-    while line := text.readline(MAX_LINE_CHARS + 1):
-        number += 1
-        if len(line) > MAX_LINE_CHARS and not long_lines:
-            raise CmpwbError(
-                f"{display(path)}, line {number}: longer than the limit of {MAX_LINE_CHARS:,} "
-                "characters. Put each record on a line of its own."
-            )
-        if number <= 5 and "\0" in line:
+def _pieces(path: Path, text: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARS + 1), "")):
+        if number < 5 and _BINARY.search(line):
             raise CmpwbError(
                 f"{display(path)} is binary, not text. Save it as CSV, or if it is UTF-16 with "
                 "no byte-order mark, pass --encoding utf-16-le."
             )
-        yield line.removeprefix("\ufeff")
+        # Joined files keep each one's byte-order mark, and fixed-width exports pad with NULs.
+        yield line.removeprefix("\ufeff").replace("\0", " ") or "\n"

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from statistics import mean
 from typing import NamedTuple
 
 from store.errors import CmpwbError
@@ -12,18 +11,19 @@ from workbench.formats.header import (
     HEAD_ROWS,
     Row,
     column_key,
+    find_header,
     known_columns,
+    listed,
     named_column,
-    split_header,
 )
-from workbench.formats.pair_table import PairColumns, pair_columns, with_pair
-from workbench.formats.source import ReadOptions, Rejected, RowError
+from workbench.formats.output import original_cell
+from workbench.formats.pair_table import PairColumns, joined_pairs, pair_columns, with_pair
+from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
+from workbench.limits import MAX_COLUMNS
 
-_SURE = ("text", "sentence", "reviewtext", "reviewbody", "reviewcontent")
+_SURE = ("text", "sentence", "reviewtext", "reviewstext", "reviewbody", "reviewcontent")
 _LIKELY = ("review", "reviews", "body", "content", "comment", "comments", "feedback", "message")
-_IDS = ("id", "reviewid", "sentenceid", "sentid", "commentid", "documentid", "docid")
-
-Numbered = tuple[int, Record] | Rejected
+ID_HEADINGS = ("id", "reviewid", "sentenceid", "sentid", "commentid", "documentid", "docid")
 
 
 class Columns(NamedTuple):
@@ -31,10 +31,13 @@ class Columns(NamedTuple):
     id: str | None
     subject: str | None
     pair: PairColumns | None
+    used: frozenset[str | None]
 
     def record(self, fields: Json, ordinal: int) -> Record:
         """Columns with no other use are kept as `meta`, under their headings in lower case."""
         text = fields.get(self.text)
+        if isinstance(text, (dict, list)):
+            raise RowError(f"{self.text!r} must be text, not a list or an object")
         if not isinstance(text, str) or not text.strip():
             raise RowError(f"there is no text in {self.text!r}")
         record = Record(
@@ -44,7 +47,7 @@ class Columns(NamedTuple):
             meta={
                 name.casefold(): value
                 for name, value in fields.items()
-                if name not in (self.text, self.id) and value not in ("", None)
+                if name not in self.used and value not in ("", None)
             },
         )
         return with_pair(record, fields, self.pair) if self.pair else record
@@ -60,34 +63,49 @@ def choose_columns(
     def chosen(name: str | None, option: str) -> str | None:
         return named_column(headings, name, option) if name else None
 
+    if len(headings) > MAX_COLUMNS:
+        raise CmpwbError(f"it has {len(headings):,} columns, past the limit of {MAX_COLUMNS:,}.")
+    text = chosen(options.text_column, "--text-column") or _text_column(headings, sample)
+    ids = known_columns(headings, ID_HEADINGS)
+    name = chosen(options.id_column, "--id-column") or next(iter(ids), None)
     subject = chosen(options.subject_column, "--subject-column")
-    return Columns(
-        chosen(options.text_column, "--text-column") or _text_column(headings, sample),
-        chosen(options.id_column, "--id-column") or next(iter(known_columns(headings, _IDS)), None),
-        subject,
-        pair_columns(headings, options, subject),
-    )
+    pair = pair_columns(headings, options, subject)
+    used = frozenset((text, name, *(pair.headings() if pair else ()))) - {subject}
+    return Columns(text, name, subject, pair, used)
 
 
 def table_records(rows: Iterator[Row | Rejected], options: ReadOptions) -> Iterator[Numbered]:
-    header, rest = split_header(rows, expected_headings(options))
-    if header is None:
-        yield from (row for row in rest if isinstance(row, Rejected))
+    head = list(islice(rows, HEAD_ROWS))
+    good = [row for row in head if isinstance(row, Row)]
+    if not good:
+        yield from (row for row in chain(head, rows) if isinstance(row, Rejected))
         return
+    position, known = find_header(good, expected_headings(options))
+    header = good[position]
     headings = _headings(header)
-    head = list(islice(rest, HEAD_ROWS))
-    sample = [dict(zip(headings, row.cells, strict=False)) for row in head if isinstance(row, Row)]
-    columns = choose_columns(headings, sample, options)
-    if len(dict(zip(headings, header.cells, strict=False)).get(columns.text, "").split()) > 4:
+    if not known and len(headings) == 1 and len(headings[0].split()) > 1:
+        # One column with no header. To take a heading for a review would lose nothing.
+        header, headings = Row(0, []), ["text"]
+    else:
+        head = head[head.index(header) + 1 :]
+    wordy = any(len(name.split()) > 4 and "?" not in name for name in headings)
+    if wordy and not known and not options.text_column:
         raise CmpwbError(
             f"line {header.line} reads like a review, not a header. Add a header row, or pass "
-            "--format text for one review a line."
+            "--text-column, or --format text for one review a line."
         )
-    ordinal = 0
-    for row in chain(head, rest):
-        if isinstance(row, Row) and row.cells == header.cells:
-            continue  # Joined exports repeat their header.
-        ordinal += 1
+    sample = [dict(zip(headings, row.cells, strict=False)) for row in head if isinstance(row, Row)]
+    columns = choose_columns(headings, sample, options)
+    # Joined exports repeat their header.
+    body = (r for r in chain(head, rows) if isinstance(r, Rejected) or r.cells != header.cells)
+    records = _records(body, headings, columns)
+    yield from joined_pairs(records) if columns.pair and columns.pair.exported else records
+
+
+def _records(
+    rows: Iterator[Row | Rejected], headings: list[str], columns: Columns
+) -> Iterator[Numbered]:
+    for ordinal, row in enumerate(rows, 1):
         if isinstance(row, Rejected):
             yield row
             continue
@@ -111,14 +129,18 @@ def _headings(header: Row) -> list[str]:
 
 def _fields(headings: list[str], row: Row) -> Json:
     cells = row.cells
-    if row.separator and any(cell.strip() for cell in cells[len(headings) :]):
-        if len(headings) > 1:
+    if row.separator and len(cells) > len(headings):
+        surplus = any(cell.strip() for cell in cells[len(headings) :])
+        if surplus and len(headings) == 1:
+            cells = [row.source]
+        elif surplus:
             raise RowError(
                 f"it has {len(cells)} cells but the header has {len(headings)}. Put quotes "
                 f"around text that holds {row.separator!r}"
             )
-        cells = [f"{row.separator} ".join(cells)]
-    return {heading: cell.strip() for heading, cell in zip(headings, cells, strict=False)}
+    if row.separator and "'" in row.source:
+        cells = [original_cell(cell) for cell in cells]
+    return dict(zip(headings, map(str.strip, cells), strict=False))
 
 
 def _cell(fields: Json, column: str | None) -> str | None:
@@ -131,15 +153,16 @@ def _text_column(headings: Sequence[str], sample: Sequence[Json]) -> str:
         cells = [
             cell for row in sample if isinstance(cell := row.get(heading), str) and cell.strip()
         ]
-        return mean(len(cell.split()) for cell in cells) if cells else 0
+        return sum(len(cell.split()) for cell in cells) / max(len(cells), 1)
 
-    named = known_columns(headings, _SURE)
-    prose = [heading for heading in headings if words(heading) >= 4]
+    if len(named := known_columns(headings, _SURE)) == 1:
+        return named[0]
+    prose = dict.fromkeys(heading for heading in headings if words(heading) >= 4)
     likely = known_columns(headings, _LIKELY)
-    candidates = named or [h for h in likely if h in prose] or prose or likely or list(headings)
+    candidates = named or [h for h in likely if h in prose] or [*prose] or likely or headings
     if len(candidates) == 1:
         return candidates[0]
     raise CmpwbError(
         f"it is not clear which column holds the text. Pass --text-column with one of: "
-        f"{', '.join(candidates)}."
+        f"{listed(candidates)}."
     )

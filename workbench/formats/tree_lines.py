@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from kernels import KernelError, Tree
 from store.records import Pair, Record
-from workbench.formats.source import ReadOptions, Rejected, RowError
-from workbench.formats.table import Numbered
+from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
+from workbench.limits import MAX_TREE_NODES
 
 POSITIVE, NEGATIVE = "+1", "-1"
+# SVM-light reads this as 0, "unknown". A bare 0 is the negative class of many other files.
+UNLABELLED = "+0"
 BINARY_CLASSES = {"+1": 1, "1": 1, "-1": 0, "0": 0}
 _CLASS = re.compile(r"\s*([^\s(\[|]*)\s*")
 _MARKER = re.compile(r"\|(BT(?::[^|\s]*)?|ET)\|")
@@ -42,14 +45,28 @@ def _record(line: str, number: int, ordinal: int) -> Record:
     if markers:
         if markers[-1][1] != "ET":
             raise RowError(f"column {markers[-1].start() + 1}: |BT| is not closed by |ET|")
-        pairs = zip(markers, markers[1:], strict=False)
+        pairs = pairwise(markers)
         spans = [(marker.end(), after.start()) for marker, after in pairs if marker[1] != "ET"]
     if not spans:
         raise RowError("there is no tree between |BT| and |ET|")
-    for start, end in spans:
-        Tree.parse(line[start:end], line=number, column=start + 1)
-    trees = tuple(line[start:end].strip() for start, end in spans)
-    label = BINARY_CLASSES.get(opening[1])
+    trees = [checked_tree(line[start:end], line=number, column=start + 1) for start, end in spans]
+    return tree_record(str(ordinal), trees, opening[1])
+
+
+def checked_tree(text: str, *, line: int = 1, column: int = 1) -> str:
+    """The tree in round brackets, which are the only ones that the peers read."""
+    tree = Tree.parse(text, line=line, column=column)
+    if len(tree) > MAX_TREE_NODES:
+        raise RowError(f"a tree has {len(tree):,} nodes, past the limit of {MAX_TREE_NODES:,}")
+    text = text.strip()
+    return text if text[0] == "(" and "\n" not in text else str(tree)
+
+
+def tree_record(name: str, trees: Sequence[str], category: str | None) -> Record:
     return Record(
-        id=str(ordinal), text=trees[0], trees=trees, category=opening[1], pairs=(Pair(0, 1, label),)
+        id=name,
+        text=trees[0],
+        trees=tuple(trees),
+        category=None if category == UNLABELLED else category,
+        pairs=(Pair(0, 1, BINARY_CLASSES.get(category or "")),),
     )

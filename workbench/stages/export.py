@@ -7,12 +7,19 @@ from store.corpora import holds_trees, meta_columns
 from store.database import Store
 from store.encoding import dumps
 from store.errors import CmpwbError
-from store.records import Corpus, Sentence
+from store.records import Corpus, Mention, Sentence
 from store.sentences import batches, sentence_numbers
 from workbench.formats.conllu import conllu_block
 from workbench.formats.output import replacing, write_csv, write_text
+from workbench.formats.pair_table import EXPORTED
 from workbench.formats.record_json import gold_json
-from workbench.formats.tree_lines import NEGATIVE, POSITIVE, svmlight_line, tree_svm_line
+from workbench.formats.tree_lines import (
+    NEGATIVE,
+    POSITIVE,
+    UNLABELLED,
+    svmlight_line,
+    tree_svm_line,
+)
 from workbench.formats.xlsx import write_workbook
 from workbench.pairs.instances import needs_structures, view_trees, viewers
 from workbench.stages.parsing import parsed_batches
@@ -53,12 +60,12 @@ def export(
 def corpus_trees(
     store: Store, corpus: Corpus, view: str, workers: Workers
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each pair's class and trees. An unlabelled pair's class is 0, as SVM-light has it."""
+    """Each pair's class and trees."""
     numbers = sentence_numbers(store, corpus, "paired")
     for batch in parsed_batches(store, numbers, corpus.parser, workers):
         for sentence, parse in batch:
             if sentence.trees:
-                yield sentence.category or "0", sentence.trees
+                yield sentence.category or UNLABELLED, sentence.trees
                 continue
             pairs = sentence.all_pairs()
             needed = needs_structures(sentence, [view])
@@ -66,18 +73,29 @@ def corpus_trees(
             for pair, viewer in zip(
                 pairs, viewers(sentence, parse, structures, pairs), strict=True
             ):
-                category = {None: "0", 0: NEGATIVE, 1: POSITIVE}[pair.label]
+                category = {None: UNLABELLED, 0: NEGATIVE, 1: POSITIVE}[pair.label]
                 yield category, tuple(map(str, view_trees(viewer, [view])))
 
 
 def _table(sentences: Iterator[Sentence], columns: list[str]) -> Iterator[list[object]]:
     """A row for each pair, and for each sentence that has none."""
-    own = ["id", "text", "a", "b", "label", "winner", "aspect", "opinion"]
+    own = ["id", "text", "a", "b", "label", "winner", *EXPORTED]
     yield [*own, *(f"meta {column}" if column in own else column for column in columns)]
     for sentence in sentences:
         values = [sentence.meta.get(column) for column in columns]
         meta = [dumps(value) if isinstance(value, dict | list) else value for value in values]
-        names = [m.span.of(sentence.text) if m.span else m.entity for m in sentence.mentions or ()]
-        rows = [[names[p.a], names[p.b], *p[2:]] for p in sentence.all_pairs() if names]
-        for row in rows or [[None, None, sentence.category, None, None, None]]:
-            yield [sentence.id, sentence.text, *row, *meta]
+        text = sentence.text.strip()
+        sides = [_side(sentence.text, mention) for mention in sentence.mentions or ()]
+        for pair in sentence.all_pairs() if sides else ():
+            names, starts, entities = zip(sides[pair.a], sides[pair.b], strict=True)
+            yield [sentence.id, text, *names, *pair[2:], *starts, *entities, *meta]
+        if len(sides) < 2:
+            yield [sentence.id, text, None, None, sentence.category, *[None] * len(own[5:]), *meta]
+
+
+def _side(text: str, mention: Mention) -> tuple[str, int | None, str | None]:
+    """A mention's words, their start in the stripped text, and its entity."""
+    if mention.span is None:
+        return mention.name(text), None, mention.entity
+    start = mention.span.start - (len(text) - len(text.lstrip()))
+    return mention.span.of(text), max(start, 0), mention.entity

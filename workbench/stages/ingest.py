@@ -1,5 +1,6 @@
 """Reading files into a corpus, and finding its mentions. Both resume where they stopped."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import islice
@@ -20,6 +21,8 @@ from workbench.language.sentences import split_sentences, strip_html
 from workbench.stages.progress import Progress, silent
 
 BATCH = 2000
+_BATCH_CHARS = 4_000_000
+_FIELDS = [field.name for field in fields(Record)]
 
 Entities = dict[str, list[str]]
 OnReject = Callable[[Path, Rejected], None]
@@ -36,9 +39,9 @@ class Ingested:
 def sentences_of(record: Record) -> list[Sentence]:
     """An instance whole, or a document's sentences. Mentions are not found yet."""
     if record.is_instance:
-        given = {field.name: getattr(record, field.name) for field in fields(Record)}
+        given = {name: getattr(record, name) for name in _FIELDS}
         return [Sentence(**given, found=record.mentions is None and not record.trees)]
-    text = strip_html(record.text)
+    text = strip_html(record.text).replace("\xa0", " ")
     spans = list(split_sentences(text))
     return [
         Sentence(
@@ -80,7 +83,7 @@ def good_records(
     for path, prefix in input_files(paths):
         good, first = 0, None
         # Rejects wait for the first good row, so that a file of the wrong kind gets one message.
-        waiting: list[Rejected] = []
+        waiting: deque[Rejected] = deque()
         for item in read(path, options, prefix):
             if isinstance(item, Rejected):
                 first = first or item
@@ -89,7 +92,7 @@ def good_records(
                 good += 1
                 yield item
             while waiting and (good or len(waiting) > 10_000):
-                on_reject(path, waiting.pop(0))
+                on_reject(path, waiting.popleft())
         if first and not good:
             raise CmpwbError(
                 f"{display(path)} has no usable row. Line {first.line}: {first.reason}."
@@ -123,7 +126,7 @@ def ingest(
     corpus = None
     for batch in _batched(records):
         with store.writing():
-            corpus = corpus or corpora.ensure_corpus(store, name, parser=parser or BUNDLED)
+            corpus = corpus or _corpus(store, name, parser, entities)
             kinds = {bool(record.trees) for record in batch} | {corpora.holds_trees(store, corpus)}
             if kinds >= {True, False}:
                 raise CmpwbError(f"The corpus {name!r} cannot mix text with trees. Use two names.")
@@ -134,27 +137,27 @@ def ingest(
         progress("Reading", result.added + result.skipped, None)
     if corpus is None:
         raise CmpwbError("Every file in the folder is empty.")
-    corpus = corpus._replace(parser=parser or corpus.parser, entities=entities or corpus.entities)
-    corpora.update_corpus(store, corpus)
     find_mentions(store, corpus, progress)
     return result
 
 
+def _corpus(store: Store, name: str, parser: str | None, entities: Entities | None) -> Corpus:
+    """Settings go in with the first batch, so that an interrupted corpus has them."""
+    corpus = corpora.ensure_corpus(store, name, parser=parser or BUNDLED)
+    corpus = corpus._replace(parser=parser or corpus.parser, entities=entities or corpus.entities)
+    corpora.update_corpus(store, corpus)
+    return corpus
+
+
 def _batched(records: Iterator[Record]) -> Iterator[list[Record]]:
-    """What was read before an error still goes in."""
     batch: list[Record] = []
     size = 0
-    try:
-        for record in records:
-            batch.append(record)
-            size += len(record.text)
-            if len(batch) == BATCH or size > 4_000_000:
-                yield batch
-                batch, size = [], 0
-    except CmpwbError:
-        if batch:
+    for record in records:
+        batch.append(record)
+        size += len(record.text) + len(str(record.meta)) + sum(map(len, record.trees))
+        if len(batch) == BATCH or size > _BATCH_CHARS:
             yield batch
-        raise
+            batch, size = [], 0
     if batch:
         yield batch
 
