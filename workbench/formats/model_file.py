@@ -56,11 +56,15 @@ def unpack(content: bytes, source: str) -> tuple[Json, Arrays]:
                     f"{source} comes from a newer cmpwb (model format {card['format']}; this one "
                     f"reads up to {FORMAT}). Upgrade cmpwb."
                 )
-            return card, {
+            arrays = {
                 name.removesuffix(".npy"): read_array(io.BytesIO(archive.read(name)))
                 for name in archive.namelist()
                 if name.endswith(".npy")
             }
+        for name, array in arrays.items():
+            if name.endswith("trained_on") and (array.ndim, array.dtype.kind) != (1, "u"):
+                raise ValueError(f"{name} is not a list of fingerprints")
+        return card, arrays
     except CmpwbError:
         raise
     except Exception as error:  # zipfile, its codecs and NumPy's header reader share no class.

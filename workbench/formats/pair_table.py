@@ -195,7 +195,7 @@ def _spellings(*names: str) -> list[EntityList]:
     """The ways to write the names, surest first: reviewers shorten "Chase Mobile" to "Chase"."""
     forms = {name: _short_forms(name) for name in names}
     return [
-        EntityList({name: () for name in names}),
+        EntityList(dict.fromkeys(names, ())),
         *(EntityList({n: forms[n][rank] for n in names}) for rank in (0, 1)),
     ]
 
