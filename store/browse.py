@@ -166,7 +166,7 @@ def _phrase(words: str) -> str:
 
 
 def _search(typed: str) -> str:
-    """Every word or "quoted phrase" must be there. A last word of three letters may be unfinished."""
+    """Every word or "quoted phrase" must be there. From three letters, the last may be cut."""
     terms = [term for term in re.findall(r'"[^"]*"|\S+', typed) if re.search(r"[^\W_]", term)]
     unfinished = re.search(r"[^\W_]{3}\Z", typed)
     return " ".join(map(_phrase, terms)) + ("*" if unfinished else "")

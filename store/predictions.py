@@ -31,7 +31,8 @@ def add_analyses(
     keys = [[(s.number, s.pair_key(pair)) for pair in s.all_pairs()] for s, _ in analysed]
     with store.writing():
         store.run_many(
-            "INSERT OR REPLACE INTO predicted_structures SELECT id, ?, ? FROM sentences WHERE id = ?",
+            "INSERT OR REPLACE INTO predicted_structures"
+            " SELECT id, ?, ? FROM sentences WHERE id = ?",
             ((model, dump_structures(a.structures), s.number) for s, a in analysed),
         )
         store.run_many(

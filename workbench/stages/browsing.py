@@ -145,9 +145,8 @@ def pairs_with_fragment(
     # A fragment, read as a tree, has itself among its fragments, and that gives its id.
     written = write_brackets([None if x == "*" else x for x in tree.labels], tree.parents, "[")
     found: dict[str, None] = {}
-    for part, (name, (kernel, _)) in enumerate(
-        zip(classifier.views, classifier.detector.parts, strict=True)
-    ):
+    for part, name in enumerate(classifier.views):
+        kernel = classifier.detector.parts[part].kernel
         for own in kernel.fragments(tree) if view in (None, name) else ():
             if own.text in (written, fragment):
                 wanted = Contribution(part, own.text, 0, (), (), own.id)

@@ -1,6 +1,7 @@
 """The workbench: which corpus, model and pair are open, and the work that pages ask for."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -80,6 +81,9 @@ class Workbench(App[None]):
         self.revision = self.edits = 0
         self._trail: list[str] = []
         self._lanes = {n: ThreadPoolExecutor(3 if n == "quick" else 1) for n in get_args(Lane)}
+        # SQLite gives up the interpreter at every row, and by default would wait 5 ms to get it
+        # back from a busy thread.
+        sys.setswitchinterval(0.0005)
         self.register_theme(THEME)
         self.theme, self.ansi_theme_dark = THEME.name, TERMINAL
 

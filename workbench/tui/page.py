@@ -53,7 +53,7 @@ class Page(Screen[None]):
         with Vertical(id="body"):
             yield from self.body()
         yield JobBar()
-        yield Footer(compact=True)
+        yield Footer()
 
     def body(self) -> ComposeResult:
         """The widgets between the tabs and the footer."""

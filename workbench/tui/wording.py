@@ -139,7 +139,7 @@ def candidate_lines(inspection: "Inspection") -> Iterator[Text]:
         yield Text.assemble(
             word,
             ("!" if role != next(iter(candidate.roles)) else " ", "bold red"),
-            (f" {role:<11} {bar(candidate.roles[role], 1, 5):<5} ", style),
+            (f" {role:<11} {bar(candidate.roles[role] * bool(candidate.role), 1, 5):<5} ", style),
             _likeliest(candidate.roles, 3),
             (f"  as {_likeliest(candidate.arguments, 2)}" if candidate.role else "", "dim"),
         )

@@ -40,7 +40,7 @@ class BrowseScreen(Labelling):
     AUTO_FOCUS = "Listing"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Why", tooltip="Explain the selected row"),
-        Binding("space", "pin", "Pin to compare", tooltip="Pin this pair, to compare others with"),
+        Binding("space", "pin", "Pin", tooltip="Pin this pair, to compare others with"),
         Binding("t", "tree", "Tree", tooltip="Switch between the trees, or parse the sentence"),
         Binding("slash", "search", "Search", tooltip="Search the text"),
         Binding("e", "toggle_filter('errors')", "Errors", False, tooltip="Show only errors"),

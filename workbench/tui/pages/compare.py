@@ -94,7 +94,7 @@ class CompareScreen(Page):
     )
     AUTO_FOCUS = "#shared"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("k", "kernel(1)", "Kernel", key_display="k/K", tooltip="Next kernel"),
+        Binding("k", "kernel(1)", "Kernel", tooltip="Next kernel"),
         Binding("K", "kernel(-1)", "Previous kernel", False),
         *(
             binding
@@ -103,7 +103,7 @@ class CompareScreen(Page):
                 Binding(
                     key,
                     f"adjust('{name}', 1)",
-                    f"{sign} ±",
+                    name.title(),
                     name != "mu",
                     key_display=f"{key}/{key.upper()}",
                     tooltip=f"Raise {sign}, the {name}",
@@ -113,7 +113,7 @@ class CompareScreen(Page):
         ),
         Binding("v", "view", "View", False, tooltip="Choose the view that the kernel sees"),
         Binding("space", "pin", "Pin", False, tooltip="Pin the left pair, or drop the pin"),
-        *step_keys("pair of the list"),
+        *(replace(binding, show=False) for binding in step_keys("pair of the list")),
     ]
 
     def __init__(self) -> None:

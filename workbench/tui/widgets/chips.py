@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rich.text import Text
+from textual.geometry import Size
 
 from workbench.tui.widgets.bars import ActionLine, clickable
 
@@ -10,21 +11,33 @@ from workbench.tui.widgets.bars import ActionLine, clickable
 def chip(key: str, words: str, action: str, *, on: bool = False) -> Text:
     """A setting that is `on` is in reverse video."""
     style = "reverse blue" if on else ""
-    # No-break spaces keep a chip on one line.
-    words = f" {words} ".replace(" ", "\u00a0")
-    return clickable(f"\u00a0{key}", action, style or "bold yellow") + clickable(
-        words, action, style
-    )
+    lead = clickable(f" {key}", action, style or "bold yellow")
+    return lead + clickable(f" {words} ", action, style)
 
 
 class Chips(ActionLine):
-    line = Text()
+    """Lines break only between chips."""
+
+    chips: tuple[Text, ...] = ()
 
     def show(self, chips: Iterable[Text]) -> None:
-        line = Text(" ").join(chips)
-        if line != self.line:
-            self.line = line
+        before, self.chips = self.chips, tuple(chips)
+        if self.chips != before:
             self.refresh(layout=True)
 
+    def _lines(self, width: int) -> list[Text]:
+        lines = [Text()]
+        for each in self.chips:
+            if lines[-1] and lines[-1].cell_len + each.cell_len > width:
+                lines.append(Text())
+            lines[-1] += each
+        return lines
+
+    def get_content_width(self, container: Size, viewport: Size) -> int:
+        return sum(each.cell_len for each in self.chips)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
     def render(self) -> Text:
-        return self.line
+        return Text("\n").join(self._lines(self.size.width))

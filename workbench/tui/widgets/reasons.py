@@ -9,9 +9,10 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from store.database import Store
+from store.records import Parse
 from store.sentences import get_pair
 from workbench.display.text import bar, inert
-from workbench.display.trees import draw_tree
+from workbench.display.trees import draw_parse, draw_tree
 from workbench.stages.browsing import Subject, pairs_with_fragment, with_parse
 from workbench.tui.page import Page
 from workbench.tui.widgets.lines import Menu, Pane, Prose
@@ -37,7 +38,9 @@ class Reasons(Vertical):
         self.near: list[tuple[Subject, float]] = []
         self.sentence = Prose("Sentence", classes="sentence")
         self.fragments = Menu("Fragments", id="fragments")
-        self.drawing = Pane("Tree", id="view")
+        self.drawing = Pane("Tree")
+        self.words = Pane("Dependency tree", id="words")
+        self.parse: Parse = ()
         self.nearest = Menu("Nearest training pairs", id="nearest")
 
     @property
@@ -46,7 +49,7 @@ class Reasons(Vertical):
 
     def compose(self) -> ComposeResult:
         yield self.sentence
-        yield Horizontal(self.fragments, self.drawing)
+        yield Horizontal(self.fragments, Vertical(self.drawing, self.words, id="drawings"))
         yield self.nearest
 
     def clear(self, note: str) -> None:
@@ -55,8 +58,8 @@ class Reasons(Vertical):
         self.fragments.caption("Fragments")
         self.drawing.caption("Tree")
         self.fragments.say(note)
-        self.drawing.say("")
-        self.nearest.say("")
+        for pane in (self.drawing, self.words, self.nearest):
+            pane.say("")
 
     def explain(self, subject: Subject | None) -> None:
         self.subject, name = subject, self.page.bench.model.name
@@ -73,24 +76,27 @@ class Reasons(Vertical):
             return
         self.clear("Working…")
 
-        def work(store: Store) -> "Explained":
+        def work(store: Store) -> tuple[Parse, "Explained"]:
             from workbench.stages.explanation import explain_pair
             from workbench.stages.models import load_model
 
             model = load_model(store, name)
             model.check_kind(sentence)
-            return explain_pair(sentence, with_parse(store, subject, model.parser), pair, model)
+            parse = with_parse(store, subject, model.parser)
+            return parse, explain_pair(sentence, parse, pair, model)
 
         self.page.background(work, self._show, lane="model", group="reasons", failed=self.clear)
 
-    def _show(self, explained: "Explained") -> None:
+    def _show(self, result: tuple[Parse, "Explained"]) -> None:
         assert self.subject
-        self.explained = explained
+        self.parse, explained = result
+        self.explained, score = explained, explained.prediction.score
+        self.words.set_class(not self.parse, "-absent")
         values = [each.value for each in explained.contributions]
         pro, con = sum(v for v in values if v > 0), sum(v for v in values if v < 0)
         self.fragments.caption(
             f"{len(values):,} fragments: against ◂│▸ for",
-            f"{pro:+.2f} {con:+.2f}, bias {explained.bias:+.2f} = {explained.prediction.score:+.2f}",
+            f"{pro:+.2f} {con:+.2f}, bias {explained.bias:+.2f} = {score:+.2f}",
         )
         largest = max(map(abs, values), default=0)
         self.fragments.offer(len(values) + 1, partial(self._line, explained, largest))
@@ -145,6 +151,10 @@ class Reasons(Vertical):
         self.drawing.caption(f"View: {explained.views[part]}", "◀ matched  * skipped")
         drawn = draw_tree(explained.trees[part].tree, lit=set(nodes), skipped=set(skipped))
         self.drawing.show(list(drawn.split()), reveal=nodes)
+        if self.parse:
+            lit = {n for n, word in enumerate(self.parse) if any(map(word.span.overlaps, words))}
+            lines = list(draw_parse(self.parse, lit=lit).split())
+            self.words.show(lines, reveal=[y for y, line in enumerate(lines) if "◀" in line])
 
     @on(Menu.Chosen, "#fragments")
     def _list_pairs(self) -> None:

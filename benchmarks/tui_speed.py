@@ -1,0 +1,179 @@
+"""How quickly the TUI answers on a large store: python benchmarks/tui_speed.py STORE [SENTENCES]
+
+If STORE is missing it is filled with made-up sentences, parses and predictions, nine in ten with a
+pair. An answer's time runs from the key to the painted frame that shows its result.
+"""
+
+import asyncio
+import json
+import os
+import pty
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from textual import events
+
+from store.browse import Query
+from store.corpora import ensure_corpus
+from store.database import open_store
+from store.documents import add_documents
+from store.parses import add_parses
+from store.predictions import add_analyses
+from store.records import Analysis, Mention, Pair, Prediction, Record, Span, Structure, Word
+from store.sentences import load_sentences
+from workbench.stages.browsing import model_tag
+from workbench.stages.ingest import sentences_of
+from workbench.tui.app import Workbench
+
+_WORDS = [f"{a}{b}{c}" for a in "bdfgklmprst" for b in ("a", "e", "oo", "ai") for c in "bdgknprt"]
+_TYPES = ["greater"] * 200 + ["less"] * 40 + ["superlative"] * 20 + ["assetive"]
+_VIEWS = {
+    "as read": Query(),
+    "by score": Query(order="highest"),
+    "errors by score": Query(errors=True, order="lowest"),
+    "doubts": Query(uncertain=True),
+    "entity by doubt": Query(entity="X7", order="uncertain"),
+    "rare type by score": Query(predicate="assetive", order="highest"),
+    "common type": Query(predicate="greater"),
+    "common word by score": Query(search="the", order="highest"),
+    "no match by score": Query(search="zebra", order="highest"),
+}
+
+
+def records(count: int, rng: random.Random) -> Iterator[Record]:
+    for number in range(count):
+        a, b = (f"X{n}" for n in rng.sample(range(60), 2))
+        rest = " ".join(rng.choices(_WORDS, k=rng.randint(6, 20)))
+        text = f"{a} is better than {b} at the {rest}"
+        second = text.index(f" {b} ") + 1
+        mentions = (Mention(Span(0, len(a)), a), Mention(Span(second, second + len(b)), b))
+        if number % 10:
+            pair = Pair(0, 1, rng.choice((0, 1, None, None)))
+            yield Record(id=str(number), text=text, mentions=mentions, pairs=(pair,))
+        else:
+            yield Record(id=str(number), text=text, mentions=mentions[:1])
+
+
+def flat_parse(text: str) -> tuple[Word, ...]:
+    words, start = [], 0
+    for node, word in enumerate(text.split()):
+        words.append(
+            Word(start, start + len(word), word, word, "X", "_", "_", (node - 1) // 2, "x")
+        )
+        start += len(word) + 1
+    return tuple(words)
+
+
+def fill(path: Path, count: int) -> None:
+    rng = random.Random(0)
+    made = records(count, rng)
+    with open_store(path, create=True) as store:
+        corpus, model = ensure_corpus(store, "large", parser="bundled"), model_tag(store, None)
+        for first in range(0, count, 5000):
+            batch = [next(made) for _ in range(min(5000, count - first))]
+            add_documents(store, corpus, [(record, sentences_of(record)) for record in batch])
+            sentences = load_sentences(store, range(first + 1, first + len(batch) + 1))
+            add_parses(store, "bundled", ((s, flat_parse(s.text)) for s in sentences))
+            analysed = []
+            for sentence in sentences:
+                p = rng.betavariate(0.5, 0.5)
+                predictions = (Prediction(4 * p - 2, p, int(p > 0.5)),) * len(sentence.pairs)
+                found = (Structure(Span(6, 12), rng.choice(_TYPES)),)
+                analysed.append((sentence, Analysis(found, predictions)))
+            add_analyses(store, model.digest, analysed, maker="none")
+
+
+def command(path: Path, *words: str) -> list[str]:
+    return [sys.executable, "-m", "workbench", f"--store={path}", *words]
+
+
+def first_screen(path: Path) -> float:
+    """Seconds from starting the process to the first rows on a real terminal."""
+    ours, theirs = pty.openpty()
+    start, seen = time.perf_counter(), b""
+    with subprocess.Popen(
+        command(path, "tui", "--corpus=large"),
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        env=os.environ | {"COLUMNS": "200", "LINES": "50"},
+    ) as process:
+        os.close(theirs)
+        while b"better than" not in seen:
+            seen += os.read(ours, 1 << 16)
+        took = time.perf_counter() - start
+        process.kill()
+    os.close(ours)
+    return took
+
+
+async def answer(app: Workbench, key: str | Query) -> float:
+    rows = app.screen.rows
+    while not rows.complete:
+        await asyncio.sleep(0.02)
+    await asyncio.sleep(0.1)
+    places, cursor, start = rows.places, rows.cursor, time.perf_counter()
+    if isinstance(key, Query):
+        app.listing = key
+        app.changed()
+    else:
+        app.post_message(events.Key(key, key if len(key) == 1 else None))
+    while rows.places is places and rows.cursor == cursor:
+        await asyncio.sleep(0.001)
+    painted = asyncio.Event()
+    rows.call_after_refresh(painted.set)
+    await painted.wait()
+    return 1000 * (time.perf_counter() - start)
+
+
+def report(name: str, times: list[float]) -> None:
+    print(f"{name:<36} median {statistics.median(times):4.0f} ms, worst {max(times):4.0f} ms")
+
+
+async def drive(app: Workbench, when: str) -> None:
+    report(f"moving{when}", [await answer(app, "down") for _ in range(10)])
+    report(f"paging{when}", [await answer(app, key) for key in ["pagedown"] * 8 + ["end", "home"]])
+    app.screen.search.focus()
+    report(f"searching{when}", [await answer(app, key) for key in "the"])
+    report(f"erasing{when}", [await answer(app, "backspace") for _ in range(3)])
+    app.screen.rows.focus()
+
+
+async def measure(path: Path) -> None:
+    app = Workbench(path, corpus="large")
+    async with app.run_test(size=(200, 50)) as pilot:
+        await pilot.pause(1)
+        await drive(app, "")
+        times = {name: [] for name in _VIEWS}
+        for name, query in [*reversed(_VIEWS.items())] * 3:
+            times[name].append(await answer(app, query))
+        for name, taken in times.items():
+            report(name, taken)
+        with tempfile.TemporaryDirectory() as folder:
+            more = Path(folder) / "more.jsonl"
+            texts = (record.text for record in records(100_000, random.Random()))
+            more.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+            for when, words in (
+                (", ingesting", ("ingest", str(more), "--corpus=more")),
+                (", training", ("train", "large", "--name=bench", "--force", "--jobs=1")),
+            ):
+                with subprocess.Popen(command(path, *words)) as process:
+                    await pilot.pause(2)
+                    await drive(app, when)
+                    if process.poll() is not None:
+                        print(f"  {words[0]} had already ended")
+                    process.kill()
+
+
+if __name__ == "__main__":
+    store_path = Path(sys.argv[1])
+    if not store_path.exists():
+        fill(store_path, int(sys.argv[2]) if len(sys.argv) > 2 else 200_000)
+    report("first screen", [1000 * first_screen(store_path) for _ in range(3)])
+    asyncio.run(measure(store_path))
