@@ -47,11 +47,12 @@ WORDS = (
     "1-2\tX2beats\t_\t_\t_\t_\t_\t_\t_\t_\n1\tX2\tX2\tX\t_\t_\t2\tnsubj\t_\t_\n"
     "2\tbeats\tbeat\tX\t_\t_\t0\troot\t_\t_\n3\tZ5\t_\tX\t_\t_\t2\tobj\t_\tSpaceAfter=No\n\n"
 )
+COMMENT = json.dumps(LABELS | {"words": [[0, 2], [3, 8], [9, 11]]})
 SEEDS = {
     "trees": ["+1 (a (b) (c (d)))\n-1 [a [b]]\n", "A |BT:t| (a(b)) |BT| (c d) |ET| 1:0.5 |EV|\n"],
     "coqe": ["X2 beats the Z5 . \t1\n[[1&&X2];[3&&the 4&&Z5];[];[2&&beats];[1]]\n" * 2],
     "conllu": [
-        f"# text = X2 beats Z5\n# cmpwb = {json.dumps(LABELS | {'words': [[0, 2], [3, 8], [9, 11]]})}\n{WORDS}",
+        f"# text = X2 beats Z5\n# cmpwb = {COMMENT}\n{WORDS}",
         f"# sent_id = a\n{WORDS}",
     ],
     "jsonl": [
@@ -178,9 +179,9 @@ def test_model_files(cmpwb, saved, kernel):
         for other in (array[:0], array[None], array.astype(str), np.array(1), array[::-1]):
             changed.append(pack(card, arrays | {name: other}))
     sentence, read = Sentence(id="1", text="(a)", trees=("(a (c))",)), 0
-    for content in (*changed, *damaged_archives(content, 50)):
+    for damaged in (*changed, *damaged_archives(content, 50)):
         with suppress(CmpwbError, KernelError):
-            model = read_model("m", content)
+            model = read_model("m", damaged)
             model.seen(["(a)"])
             if model.pairs:
                 read += len(model.pairs.predict([given_trees(sentence, model.pairs.views)]))

@@ -95,15 +95,15 @@ def test_odd_instances_are_rejected_or_predicted(cmpwb):
         return {"text": text, "mentions": [{"start": s, "end": e} for s, e in spans], **rest}
 
     good = [
-        instance("New York is bigger than Rome", (0, 3), (24, 28), tokens=["New York", "is bigger than", "Rome"]),
-        instance("X2 \u200b beats \x07 Z5", (0, 2), (13, 15), tokens=["X2", "\u200b", "beats", "\x07", "Z5"]),
+        instance("New York beats Rome", (0, 3), (15, 19), tokens=["New York", "beats Rome"]),
+        instance("X2 \u200b \x07 Z5", (0, 2), (7, 9), tokens=["X2", "\u200b", "\x07", "Z5"]),
         instance("<br> beats <i>", (1, 3), (11, 14)),
         instance("\u200bX2\x1b\n\nis\u2028better than\0Z5 ", (0, 4), (20, 24)),
         instance("<br>"),
         instance("? !", (0, 1), (2, 3)),
         {"text": "<br>", "mentions": [{"implicit": True}] * 2},
         {"text": "<b>"},
-    ]  # fmt: skip
+    ]
     bad = [instance("\u200b\x07"), instance("\u200b beats Z5", (0, 1), (8, 10))]
     result = ingest(cmpwb, write("in.jsonl", good + bad), "odd")
     assert (result["added"], result["rejected"]) == (len(good), len(bad))

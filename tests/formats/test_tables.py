@@ -82,6 +82,7 @@ def test_bytes_outside_a_given_encoding_cost_their_row(texts):
             "n,kind,opinion\n1,review,Far better than the last one.\n",
             ["Far better than the last one."],
         ),
+        ("n, opinion\n1, It is very light\n", ["It is very light"]),
         ("Great camera\nSlow, heavy and dear\n", ["Great camera", "Slow, heavy and dear"]),
         ("Sharp, and light\nSlow, but cheap\n", ["Sharp, and light", "Slow, but cheap"]),
         ("review\nIt took 1,000 shots, easily\n", ["It took 1,000 shots, easily"]),

@@ -46,8 +46,9 @@ def _fit(
         return True, width, agreement if width > 1 else separator == ","
     if ragged:
         return False, sum(len(row.cells) > 1 for row in rows), 0
-    # In prose, a space follows each comma.
-    if f"{separator} " in rows[position].source and not _tight(rows[position].source, separator):
+    # In prose a space follows each comma, but so it does in a header such as "n, opinion".
+    cells, source = rows[position].cells, rows[position].source
+    if width > 1 and not _tight(source, separator) and any(" " in cell.strip() for cell in cells):
         return False, 0, 0
     return False, width if agreement > 0.5 else 0, agreement
 

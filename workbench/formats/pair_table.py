@@ -204,7 +204,7 @@ def _short_forms(name: str) -> tuple[list[str], list[str]]:
     """Its openings and initials, then its other words."""
     plain = re.sub("[+\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
     title = re.split(r":|\s[-–—|]\s", plain)[0].removeprefix("The ").split()
-    forms = [" ".join(w[:n]) for w in (name.split(), title) for n in range(1, len(w) + 1)]
+    forms = [" ".join(w[:n]) for w in (name.split(), title) for n in range(1, 7)]
     forms += ["".join(word[0] for word in title), "".join(re.findall("[A-Z]", "".join(title)))]
     sure, unsure = (
         [f for f in some if (len(f) > 2 or f in title[:1]) and f.casefold() not in _EMPTY_WORDS]
