@@ -17,6 +17,8 @@ from workbench.formats.table import Columns, choose_columns, expected_headings
 _DEPTH = 4
 _key = lru_cache(1024)(column_key)
 
+_Object = tuple[int, Json] | Rejected
+
 
 def read_json_lines(pieces: Iterator[str], options: ReadOptions) -> Iterator[Numbered]:
     return _records(json_values(pieces, lines_expected=True), options)
@@ -29,7 +31,7 @@ def read_json(pieces: Iterator[str], options: ReadOptions) -> Iterator[Numbered]
 def _records(values: Iterator[Value], options: ReadOptions) -> Iterator[Numbered]:
     objects = _objects(values, options)
     asked = options.subject_column or options.id_column or options.label_column
-    head: list[Value] = []
+    head: list[_Object] = []
     sample: list[Json] = []
     for item in objects:
         head.append(item)
@@ -51,7 +53,7 @@ def _records(values: Iterator[Value], options: ReadOptions) -> Iterator[Numbered
             yield Rejected(item[0], str(error))
 
 
-def _objects(values: Iterator[Value], options: ReadOptions) -> Iterator[Value]:
+def _objects(values: Iterator[Value], options: ReadOptions) -> Iterator[_Object]:
     names = expected_headings(options)
     subject = options.subject_column and column_key(options.subject_column)
     for item in values:
