@@ -66,8 +66,8 @@ def _is_text(value: Any) -> bool:
     return isinstance(value, str) and 0 < len(value.strip()) <= MAX_TEXT and value.isprintable()
 
 
-def _several(kind: type, value: Any) -> bool:
-    return type(value) is kind and 0 < len(value) <= MAX_ENTRIES and all(map(_is_text, value))
+def _several(kind: type[list[str] | Json], value: Any) -> bool:
+    return isinstance(value, kind) and 0 < len(value) <= MAX_ENTRIES and all(map(_is_text, value))
 
 
 _TEXT = _Rule(f"one line of up to {MAX_TEXT} characters, in quotes", _is_text)

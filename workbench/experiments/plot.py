@@ -28,7 +28,7 @@ def plot_lines(table: Json) -> list[str]:
         return []
     bottom, top = math.floor(min(logs)), math.floor(max(logs)) + 1
     decade = max(1, _HEIGHT // (top - bottom))
-    xs = [column["x"] for column in table["columns"]]
+    xs: list[float] = [column["x"] for column in table["columns"]]
     canvas = [[" "] * (_WIDTH + 1) for _ in range(decade * (top - bottom) + 1)]
 
     def across(x: float) -> int:
@@ -54,8 +54,8 @@ def plot_lines(table: Json) -> list[str]:
         tick = "│" if number % decade else f"{10.0 ** (top - number // decade):g} s ┤"
         lines.append(f"{tick:>{_MARGIN + 1}}{''.join(row)}".rstrip())
     labels = ""
-    for x in xs:
-        labels = f"{labels:{_MARGIN + across(x)}} {x:g}"
+    for value in xs:
+        labels = f"{labels:{_MARGIN + across(value)}} {value:g}"
     legend = "  ".join(f"{marker} {name}" for name, marker in zip(curves, cycle(_MARKERS)))
     return [
         *lines,

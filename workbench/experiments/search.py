@@ -55,8 +55,8 @@ class Search:
         # Splits that chose the same features are tested together, to build those once.
         choosers = defaultdict(list)
         for number, own in enumerate(np.swapaxes(scores, 0, 1)):
-            point, fit = divmod(int(own.argmax()), len(fits))
-            choosers[point].append((number, fits[fit]))
+            point, place = divmod(int(own.argmax()), len(fits))
+            choosers[point].append((number, fits[place]))
         answers = {}
         for point, tests in sorted(choosers.items()):
             names = [(asdict(system), points[point], *test) for test in tests]

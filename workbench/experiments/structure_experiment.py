@@ -54,11 +54,12 @@ class StructureExperiment:
         ]
         systems = score(answers)["systems"]
         notes = [
-            f"{len(self._examples):,} sentences, of which {len(rows):,} answers are scored, pooled "
-            f"over the splits. {self._partial.sum():,} are partly labelled, and only train.",
-            "Averages are micro-averages, and leave out plain positives and negatives by default. "
-            "A missed or spurious predicate costs all its roles.",
+            f"{len(self._examples):,} sentences. Figures pool the {len(rows):,} that were tested.",
+            "An average is a micro-average. Only the one that says so counts plain positives and "
+            "negatives. A missed or spurious predicate costs all its roles.",
         ]
+        if partial := self._partial.sum():
+            notes.append(f"{partial:,} sentences are partly labelled, so they only train.")
         result = {"tables": [_table(part, systems) for part in _PARTS], "notes": notes}
         numbered = zip(rows, answers, strict=True)
         errors = [e for row, answer in numbered for e in _errors(self._numbers[row], *answer)]

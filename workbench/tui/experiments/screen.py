@@ -59,7 +59,7 @@ class ExperimentsScreen(Page):
         "tables, the arrows choose a figure and the errors behind it appear below. Enter goes to "
         "them, and then to the pair. * marks a best figure at the 0.05 level, and ** at 0.1."
     )
-    DEFAULT_CSS = """
+    CSS = """
     ExperimentsScreen #catalogue { width: 30; }
     ExperimentsScreen.-narrow #catalogue { width: 20; }
     ExperimentsScreen.-narrow.-reading #catalogue { display: none; }
