@@ -28,7 +28,9 @@ def main(path: str, name: str = "bundled") -> None:
         "UPOS": lambda a, b: a.upos == b.upos,
         "lemmas": lambda a, b: a.lemma == b.lemma,
         "UAS": lambda a, b: a.head == b.head,
-        "LAS": lambda a, b: (a.head, a.relation.split(":")[0]) == (b.head, b.relation.split(":")[0]),
+        "LAS": lambda a, b: (
+            (a.head, a.relation.split(":")[0]) == (b.head, b.relation.split(":")[0])
+        ),
     }
     print(f"{len(gold):,} sentences, {len(words) / seconds:,.0f} words a second")
     for label, test in tests.items():

@@ -1,7 +1,7 @@
 """A linear SVM by dual coordinate descent (Hsieh, Chang, Lin, Keerthi and Sundararajan 2008).
 
 It solves the problem of scikit-learn's `LinearSVC(loss="hinge")`, but on the matrix where it
-lies: LIBLINEAR's copy would treble the memory that a large corpus needs.
+lies, and in any number of threads at once. That suits very large corpora and grid searches.
 """
 
 from __future__ import annotations

@@ -14,6 +14,7 @@ from kernels.contribution import Contribution
 from kernels.errors import KernelError
 from kernels.fragment_model import FragmentModel
 from kernels.kernel import Kernel, make_kernel
+from kernels.liblinear import fit_svm
 from kernels.linear_svm import fit_linear
 from kernels.sums import Columns, Part
 from kernels.support_model import SupportModel
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 __all__ = ["Contribution", "Explanation", "Machine", "Part", "design_matrix", "fit_linear", "train"]
 
 _FORMAT = 1
+
+Solver = Callable[..., tuple[Array, float]]
 
 
 @dataclass(frozen=True)
@@ -118,11 +121,13 @@ def train(
     C: float = 1.0,
     balanced: bool = False,
     gram: Callable[[Kernel, Sequence[Tree]], Array] | None = None,
+    solver: Solver = fit_svm,
 ) -> Machine:
     """Train each class against the rest, where `columns[p][i]` is instance i's tree for part p.
 
     `balanced` weights the two sides inversely to their frequency. `gram` stands in for
-    `kernel.gram(trees)`, which is needed only when some part has no explicit feature map.
+    `kernel.gram(trees)`, which is needed only when some part has no explicit feature map;
+    `solver` stands in for `fit_svm` when every part has one.
 
     >>> trees = [Tree.parse("(better (than))"), Tree.parse("(better (now))")]
     >>> machine = train([Part(make_kernel("snk"))], [trees], ["yes", "no"])
@@ -139,7 +144,7 @@ def train(
     targets = [given == np.array(name, object) for name in _scored(names)]
     model: FragmentModel | SupportModel
     if _explicit(parts):
-        model, biases = _train_linear(parts, columns, targets, C=C, balanced=balanced)
+        model, biases = _train_linear(parts, columns, targets, solver, C=C, balanced=balanced)
     else:
         model, biases = SupportModel.train(
             parts, columns, targets, C=C, balanced=balanced, gram=gram or Kernel.gram
@@ -170,10 +175,16 @@ def _stack(
 
 
 def _train_linear(
-    parts: Sequence[Part], columns: Columns, targets: list[Array], *, C: float, balanced: bool
+    parts: Sequence[Part],
+    columns: Columns,
+    targets: list[Array],
+    solver: Solver,
+    *,
+    C: float,
+    balanced: bool,
 ) -> tuple[FragmentModel, list[float]]:
     matrix, ids = _stack(parts, columns, sort=False)
-    fits = [fit_linear(matrix, target, C=C, balanced=balanced) for target in targets]
+    fits = [solver(matrix, target, C=C, balanced=balanced) for target in targets]
     del matrix
     biases = [bias for _, bias in fits]
     blocks = np.split(np.column_stack([w for w, _ in fits]), np.cumsum([len(i) for i in ids])[:-1])

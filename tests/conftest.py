@@ -77,3 +77,9 @@ def demo(cmpwb, demo_store):
     """The command line on a private copy of the demo's store."""
     shutil.copy(demo_store, cmpwb.store)
     return cmpwb
+
+
+@pytest.fixture(scope="session")
+def run_on():
+    """Gives the command line on any store."""
+    return Cmpwb

@@ -91,7 +91,7 @@ def delete(name: Annotated[str, Argument(help="The corpus.")], yes: o.Yes = Fals
     with opened() as store:
         corpus = get_corpus(store, name)
         held = describe_corpus(store, corpus)
-        contents = f"{counted(held['sentences'], 'sentence')} and {counted(held['corrections'], 'correction')}"
+        contents = " and ".join(counted(held[f"{n}s"], n) for n in ("sentence", "correction"))
         confirm(f"Delete {name!r}, with {contents}?", yes=yes)
         delete_corpus(store, corpus)
     say(f"Deleted {name}.")

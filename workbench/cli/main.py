@@ -3,9 +3,10 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperGroup
 
 from workbench.cli import (
     browse,
@@ -22,8 +23,20 @@ from workbench.cli import (
 )
 from workbench.cli.session import session
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has left, as `head` does. Python would complain again while exiting.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 app = typer.Typer(
     name="cmpwb",
+    cls=_Commands,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -85,17 +98,11 @@ def main() -> None:
     # Text that the terminal's encoding lacks must not end a run.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        try:
-            app()
-        finally:
-            sys.stdout.flush()
+        app()
     except (CmpwbError, KernelError) as error:
         _fail(str(error))
     except MemoryError:
         _fail("There is not enough memory for this. Try fewer rows, with --limit.")
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain again while exiting.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         _fail(f"{error.filename or 'The output'}: {error.strerror}.")
 

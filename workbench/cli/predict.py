@@ -117,8 +117,10 @@ def _show(sentence: Sentence, analysis: Analysis, *, everything: bool, always: b
     from workbench.display.findings import finding_lines, sentence_text
 
     lines = list(finding_lines(sentence, analysis, everything=everything))
-    if lines or always:
-        show(sentence_text(sentence), *(lines or ["  No comparison found."]))
+    if lines:
+        show(sentence_text(sentence), *lines)
+    elif always:
+        show(sentence_text(sentence), "  No comparison found.")
 
 
 def _as_they_come(records: Iterator[Record]) -> Iterator[list[Record]]:

@@ -108,9 +108,7 @@ def set_(
     if as_json:
         show_json(now)
     else:
-        show(
-            f"{corpus}: {counted(len(entities), 'product')} listed, {counted(now['pairs'], 'pair')} found."
-        )
+        show(f"{corpus}: {counted(len(entities), 'product')}, {counted(now['pairs'], 'pair')}.")
 
 
 @entities_app.command()

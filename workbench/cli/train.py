@@ -43,6 +43,7 @@ def train(
     pt+0.5*bow, it uses exactly that, normalised, on the paper's pair tree.
     """
     from store.errors import CmpwbError
+    from store.models import model_digest
     from workbench.language.parser_folder import checked_parser
     from workbench.stages import training as stage
     from workbench.stages.ingest import ready_corpus
@@ -60,6 +61,8 @@ def train(
         chosen = [ready_corpus(store, corpus, workers.progress) for corpus in corpora]
         # Training is deterministic, so a name in use is an error only if the result differs.
         check_name(store, name, force=True)
+        if not force and model_digest(store, name):
+            say(f"The model {name!r} exists. Without --force it is kept, even if this one differs.")
         parser = checked_parser(parser) if parser else stage.common_parser(chosen)
         if task == "structures":
             content = stage.train_structure_model(

@@ -74,7 +74,7 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
     before = text[max(0, match.start() - 8) : match.end()]
     if _ABBREVIATION.search(before):
         return False
-    if match[0] in (".", "!", "?") and not _MAY_END.search(before):
+    if (match[0] == "." or match[0][-1] in "!?") and not _MAY_END.search(before):
         return True
     following = _NEXT.match(text, match.end())
     return following is None or not (following[1].islower() or following[1].isdigit())

@@ -52,7 +52,9 @@ def expand(text: str, words: Sequence[Word], pieces: Sequence[Sequence[Span]]) -
     for word, spans, own in zip(words, pieces, heads, strict=True):
         for span in spans:
             form = span.of(text)
-            piece = word if len(spans) == 1 else Word(*span, form, form, *word[4:])
+            piece = word
+            if len(spans) > 1:
+                piece = word._replace(start=span.start, end=span.end, text=form, lemma=form)
             if len(expanded) == own:
                 piece = piece._replace(head=heads[word.head] if word.head >= 0 else -1)
             elif _is_word(form):

@@ -4,17 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from kernels import Tree
 from kernels.compiling import Array
 from kernels.kernel import Kernel
-from kernels.machine import Machine, train
+from kernels.liblinear import fit_svm
+from kernels.machine import Machine, Solver, train
 from store.errors import CmpwbError
 from store.records import Json, Prediction, Side
 from workbench.formats.model_file import Arrays, nest, unnest
-from workbench.pairs.direction import LINKED, Reading, opinion_and_aspect
+from workbench.pairs.direction import GROUNDED, ONE_SIDED, Reading, opinion_and_aspect
+from workbench.pairs.emphasis import fit_emphasised
 from workbench.pairs.instances import Example, columns, turned
 from workbench.pairs.recipe import Recipe
 from workbench.pairs.views import Viewer
@@ -23,7 +26,11 @@ BINARY = ("0", "1")
 # Below this many winners of each side, only the wording decides.
 _FEWEST_WINNERS = 20
 # The learnt chooser keeps quiet inside this margin.
-_UNSURE = 0.1
+_UNSURE = 0.05
+# How sure it must be to overrule a cue that holds only one of the mentions.
+_OVERRULING = {GROUNDED: 0.5, ONE_SIDED: _UNSURE}
+# Unseen comparisons score lower than those trained on, so the default recipe's F1 gains from this.
+_LEAN = 0.06
 _CALIBRATION_SIZE = 6000
 
 Gram = Callable[[Kernel, Sequence[Tree]], Array]
@@ -90,9 +97,9 @@ def choose_winner(reading: Reading, leaning: float) -> Side | None:
     """`leaning` is the chooser's score, positive for b."""
     if reading.veto:
         return None
-    if reading.winner and (reading.link == LINKED or abs(leaning) < 0.5):
+    if reading.winner and abs(leaning) < _OVERRULING.get(reading.link, math.inf):
         return reading.winner
-    if reading.link == LINKED or abs(leaning) < _UNSURE:
+    if abs(leaning) < _UNSURE:
         return None
     return "b" if leaning > 0 else "a"
 
@@ -101,8 +108,18 @@ def train_classifier(
     recipe: Recipe, examples: Sequence[Example], *, gram: Gram | None = None, calibrate: bool = True
 ) -> PairClassifier:
     def fit(chosen: Sequence[Example], classes: Sequence[str]) -> Machine:
+        lean = _LEAN if set(classes) == set(BINARY) else 0
         trees = columns([example.trees for example in chosen])
-        return train(recipe.parts, trees, classes, C=recipe.C, balanced=recipe.balanced, gram=gram)
+        solver: Solver = partial(fit_emphasised, lean=lean) if recipe.emphasised else fit_svm
+        return train(
+            recipe.parts,
+            trees,
+            classes,
+            C=recipe.C,
+            balanced=recipe.balanced,
+            gram=gram,
+            solver=solver,
+        )
 
     categories = [example.category for example in examples]
     if len(set(categories)) < 2:

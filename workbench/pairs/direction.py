@@ -50,6 +50,8 @@ class Reading(NamedTuple):
     def winner(self) -> Side | None:
         if self.veto or not self.cue or not self.cue.sign or not self.figure:
             return None
+        if self.link == ONE_SIDED and (self.cue.kind == "plain" or self.cue.level):
+            return None
         return self.figure if self.cue.sign > 0 else other(self.figure)
 
 
@@ -70,18 +72,24 @@ def read_pair(case: Case, cues: list[Cue]) -> Reading:
         return _ORDER.index(reading.link), cue.level, cue.kind == "plain", not cue.sign, near
 
     best = min(readings, key=rank)
-    assert best.cue
-    if _asked(case.layout, best.cue.node):
+    cue = best.cue
+    assert cue
+    if _asked(case.layout, cue.node):
         return best._replace(veto="question")
-    if _supposed(case.layout, best.cue.node):
+    if _supposed(case.layout, cue.node):
         return best._replace(veto="supposition")
+    if best.link == GROUNDED and len({r.figure for r in readings if r.link == GROUNDED}) == 2:
+        # "Faster than the Z5 and cheaper than the Q3": both lose to something else.
+        best = best._replace(link=SAME_SIDE)
     if best.link == SAME_SIDE:
         return best._replace(veto="same side")
-    return best._replace(veto="equative" if best.cue.level else None)
+    if best.link != ONE_SIDED and (cue.level or cue.neutral):
+        return best._replace(veto="equative" if cue.level else "neutral scale")
+    return best
 
 
 def opinion_and_aspect(layout: Layout, reading: Reading) -> tuple[str | None, str | None]:
-    """With no noun for it, the aspect is the scale that the opinion implies: price, for "cheaper"."""
+    """With no noun for it, the aspect is the scale of the opinion: price, for "cheaper"."""
     cue = reading.cue
     if cue is None or reading.link == SAME_SIDE:
         return None, None
@@ -138,10 +146,8 @@ def _asked(layout: Layout, node: int) -> bool:
     if "?" in next(ends, ""):
         return True
     # A question typed with no mark: "is the X2 better than the Z5".
-    inverted = layout.lower(0) in ("is", "are", "does", "do", "would", "should", "can")
-    return (
-        inverted and any(n <= 3 for n in layout.mentioned) and layout.lower(1) not in ("not", "n't")
-    )
+    subject = 1 in layout.mentioned or layout.lower(1) in ("the", "a", "it", "this", "you", "i")
+    return subject and layout.lower(0) in ("is", "are", "does", "do", "would", "should", "can")
 
 
 def _supposed(layout: Layout, node: int) -> bool:

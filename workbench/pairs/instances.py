@@ -6,11 +6,12 @@ from typing import NamedTuple, overload
 from kernels import Tree
 from store.errors import CmpwbError
 from store.records import Pair, Parse, Sentence, Side, Structure
-from workbench.pairs.cues import Cue, find_cues
+from workbench.pairs.cues import Cue
 from workbench.pairs.direction import other
 from workbench.pairs.layout import Layout, cases
 from workbench.pairs.recipe import GIVEN_VIEW
 from workbench.pairs.views import Viewer
+from workbench.pairs.wordings import find_cues
 
 
 class Example(NamedTuple):

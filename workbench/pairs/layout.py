@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from store.records import Mention, Pair, Parse, Sentence, Span, Structure, Word
+from workbench.language.entities import name_key
 from workbench.language.syntax import Syntax
 from workbench.language.tokens import fit_parse, is_name
 from workbench.pairs.basic_dependencies import basic_dependencies
 from workbench.structures.scheme import COMPARATIVES
 
-_PRONOUNS = frozenset(("it", "its", "this", "these", "they", "their"))
+_HERE = frozenset(("this", "these"))
+_PRONOUNS = frozenset(("it", "its", "they", "their"))
 
 
 class Layout(Syntax):
@@ -30,6 +32,12 @@ class Layout(Syntax):
             if implicit and position not in self.nodes:
                 self._place(position)
         self.mentioned = frozenset(self.nodes.values())
+        # The product under review, and whether a word names it.
+        self.reviewed = {
+            node: mentions[i].span is not None
+            for i, node in self.nodes.items()
+            if mentions[i].span is None or _same(mentions[i].entity, sentence.subject)
+        }
 
     @cached_property
     def basic(self) -> Syntax:
@@ -45,10 +53,14 @@ class Layout(Syntax):
 
     def _place(self, position: int) -> None:
         taken = set(self.nodes.values())
+        # After another product has been named, "it" and "they" more likely mean that one.
+        first = min(taken, default=len(self.words))
         pronouns = [
             node
             for node, word in enumerate(self.words)
-            if node not in taken and self.lower(node) in _PRONOUNS and word.relation != "expl"
+            if node not in taken
+            and word.relation != "expl"
+            and (self.lower(node) in _HERE or (node < first and self.lower(node) in _PRONOUNS))
         ]
         head, relation = self.root, "unsaid"
         for structure in self.structures:
@@ -58,7 +70,11 @@ class Layout(Syntax):
             )
             if structure.type not in COMPARATIVES or predicate is None:
                 continue
-            if figure in pronouns:
+            if (
+                figure is not None
+                and figure not in taken
+                and self.lower(figure) in _HERE | _PRONOUNS
+            ):
                 pronouns = [figure]
                 break
             clause = self.ancestors(predicate)[:3]
@@ -86,7 +102,7 @@ class Layout(Syntax):
 
 
 class Case(NamedTuple):
-    """One pair in its layout. `a` comes first in the text; `swapped` if the record has it second."""
+    """One pair. `a` comes first in the text; it is `swapped` if the record has it second."""
 
     layout: Layout
     a: int
@@ -106,6 +122,10 @@ def cases(
         a, b = (layouts[implicit].nodes[i] for i in pair[:2])
         made.append(Case(layouts[implicit], min(a, b), max(a, b), a > b))
     return made
+
+
+def _same(entity: str | None, subject: str | None) -> bool:
+    return bool(entity and subject and set(name_key(entity)) <= set(name_key(subject)))
 
 
 def _collapse(text: str, parse: Parse, mentions: Sequence[Mention]) -> tuple[Parse, dict[int, int]]:

@@ -1,4 +1,4 @@
-"""The paper's section 2: one dependency tree for each pair, its mentions replaced by placeholders."""
+"""The paper's section 2: a dependency tree for each pair, with placeholders for its mentions."""
 
 from collections.abc import Callable, Container
 from typing import NamedTuple

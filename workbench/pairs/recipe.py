@@ -17,9 +17,10 @@ class Recipe(NamedTuple):
     parts: tuple[Part, ...]
     C: float = 1.0
     balanced: bool = True
+    emphasised: bool = False
 
 
-def _part(name: str, weight: float, **settings: Any) -> Part:
+def _part(name: str, weight: float = 1, **settings: Any) -> Part:
     return Part(make_kernel(name, **settings), weight)
 
 
@@ -27,16 +28,21 @@ def best_recipe() -> Recipe:
     """The tuned sum; docs/pairs.md says how it was chosen."""
     tree = {"size": 3, "distance": 2, "decay": 0.4}
     chain = {"size": 2, "distance": 3, "decay": 0.6}
+    facts = {"size": 2, "distance": 2, "decay": 1}
     parts = {
-        "path-words": _part("snk-lookahead", 1, **tree),
-        "path-classes": _part("snk-lookahead", 1, **tree),
-        "path-relations": _part("snk-lookahead", 1, **tree),
-        "between-words": _part("snk-linear", 1, **chain),
-        "between-classes": _part("snk-linear", 1, **chain),
-        "outside-words": _part("snk-linear", 1, **chain),
-        "verdict": _part("snk", 1, size=2, distance=2, decay=1),
+        "path-words": _part("snk-lookahead", **tree),
+        "path-classes": _part("snk-lookahead", **tree),
+        "path-relations": _part("snk-lookahead", **tree),
+        "between-words": _part("snk-linear", **chain),
+        "between-classes": _part("snk-linear", **chain),
+        "sentence-words": _part("snk-linear", size=2, distance=1, decay=0.6),
+        "skeleton": _part("snk-linear", size=3, distance=2, decay=0.8),
+        "zones": _part("bow"),
+        "near": _part("bow"),
+        "setting": _part("snk", **facts),
+        "verdict": _part("snk", **facts),
     }
-    return Recipe(tuple(parts), tuple(parts.values()), C=0.2)
+    return Recipe(tuple(parts), tuple(parts.values()), C=0.05, emphasised=True)
 
 
 def kernel_recipe(kernels: str, views: Sequence[str], *, balanced: bool, **settings: Any) -> Recipe:

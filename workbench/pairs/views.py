@@ -8,15 +8,20 @@ from functools import cached_property, lru_cache
 
 from kernels import Tree
 from store.records import Span, Word
-from workbench.language.lexicon import is_graded, word_class
-from workbench.pairs.cues import Cue
+from workbench.language.entities import is_model_number, name_key
+from workbench.language.lexicon import is_graded, polarity, word_class
+from workbench.language.tokens import is_name
+from workbench.pairs.cues import Cue, is_comparative
 from workbench.pairs.direction import Reading, read_pair
 from workbench.pairs.layout import Case
 from workbench.pairs.pair_tree import PairTree, cut_tree, pair_tree, word_label
 from workbench.pairs.preference import welcome
+from workbench.pairs.scope import clause_around, mood
 
 _OPEN = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X", "SYM")
 _OPERATORS = frozenset(("more", "less", "fewer", "most", "least", "as", "not", "never", "too"))
+
+_Leaf = tuple[str, Span | None]
 
 
 class Viewer:
@@ -25,6 +30,10 @@ class Viewer:
     def __init__(self, case: Case, cues: list[Cue]) -> None:
         self.case, self.layout, self.cues = case, case.layout, cues
         self.names = dict.fromkeys(case.layout.mentioned, "#other") | {case.a: "#a", case.b: "#b"}
+
+    @property
+    def sides(self) -> tuple[tuple[str, int], ...]:
+        return ("a", self.case.a), ("b", self.case.b)
 
     def view(self, name: str) -> PairTree:
         return VIEWS[name](self)
@@ -64,35 +73,97 @@ class Viewer:
     def between(self, kind: str) -> PairTree:
         return self.chain(range(self.case.a, self.case.b + 1), kind)
 
-    def outside(self, kind: str) -> PairTree:
-        """Up to five words on either side, with what lies between the mentions left out."""
-        a, b, end = self.case.a, self.case.b, len(self.layout.words)
-        return self.chain([*range(max(0, a - 5), a + 1), *range(b, min(end, b + 6))], kind)
-
     def bag(self, nodes: Sequence[int]) -> PairTree:
         """The words as they are, mentions' names included, for the paper's baselines."""
         words = [self.layout.words[node] for node in nodes]
         return _star("#words", [(word_label(word).lower(), word.span) for word in words])
 
+    def zones(self) -> PairTree:
+        """Every word, marked < before the first mention, = between the two, or > after."""
+        a, b = self.case.a, self.case.b
+        return _star(
+            "#zones",
+            [
+                ("<=>"[(node >= a) + (node >= b)] + self.label(node, "words"), word.span)
+                for node, word in enumerate(self.layout.words)
+            ],
+        )
+
+    def near(self) -> PairTree:
+        """The words just before (<), after (>) and above (^) each mention."""
+        words, leaves = self.layout.words, []
+        for side, mention in self.sides:
+            around = {
+                "<": range(max(0, mention - 6), mention),
+                ">": range(mention + 1, min(len(words), mention + 7)),
+                "^": self.layout.basic.ancestors(mention)[1:4],
+            }
+            for mark, nodes in around.items():
+                leaves += [(f"{side}{mark}{self.label(n, 'words')}", words[n].span) for n in nodes]
+        return _star("#near", leaves)
+
+    def skeleton(self) -> PairTree:
+        """The sentence cut down to its mentions, comparatives, little words and praise or blame."""
+        labels, spans = [], []
+        for node, word in enumerate(self.layout.words):
+            label = self.label(node, "classes")
+            if word.upos in _OPEN and label not in _OPERATORS and label[0] not in "#E":
+                feeling = polarity(word.lemma)
+                label = "" if abs(feeling) < 0.15 else "+" if feeling > 0 else "-"
+            if label and (word.upos not in ("DET", "AUX") or node in self.names):
+                labels.append(label)
+                spans.append(word.span)
+        return PairTree(Tree(tuple(labels), tuple(range(-1, len(labels) - 1))), tuple(spans))
+
+    def setting(self) -> PairTree:
+        """What kind of mention each is, how it is attached, and where the comparatives are."""
+        layout = self.layout
+        facts: list[_Leaf] = []
+        for side, node in self.sides:
+            word = layout.words[node]
+            kind = "model" if is_model_number(word.text) else "name"
+            if not word.text or not is_name(word.text):
+                kind = "reference" if word.text else "unsaid"
+            around = (f"<{layout.lower(node - 1)}", f">{layout.lower(node + 1)}")
+            marks = (
+                f"={kind}",
+                f":{word.relation}",
+                *around,
+                *["=reviewed"] * (node in layout.reviewed),
+            )
+            facts += [(side + mark, word.span) for mark in marks]
+        zones = {
+            ("before", "between", "after")[(node > self.case.a) + (node > self.case.b)]: word.span
+            for node, word in enumerate(layout.words)
+            if is_comparative(layout, node)
+        }
+        return _star("#setting", facts + [(f"comparative-{z}", span) for z, span in zones.items()])
+
     def verdict(self) -> PairTree:
         """What the decoded structures and the wording say about this pair."""
-        reading, words = self.reading, self.layout.words
-        cue = reading.cue
-        facts: list[tuple[str, Span | None]] = [
-            (f"distance={min((self.case.b - self.case.a).bit_length(), 5)}", None),
+        layout, reading, cue = self.layout, self.reading, self.reading.cue
+        a, b = self.case.a, self.case.b
+        facts: list[_Leaf] = [
+            (f"distance={min((b - a).bit_length(), 5)}", None),
             (f"path={min(len(self.path[1]), 8)}", None),
+            (f"between={min(sum(a < node < b for node in layout.mentioned), 2)}", None),
+        ]
+        facts += [
+            (f"mood-{s}={mood(layout, clause_around(layout, n))}", None) for s, n in self.sides
         ]
         if cue:
-            facts += [(f"cue={cue.kind}", cue.opinion), (f"winner={reading.winner}", cue.opinion)]
+            facts += [(f"cue={cue.kind}", cue.opinion)]
+            facts += [(f"favours={reading.winner or 'neither'}", cue.opinion)]
             facts += [("negated", cue.opinion)] * cue.negated
         if reading.veto:
             facts.append((reading.veto.replace(" ", "-"), None))
-        if self.layout.lower(self.case.a) == self.layout.lower(self.case.b):
-            facts.append(("same-name", words[self.case.b].span))
+        one, other = (set(name_key(layout.words[node].text)) for node in (a, b))
+        if one and other and (one <= other or other <= one):
+            facts.append(("same-name", layout.words[b].span))
         return _star(reading.link, facts)
 
 
-def _star(root: str, leaves: Sequence[tuple[str, Span | None]]) -> PairTree:
+def _star(root: str, leaves: Sequence[_Leaf]) -> PairTree:
     labels = (root, *(label for label, _ in leaves))
     return PairTree(Tree(labels, (-1, *[0] * len(leaves))), (None, *(span for _, span in leaves)))
 
@@ -110,7 +181,6 @@ def _class(text: str, lemma: str, upos: str, xpos: str) -> str:
 
 _LABELS: dict[str, Callable[[Word], str]] = {
     "words": lambda word: word_label(word).lower(),
-    "tags": lambda word: word.xpos if word.xpos != "_" else word.upos,
     "classes": lambda word: _class(word.text.lower(), word.lemma.lower(), word.upos, word.xpos),
 }
 
@@ -118,15 +188,15 @@ VIEWS: dict[str, Callable[[Viewer], PairTree]] = {
     "pair-tree": lambda v: pair_tree(v.case),
     "sided-tree": lambda v: pair_tree(v.case, sides=True),
     "path-words": lambda v: v.around_path("words"),
-    "path-tags": lambda v: v.around_path("tags"),
     "path-classes": lambda v: v.around_path("classes"),
     "path-relations": lambda v: v.around_path("relations"),
     "between-words": lambda v: v.between("words"),
-    "between-tags": lambda v: v.between("tags"),
     "between-classes": lambda v: v.between("classes"),
-    "outside-words": lambda v: v.outside("words"),
-    "outside-classes": lambda v: v.outside("classes"),
     "sentence-words": lambda v: v.chain(range(len(v.layout.words)), "words"),
+    "zones": Viewer.zones,
+    "near": Viewer.near,
+    "skeleton": Viewer.skeleton,
+    "setting": Viewer.setting,
     "verdict": Viewer.verdict,
     "bag": lambda v: v.bag(range(len(v.layout.words))),
     "bag-between": lambda v: v.bag(range(v.case.a + 1, v.case.b)),

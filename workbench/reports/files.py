@@ -34,7 +34,7 @@ def write_report(report: Report, path: Path, *, force: bool) -> None:
             write_text(draft, page(report))
 
 
-def _sections(report: Report) -> list[tuple[list[object], Report]]:
+def _sections(report: Report) -> list[tuple[list[str], Report]]:
     if not report.by:
         return [([], report)]
     return [(["(all)"], report), *(([value], group) for value, group in report.groups.items())]

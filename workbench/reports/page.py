@@ -78,7 +78,8 @@ def _ranking(report: Report) -> Iterator[str]:
             f'<svg role="img"><title>{entry.low:+.2f} to {entry.high:+.2f}</title>'
             '<line x1="50%" x2="50%" y1="-8" y2="24" stroke="#8888"/>'
             f'<line x1="{x(entry.low)}" x2="{x(entry.high)}" y1="8" y2="8" stroke="{colour}" '
-            f'stroke-width="2"/><circle cx="{x(entry.strength)}" cy="8" r="5" fill="{colour}"/></svg>\n'
+            f'stroke-width="2"/><circle cx="{x(entry.strength)}" cy="8" r="5" '
+            f'fill="{colour}"/></svg>\n'
         )
     yield "</table>"
 
@@ -86,7 +87,9 @@ def _ranking(report: Report) -> Iterator[str]:
 def _summary(name: str, matchup: Matchup, largest: int) -> str:
     a, b = (50 * wins / largest for wins in (matchup.a_wins, matchup.b_wins))
     return (
-        f'<summary><span>{name}</span><span class="n">{matchup.a_wins:,} – {matchup.b_wins:,}</span>'
-        f'<svg aria-hidden="true"><rect x="{50 - a:.1f}%" width="{a:.1f}%" height="16" fill="var(--a)"/>'
+        f'<summary><span>{name}</span>'
+        f'<span class="n">{matchup.a_wins:,} – {matchup.b_wins:,}</span>'
+        '<svg aria-hidden="true">'
+        f'<rect x="{50 - a:.1f}%" width="{a:.1f}%" height="16" fill="var(--a)"/>'
         f'<rect x="50%" width="{b:.1f}%" height="16" fill="var(--b)"/></svg></summary>'
     )

@@ -70,7 +70,9 @@ def _score_pairs(store: Store, numbers: Sequence[int], model: Model) -> Json:
     texts, categories, sentences = [], [], []
     for sentence, analysis in stored_predictions(store, numbers, model):
         answers = zip(sentence.all_pairs(), analysis.predictions if analysis else (), strict=True)
-        own = [(pair, guess) for pair, guess in answers if pair.label is not None or sentence.trees]
+        own = [
+            (pair, guess) for pair, guess in answers if pair.label is not None or sentence.category
+        ]
         if own:
             scored += own
             texts.append(sentence.text)

@@ -162,7 +162,8 @@ def shared_json(shared: Sequence[SharedFragment]) -> list[Json]:
 def comparison_kernel(model: Model, choice: KernelChoice) -> tuple[str, Kernel]:
     """The view and kernel to compare with: the model's own if it has only one, else the paper's."""
     parts = model.pairs.detector.parts if model.pairs else ()
-    view, settings = "pair-tree", {"name": "snk"}
+    view = "pair-tree"
+    settings: Json = {"name": "snk"}
     if model.pairs and len(parts) == 1:
         view, settings = model.pairs.views[0], parts[0].kernel.settings()
     settings |= choice.settings() | ({"name": choice.kernel} if choice.kernel else {})

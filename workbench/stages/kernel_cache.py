@@ -75,4 +75,4 @@ def _recall(store: Store, settings: str, place: dict[bytes, int]) -> Array:
                 if name in place:
                     gram[place[name], wanted] = np.frombuffer(entries, "<f8")[kept]
             cache.touch_block(store, block)
-    return np.fmax(gram, gram.T)
+    return np.asarray(np.fmax(gram, gram.T))

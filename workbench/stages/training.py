@@ -98,8 +98,8 @@ def sentence_examples(
     """One example for each labelled pair of the sentence."""
     group = fingerprint(sentence.text)
     if sentence.trees:
-        category = sentence.category or ""
-        return [(sentence.pairs[0], Example(given_trees(sentence, views), category, None, group))]
+        trees, category = given_trees(sentence, views), sentence.category
+        return [(sentence.pairs[0], Example(trees, category, None, group))] if category else []
     pairs = [pair for pair in sentence.all_pairs() if pair.label is not None]
     found = structures.analyse(sentence.text, parse) if needs_structures(sentence, views) else ()
     return [

@@ -126,7 +126,7 @@ def _cluster(address: str, shared: object) -> Iterator[_Pool]:
     except (OSError, ValueError) as error:
         raise CmpwbError(f"No Dask scheduler answers at {address}. Check the address.") from error
     with client:
-        # Sent once, as a task and not scattered, so that the cluster can remake it if a worker dies.
+        # Sent once, as a task and not scattered, so that it outlives a worker that dies.
         held = client.submit(_Parcel(shared).open, pure=False)
 
         def submit(work: Any, batch: object) -> Any:

@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from workbench.language.sentences import LONGEST, split_sentences, strip_html
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Great camera!!", "the X2 vs. the Z5 is no contest."],
+        ["It is f/2.8, e.g. for stars.", "Dr. Lee agrees."],
+        ["Bags, caps etc. are extra.", "Fine."],
+        ["Hmm... not sure.", '"Really?"', "Yes."],
+        ["I sold the Mark II.", "It was\nheavy."],
+    ],
+)
+def test_splitting(expected):
+    text = " ".join(expected)
+    assert [span.of(text) for span in split_sentences(text)] == expected
+
+
+def test_formatting_goes_and_other_angle_brackets_stay():
+    text = strip_html("<p>X2 &gt; Z5 &amp; <b>cheap</b><br/>a<b or <script>x</script> R&D</p>")
+    assert [s.of(text) for s in split_sentences(text)] == [
+        "X2 > Z5 & cheap",
+        "a<b or <script>x</script> R&D",
+    ]
+
+
+@given(st.text('ab A.!?\n,"é1', max_size=60), st.integers(1, 60))
+def test_no_word_is_lost_and_no_sentence_is_too_long(piece, times):
+    text = piece * times
+    sentences = [span.of(text) for span in split_sentences(text)]
+    assert list(filter(str.isalnum, "".join(sentences))) == list(filter(str.isalnum, text))
+    assert all(
+        0 < len(sentence) <= LONGEST and sentence == sentence.strip() for sentence in sentences
+    )

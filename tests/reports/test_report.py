@@ -1,0 +1,99 @@
+import csv
+import math
+import random
+from html.parser import HTMLParser
+
+import pytest
+from openpyxl import load_workbook
+
+from store.errors import CmpwbError
+from workbench.reports.ranking import rank
+
+REVIEWS = [
+    ("r1", "Nikon D90", 5, "This camera has a better battery than the Z5."),
+    ("r2", "Nikon D90", 5, "this camera has a better  battery than the Z5."),
+    ("r3", "Nikon D90", 4, "Arrived on time.<br>Much sharper than the Z5."),
+    ("r4", "Acme Z5", 2, "It is slower than the D-90."),
+    ("r5", "Acme Z5", 4, "=1+1 <script>alert(1)</script> The Z5 is cheaper than the d90."),
+    ("r6", "Acme Z5", 3, "I also own a D90. It is better than the Bolt Q3."),
+]
+
+
+@pytest.fixture
+def reviews(cmpwb, tmp_path):
+    with (tmp_path / "reviews.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("Review ID", "Product", "Stars", "Review"), *REVIEWS])
+    (tmp_path / "products.txt").write_text("Nikon D90\nAcme Z5\n")
+    options = ("--entities", "products.txt", "--subject-column", "product")
+    cmpwb("ingest", "reviews.csv", "--corpus", "c", *options)
+    return cmpwb
+
+
+def tally(report):
+    return [(entry["entity"], entry["wins"], entry["losses"]) for entry in report["ranking"]]
+
+
+def test_subjects_aliases_and_duplicates(reviews):
+    report = reviews.json("report", "--corpus", "c", "z5", "D-90")
+    assert tally(report) == [("Nikon D90", 3, 1), ("Acme Z5", 1, 3)]
+    assert {(q["source"], q["winner"], q["aspect"]) for q in report["quotes"]} == {
+        ("r1", "Nikon D90", "battery"),
+        ("r3", "Nikon D90", "sharpness"),
+        ("r4", "Nikon D90", "speed"),
+        ("r5", "Acme Z5", "price"),
+    }
+    assert "Much sharper than the Z5." in reviews("report", "--corpus", "c", "z5", "d90")
+    assert [s["name"] for s in reviews.json("entities", "suggest", "--corpus", "c")] == ["Bolt Q3"]
+
+
+def test_filters_and_groups(reviews):
+    assert reviews.json("report", "--corpus", "c", "--where", "STARS>=4")["comparisons"] == 3
+    groups = reviews.json("report", "--corpus", "c", "--by", "product")["groups"]
+    assert [(g["value"], g["comparisons"]) for g in groups] == [("Acme Z5", 2), ("Nikon D90", 2)]
+    with pytest.raises(CmpwbError, match="no column 'shop'.*stars"):
+        reviews("report", "--corpus", "c", "--where", "shop=web")
+    with pytest.raises(CmpwbError, match="Try one of: Nikon D90"):
+        reviews("report", "--corpus", "c", "Nikon D9", "Z5")
+
+
+def test_a_correction_to_one_copy_overrides_the_model(reviews):
+    records = reviews.lines("predict", "--corpus", "c")
+    reviews("label", records[1]["pairs"][0]["id"], "--winner", "b")
+    assert sorted(tally(reviews.json("report", "--corpus", "c"))) == [
+        ("Acme Z5", 2, 2),
+        ("Nikon D90", 2, 2),
+    ]
+
+
+def test_in_every_file_a_review_stays_text(reviews, tmp_path):
+    reviews("report", "--corpus", "c", "--out", "r.xlsx", "--out", "r.csv", "--out", "r.html")
+    risky = REVIEWS[4][3]
+    cells = [cell for row in load_workbook("r.xlsx")["Quotes"].iter_rows() for cell in row]
+    assert [cell.data_type for cell in cells if cell.value == risky] == ["s"]
+    with (tmp_path / "r.csv").open(encoding="utf-8-sig") as file:
+        assert {row["source"]: row["quote"] for row in csv.DictReader(file)}["r5"] == "'" + risky
+    tags, texts, page = [], [], HTMLParser()
+    page.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
+    page.handle_data = texts.append
+    page.feed((tmp_path / "r.html").read_text())
+    assert risky in texts and "svg" in tags and not {"script", "src", "href"} & set(tags)
+    with pytest.raises(CmpwbError, match="exists"):
+        reviews("report", "--corpus", "c", "--out", "r.csv")
+
+
+def test_intervals_cover_the_true_strengths():
+    rng, covered = random.Random(0), []
+    truth = {"a": 1.0, "b": 0.3, "c": -0.2, "d": -1.1}
+    for _ in range(60):
+        games = [rng.sample(sorted(truth), 2) for _ in range(400)]
+        won = [rng.random() < 1 / (1 + math.exp(truth[y] - truth[x])) for x, y in games]
+        ranking = rank(
+            (x, y) if first else (y, x) for (x, y), first in zip(games, won, strict=True)
+        )
+        covered += [entry.low <= truth[entry.entity] <= entry.high for entry in ranking]
+    assert 0.9 < sum(covered) / len(covered) < 0.99
+
+
+def test_one_lucky_win_does_not_top_the_ranking():
+    ranking = rank([("proven", "weak")] * 40 + [("weak", "proven")] * 2 + [("lucky", "weak")])
+    assert [entry.entity for entry in ranking] == ["proven", "lucky", "weak"]
