@@ -93,9 +93,10 @@ def command(path: Path, *words: str) -> list[str]:
     return [sys.executable, "-m", "workbench", f"--store={path}", *words]
 
 
-def first_screen(path: Path) -> float:
+def first_screen(path: Path) -> tuple[float, float]:
     """Seconds from starting the process to the first rows on a real terminal."""
     ours, theirs = pty.openpty()
+    before = sum(os.times()[2:4])
     start, seen = time.perf_counter(), b""
     with subprocess.Popen(
         command(path, "tui", "--corpus=large"),
@@ -110,30 +111,34 @@ def first_screen(path: Path) -> float:
         took = time.perf_counter() - start
         process.kill()
     os.close(ours)
-    return took
+    return took, sum(os.times()[2:4]) - before
 
 
-async def answer(app: Workbench, key: str | Query) -> float:
+async def answer(app: Workbench, key: str | Query) -> tuple[float, float]:
+    """Seconds on the clock and of this process's CPU, which a busy machine changes less."""
     rows = app.screen.rows
     while not rows.complete:
         await asyncio.sleep(0.02)
-    await asyncio.sleep(0.1)
+    await asyncio.sleep(0.2)
     places, cursor, start = rows.places, rows.cursor, time.perf_counter()
+    used = time.process_time()
     if isinstance(key, Query):
         app.listing = key
         app.changed()
     else:
         app.post_message(events.Key(key, key if len(key) == 1 else None))
     while rows.places is places and rows.cursor == cursor:
-        await asyncio.sleep(0.001)
+        await asyncio.sleep(0.002)
     painted = asyncio.Event()
     rows.call_after_refresh(painted.set)
     await painted.wait()
-    return 1000 * (time.perf_counter() - start)
+    return time.perf_counter() - start, time.process_time() - used
 
 
-def report(name: str, times: list[float]) -> None:
-    print(f"{name:<36} median {statistics.median(times):4.0f} ms, worst {max(times):4.0f} ms")
+def report(name: str, times: list[tuple[float, float]]) -> None:
+    clock, cpu = ([1000 * each for each in column] for column in zip(*times, strict=True))
+    median, used = statistics.median(clock), statistics.median(cpu)
+    print(f"{name:<22} median {median:4.0f} ms, worst {max(clock):4.0f} ms, CPU {used:4.0f} ms")
 
 
 async def drive(app: Workbench, when: str) -> None:
@@ -175,5 +180,5 @@ if __name__ == "__main__":
     store_path = Path(sys.argv[1])
     if not store_path.exists():
         fill(store_path, int(sys.argv[2]) if len(sys.argv) > 2 else 200_000)
-    report("first screen", [1000 * first_screen(store_path) for _ in range(3)])
+    report("first screen", [first_screen(store_path) for _ in range(3)])
     asyncio.run(measure(store_path))

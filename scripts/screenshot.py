@@ -28,7 +28,7 @@ async def settle(pilot: Pilot[None]) -> None:
 
 async def picture(store: Path) -> str:
     app = Workbench(store)
-    async with app.run_test(size=(132, 25)) as pilot:
+    async with app.run_test(size=(132, 22)) as pilot:
         await settle(pilot)
         for key in ("down", "space", "up", "3"):
             await pilot.press(key)

@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from store.database import Store
@@ -43,7 +44,7 @@ class Query:
 
     `unreviewed` keeps the pairs that the user has not labelled. Any order but `input` lists only
     pairs that have a prediction. With `sentences`, each sentence is one place whatever its pairs,
-    and only `search` and `predicate` apply.
+    and only `search` and `predicate` may be given.
     """
 
     search: str = ""
@@ -93,7 +94,7 @@ def list_places(
         values.append(value)
         return f"?{len(values)}"
 
-    sets, tests = _filters(query, bind)
+    sets, tests = _filters(query, bind, partial(_rare, store, corpus, model))
     if query.among is not None:
         sentence, place = "+p.sentence_id", "p.id"
         ids = bind(dumps([pair.split(":", 1) for pair in query.among]))
@@ -105,7 +106,8 @@ def list_places(
         tests += ["score NOTNULL"] * (query.order != "input")
     elif query.sentences:
         sentence, place, order = "s.id", "-s.id", "s.id"
-        source, tests = "sentences s", ["s.corpus_id = ?1"]
+        source = "sentences s"
+        tests.append("s.corpus_id = ?1")
     elif query.order == "input":
         sentence, place, order = "s.id", "coalesce(p.id, -s.id)", "s.id, p.id"
         source = f"sentences s LEFT JOIN pairs p ON p.sentence_id = s.id {_PREDICTION}"
@@ -127,25 +129,37 @@ def list_places(
     return places
 
 
-def _filters(query: Query, bind: Callable[[Any], str]) -> tuple[list[str], list[str]]:
+def _rare(store: Store, corpus: Corpus, model: str, found: str, value: Any) -> bool:
+    """Whether gathering a set costs less than testing each place until a page is full."""
+    sql = f"SELECT count(*) < 10000 FROM ({found} LIMIT 10000)"
+    return bool(store.value(sql, corpus.number, model, value))
+
+
+def _filters(
+    query: Query, bind: Callable[[Any], str], rare: Callable[[str, Any], bool]
+) -> tuple[list[str], list[str]]:
     """Queries for sets that the sentence must be in, and tests of the place itself."""
     sets, tests = [], []
     ours = "SELECT sentence_id FROM predictions WHERE model = ?2 AND corpus_id = ?1"
     # A list of pairs may reach beyond the corpus, and is short enough to test one by one.
     whole = query.among is None
+    own = "p.sentence_id" if not whole else "s.id" if query.order == "input" else "x.sentence_id"
     if query.errors:
         sets += [f"{ours} AND wrong UNION ALL SELECT sentence_id FROM corrections"] * whole
         tests.append("coalesce(c.label != x.label, x.wrong)")
     if query.predicate:
         kind = bind(query.predicate)
-        sets.append(f"SELECT sentence_id FROM predicate_types WHERE model = ?2 AND type = {kind}")
+        typed = "SELECT sentence_id FROM predicate_types WHERE model = ?2 AND type ="
+        if rare(f"{typed} ?3", query.predicate):
+            sets.append(f"{typed} {kind}")
+        else:
+            tests.append(f"EXISTS ({typed} {kind} AND sentence_id = {own})")
     if query.entity:
         name = f"{bind(query.entity)} COLLATE NOCASE"
         sets.append(
             f"SELECT sentence_id FROM mentions WHERE entity = {name}"
             f" UNION ALL {_MATCHING} {bind(_phrase(query.entity))}"
         )
-        own = "s.id" if query.order == "input" and whole else "p.sentence_id"
         tests.append(
             f"EXISTS (SELECT 1 FROM mentions m WHERE m.sentence_id = {own}"
             f" AND (p.id ISNULL OR position IN (a, b)) AND {_NAME} = {name})"
@@ -153,8 +167,9 @@ def _filters(query: Query, bind: Callable[[Any], str]) -> tuple[list[str], list[
     if words := _search(query.search):
         sets.append(f"{_MATCHING} {bind(words)}")
     if query.uncertain:
-        if query.order == "input" and whole:
-            sets.append(f"{ours} AND abs(probability - 0.5) <= {DOUBT}")
+        doubted = f"{ours} AND abs(probability - 0.5) <="
+        if query.order == "input" and whole and rare(f"{doubted} ?3", DOUBT):
+            sets.append(f"{doubted} {DOUBT}")
         tests.append(f"abs(probability - 0.5) <= {DOUBT}")
     if query.unreviewed:
         tests.append("p.id NOTNULL AND c.id ISNULL")

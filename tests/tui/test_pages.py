@@ -1,6 +1,7 @@
 """Each page, driven by keys."""
 
 import pytest
+from textual.events import Key
 
 from workbench.tui.dialogs import Pick
 
@@ -169,6 +170,24 @@ async def test_awkward_text_stays_text_on_every_page(texts, workbench):
             await ui.press(key)
             assert "[sic]" in ui.text
             assert "\x1b" not in ui.text
+
+
+async def test_keys_that_come_in_one_burst_go_where_they_were_meant(texts, workbench):
+    cmpwb = texts(BEATS)
+    async with workbench(cmpwb) as ui:
+
+        async def burst(*keys):
+            for key in keys:
+                ui.app.post_message(Key(key, {"slash": "/", "enter": "\r"}.get(key, key)))
+            await ui.pilot.pause(0.2)
+            await ui.settle()
+
+        await burst("slash", *"than")
+        assert ui.app.listing.search == "than"
+        await ui.press("enter", "g")
+        await burst("enter", "enter")
+        assert not ui.page.is_modal
+    assert not cmpwb.lines("browse", "--corpus", "mine")[0]["pair"]["corrected"]
 
 
 async def test_a_corpus_of_trees_is_browsed_and_compared(cmpwb, workbench):

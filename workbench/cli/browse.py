@@ -111,7 +111,7 @@ def browse(
                 for row in rows:
                     show_json(row_json(row))
             else:
-                cells = ([r.id, *row_cells(r), sentence_text(r.sentence, r.pair)] for r in rows)
+                cells = ((r.id, *row_cells(r), sentence_text(r.sentence, r.pair)) for r in rows)
                 show(table(None, ["id", "label", "model", "score", "text"], cells))
         if len(shown) < len(places) or not places:
             say(f"{len(shown):,} of {len(places):,} rows." if places else "Nothing matches.")

@@ -1,6 +1,7 @@
 """The workbench: which corpus, model and pair are open, and the work that pages ask for."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +25,7 @@ from workbench.stages.browsing import Subject, find_subject, model_tag, model_ta
 from workbench.tui.dialogs import Pick, Read
 from workbench.tui.help import described, help_for
 from workbench.tui.jobs import Job
-from workbench.tui.page import Lane, Page, Result
+from workbench.tui.page import Lane, Page, Result, opener
 from workbench.tui.registry import PAGES
 from workbench.tui.theme import TERMINAL, THEME
 
@@ -47,11 +48,11 @@ class Workbench(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            Binding(str(n), f"go('{name}')", e.title, False, tooltip=f"{e.title}: {e.purpose}")
+            opener(str(n), f"go('{name}')", e.title, f"{e.title}: {e.purpose}")
             for n, (name, e) in enumerate(PAGES.items(), 1)
         ),
-        Binding("c", "pick_corpus", "Corpus", False, tooltip="Open another corpus"),
-        Binding("m", "pick_model", "Model", False, tooltip="Use another model"),
+        opener("c", "pick_corpus", "Corpus", "Open another corpus"),
+        opener("m", "pick_model", "Model", "Use another model"),
         Binding("p", "predict", "Predict", False, tooltip="Predict this corpus with this model"),
         Binding("x", "cancel_job", "Cancel", False, tooltip="Cancel the running job"),
         Binding("ctrl+r", "refresh", "Refresh", False, tooltip="Read the store again"),
@@ -84,6 +85,8 @@ class Workbench(App[None]):
         # SQLite gives up the interpreter at every row, and by default would wait 5 ms to get it
         # back from a busy thread.
         sys.setswitchinterval(0.0005)
+        # A full collection stalls the screen for a tenth of a second, so they are made rare.
+        gc.set_threshold(10_000, 10, 1000)
         self.register_theme(THEME)
         self.theme, self.ansi_theme_dark = THEME.name, TERMINAL
 
@@ -95,6 +98,10 @@ class Workbench(App[None]):
         for name, lane in self._lanes.items():
             lane.shutdown(wait=False, cancel_futures=name != "write")
         self._connection.close()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Keys with priority would otherwise reach through a dialog."""
+        return action not in ("go", "pick_corpus", "pick_model") or not self.screen.is_modal
 
     def finish_writing(self) -> None:
         self._lanes["write"].shutdown()
@@ -172,7 +179,7 @@ class Workbench(App[None]):
             if then and output is not None:
                 then(output)
 
-        self.run_worker(run, group="job")
+        self.run_worker(run(), group="job")
         self.changed()
 
     def action_cancel_job(self) -> None:

@@ -16,7 +16,7 @@ from store.sentences import STRUCTURES_KEY
 from workbench.display.findings import verdict
 from workbench.stages.browsing import Answer, Subject, find_subject, label_pair
 from workbench.tui.dialogs import Ask, Pick
-from workbench.tui.page import Page
+from workbench.tui.page import Page, opener
 
 
 class Correcting(Page):
@@ -25,7 +25,7 @@ class Correcting(Page):
     TASK = "pairs"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("u", "undo", "Undo", False, tooltip="Undo your last correction"),
-        Binding("r", "retrain", "Retrain", False, tooltip="Retrain with your corrections"),
+        opener("r", "retrain", "Retrain", "Retrain with your corrections"),
     ]
 
     def write(self, work: Callable[[Store], str], then: Callable[[str], object]) -> None:

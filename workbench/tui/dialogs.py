@@ -20,12 +20,17 @@ Value = TypeVar("Value")
 class Dialog(ModalScreen[Value | None]):
     """Escape gives None."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", show=False)]
 
     def __init__(self, title: str) -> None:
         super().__init__()
         self.box = Vertical(classes="box")
         self.box.border_title, self.box.border_subtitle = Text(inert(title)), "esc closes"
+
+    def action_close(self, value: Value | None = None) -> None:
+        # Keys that came in one burst may ask twice.
+        if self.is_active:
+            self.dismiss(value)
 
 
 class Pick(Dialog[Value], Generic[Value]):
@@ -39,17 +44,23 @@ class Pick(Dialog[Value], Generic[Value]):
     def __init__(self, title: str, choices: Mapping[Value, str]) -> None:
         super().__init__(title)
         self.choices, self.shown = choices, list(choices)
+        self.typed = Input(placeholder="Type to narrow", compact=True)
         self.menu = Menu()
         self.menu.note, self.menu.can_focus = "Nothing matches.", False
 
     def compose(self) -> ComposeResult:
         with self.box:
-            yield Input(placeholder="Type to narrow", compact=True)
+            yield self.typed
             yield self.menu
 
     def on_mount(self) -> None:
-        self.menu.styles.height = max(1, min(14, len(self.choices)))
-        self._narrow("")
+        self.offer(self.choices)
+
+    def offer(self, choices: Mapping[Value, str]) -> None:
+        """Replace the choices, for those that took a while to gather."""
+        self.choices = choices
+        self.menu.styles.height = max(1, min(14, len(choices)))
+        self._narrow(self.typed.value.casefold())
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._narrow(event.value.casefold())
@@ -67,7 +78,7 @@ class Pick(Dialog[Value], Generic[Value]):
         self.menu.choose()
 
     def on_menu_chosen(self) -> None:
-        self.dismiss(self.shown[self.menu.cursor])
+        self.action_close(self.shown[self.menu.cursor])
 
 
 class Ask(Dialog[str]):
@@ -83,13 +94,11 @@ class Ask(Dialog[str]):
             yield Input(inert(self.value), compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip())
+        self.action_close(event.value.strip())
 
 
 class Read(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("question_mark,q,enter", "dismiss(None)", show=False)
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q,enter", "close", show=False)]
 
     def __init__(self, title: str, content: RenderableType) -> None:
         super().__init__(title)

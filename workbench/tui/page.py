@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -30,6 +30,13 @@ def step_keys(noun: str) -> list[Binding]:
             "left_square_bracket", "step(-1)", "Previous", False, tooltip="Go to the one before"
         ),
     ]
+
+
+def opener(key: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
+    """A key after which the user may type. It acts before the next key is read, so that quick
+    typing cannot reach this page's other keys.
+    """
+    return Binding(key, action, name, show, priority=True, tooltip=tooltip)
 
 
 class Page(Screen[None]):
@@ -70,9 +77,8 @@ class Page(Screen[None]):
         self.catch_up()
 
     def catch_up(self) -> None:
-        for bar in self.query("TopBar, JobBar"):
-            bar.refresh()
-        self.query_one(JobBar).display = self.bench.job is not None
+        self.query_one(TopBar).refresh()
+        self.query_one(JobBar).refresh().display = self.bench.job is not None
         if self._seen != (state := self.depends_on()):
             self._seen = state
             self.reload()
@@ -96,4 +102,5 @@ class Page(Screen[None]):
         error's message goes to `failed`, or else is shown as a notice.
         """
         task = partial(self.bench.perform, work, then, lane=lane, failed=failed)
-        self.run_worker(task, group=group, exclusive=lane != "write")
+        # A coroutine would warn if it were superseded before it began.
+        self.run_worker(cast(Any, task), group=group, exclusive=lane != "write")

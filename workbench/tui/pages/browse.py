@@ -16,6 +16,7 @@ from workbench.display.text import inert
 from workbench.structures.scheme import PLAIN, PREDICATE_TYPES
 from workbench.tui.correcting import Labelling
 from workbench.tui.dialogs import Pick
+from workbench.tui.page import opener
 from workbench.tui.widgets.chips import Chips, chip
 from workbench.tui.widgets.lines import Menu, Prose
 from workbench.tui.widgets.listing import Listing
@@ -42,11 +43,11 @@ class BrowseScreen(Labelling):
         Binding("enter", "open", "Why", tooltip="Explain the selected row"),
         Binding("space", "pin", "Pin", tooltip="Pin this pair, to compare others with"),
         Binding("t", "tree", "Tree", tooltip="Switch between the trees, or parse the sentence"),
-        Binding("slash", "search", "Search", tooltip="Search the text"),
+        opener("slash", "search", "Search", "Search the text", show=True),
         Binding("e", "toggle_filter('errors')", "Errors", False, tooltip="Show only errors"),
         Binding("d", "toggle_filter('uncertain')", "Uncertain", False, tooltip="Show only doubts"),
-        Binding("w", "entity", "Entity", False, tooltip="Filter by entity"),
-        Binding("g", "predicate", "Type", False, tooltip="Filter by predicate type"),
+        opener("w", "entity", "Entity", "Filter by entity"),
+        opener("g", "predicate", "Type", "Filter by predicate type"),
         Binding("s", "sort", "Sort", False, tooltip="Change the order"),
         Binding("escape", "clear", "Clear", False, tooltip="Clear the search and filters"),
     ]
@@ -172,7 +173,7 @@ class BrowseScreen(Labelling):
         self.outline.switch()
 
     def action_search(self) -> None:
-        self.search.focus()
+        self.set_focus(self.search)
 
     def action_toggle_filter(self, name: str) -> None:
         self._change(**{name: not getattr(self.bench.listing, name)})
@@ -182,24 +183,30 @@ class BrowseScreen(Labelling):
         self._change(order=orders[(orders.index(self.bench.listing.order) + 1) % len(orders)])
 
     def action_entity(self) -> None:
-        def offer(counts: list[tuple[str, int]]) -> None:
-            choices = {name: f"{name}  ({count:,})" for name, count in counts}
-            self._pick("entity", "Filter by entity", choices)
+        corpus = self.bench.corpus
+        if corpus is None:
+            return
+        dialog = self._pick("entity", "Filter by entity", {})
 
-        if corpus := self.bench.corpus:
-            self.background(lambda store: entity_counts(store, corpus), offer, group="entities")
+        def offer(counts: list[tuple[str, int]]) -> None:
+            if dialog.is_active:
+                dialog.offer({**dialog.choices, **{n: f"{n}  ({count:,})" for n, count in counts}})
+
+        self.background(lambda store: entity_counts(store, corpus), offer, group="entities")
 
     def action_predicate(self) -> None:
         self._pick(
             "predicate", "Filter by predicate type", {kind: kind for kind in PREDICATE_TYPES}
         )
 
-    def _pick(self, field: str, title: str, choices: dict[str, str]) -> None:
+    def _pick(self, field: str, title: str, choices: dict[str, str]) -> Pick[str]:
         def picked(value: str | None) -> None:
             if value is not None:
                 self._change(**{field: value or None})
 
-        self.bench.push_screen(Pick(title, {"": "(any)"} | choices), picked)
+        dialog = Pick(title, {"": "(any)"} | choices)
+        self.bench.push_screen(dialog, picked)
+        return dialog
 
     def action_clear(self) -> None:
         query = self.bench.listing

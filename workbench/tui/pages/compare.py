@@ -19,7 +19,7 @@ from workbench.display.text import bar, inert
 from workbench.display.trees import draw_tree
 from workbench.stages.browsing import Subject, find_subject, with_parse
 from workbench.tui.dialogs import Pick
-from workbench.tui.page import Page, step_keys
+from workbench.tui.page import Page, opener, step_keys
 from workbench.tui.widgets.bars import clickable
 from workbench.tui.widgets.chips import Chips, chip
 from workbench.tui.widgets.lines import Menu, Pane, Prose
@@ -111,7 +111,7 @@ class CompareScreen(Page):
                 Binding(key.upper(), f"adjust('{name}', -1)", f"Lower {sign}, the {name}", False),
             )
         ),
-        Binding("v", "view", "View", False, tooltip="Choose the view that the kernel sees"),
+        opener("v", "view", "View", "Choose the view that the kernel sees"),
         Binding("space", "pin", "Pin", False, tooltip="Pin the left pair, or drop the pin"),
         *(replace(binding, show=False) for binding in step_keys("pair of the list")),
     ]
@@ -210,7 +210,7 @@ class CompareScreen(Page):
         words.highlight_regex(r"(?<=\[)\*(?=[ \]])", "bold yellow")
         return Text.assemble(
             f"{each.weight:.3f} ",
-            (f"{bar(each.weight, compared.shared[0].weight, 8):<9}", "blue"),
+            (f"{bar(each.weight, compared.shared[0].weight, 5):<6}", "blue"),
             words,
         )
 

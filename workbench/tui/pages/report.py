@@ -18,6 +18,7 @@ from workbench.display.text import bar, inert
 from workbench.stages.browsing import ModelTag, Subject, find_subject
 from workbench.tui.correcting import Labelling
 from workbench.tui.dialogs import Ask
+from workbench.tui.page import opener
 from workbench.tui.widgets.lines import Menu, Prose
 from workbench.tui.wording import headline, sides
 
@@ -55,8 +56,8 @@ class ReportScreen(Labelling):
     AUTO_FOCUS = "#ranking"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "deeper", "Open", tooltip="Open the rivals, the quotes, then Why"),
-        Binding("w", "where", "Where", tooltip="Keep reviews by a column, as in stars>=4"),
-        Binding("e", "export", "Export", tooltip="Write the report as HTML, XLSX or CSV"),
+        opener("w", "where", "Where", "Keep reviews by a column, as in stars>=4", show=True),
+        opener("e", "export", "Export", "Write the report as HTML, XLSX or CSV", show=True),
         Binding("escape", "shallower", "Back", False, tooltip="Go back a pane, or else a page"),
     ]
 

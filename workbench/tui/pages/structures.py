@@ -17,7 +17,7 @@ from workbench.structures.scheme import ALLOWED_ROLES, PLAIN, PREDICATE_TYPES
 from workbench.tui import wording
 from workbench.tui.correcting import Correcting
 from workbench.tui.dialogs import Pick
-from workbench.tui.page import step_keys
+from workbench.tui.page import opener, step_keys
 from workbench.tui.widgets.lines import Menu, Pane, Prose
 from workbench.tui.widgets.listing import Listing
 
@@ -37,7 +37,7 @@ class StructuresScreen(Correcting):
     AUTO_FOCUS = "#roles"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "correct", "Correct role", tooltip="Correct the selected role"),
-        Binding("g", "predicate", "Type", tooltip="Filter the sentences by predicate type"),
+        opener("g", "predicate", "Type", "Filter the sentences by predicate type", show=True),
         *step_keys("sentence"),
     ]
 
@@ -111,7 +111,8 @@ class StructuresScreen(Correcting):
     def _show(self, parse: Parse, inspected: Inspected, cursor: int | None) -> None:
         assert self.subject
         self.parse, self.inspected, self.slots = parse, inspected, []
-        text, lines, starts = self.subject.sentence.text, [], []
+        text, starts = self.subject.sentence.text, []
+        lines: list[Text] = []
         for position, (structure, _) in enumerate(inspected):
             starts.append((structure.type != self.kind, structure.type in PLAIN, len(lines)))
             kind = f"negated {structure.type}" if structure.negated else structure.type

@@ -15,7 +15,7 @@ from workbench.display.findings import structure_text, verdict
 from workbench.display.text import inert
 from workbench.stages.browsing import Subject
 from workbench.structures.scheme import PLAIN
-from workbench.tui.page import Page
+from workbench.tui.page import Page, opener
 from workbench.tui.widgets.lines import Menu
 from workbench.tui.widgets.reasons import Reasons
 
@@ -69,7 +69,7 @@ class TryScreen(Page):
     )
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("e", "edit", "Edit", tooltip="Edit the sentence"),
+        opener("e", "edit", "Edit", "Edit the sentence", show=True),
         Binding("escape", "leave", "Leave the box", tooltip="Leave the box, or else go back"),
     ]
 
@@ -141,7 +141,7 @@ class TryScreen(Page):
         self.reasons.explain(subject)
 
     def action_edit(self) -> None:
-        self.box.focus()
+        self.set_focus(self.box)
 
     def action_leave(self) -> None:
         if self.box.has_focus:

@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -27,6 +27,7 @@ class Pane(ScrollView):
         super().__init__(id=id, classes=classes)
         self.count = 0
         self.note = ""
+        self._frame = Offset(), 0, Style()
         self.line: Callable[[int], Text] = lambda _: Text()
         self.caption(title)
 
@@ -50,23 +51,29 @@ class Pane(ScrollView):
         self.call_after_refresh(self.scroll_to_region, region, animate=False, immediate=True)
         self.refresh()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # These are slow to look up, and the same for every line of a frame.
+        self._frame = self.scroll_offset, self.scrollable_content_region.width, self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        left, top = self.scroll_offset
-        width = self.scrollable_content_region.width
+        (left, top), width, style = self._frame
         text = Text()
         if top + y < self.count:
-            text = self.drawn(top + y, width)
+            text, style = self.drawn(top + y, width, style)
         elif not self.count:
             note = Text(inert(self.note), "italic dim").wrap(self.app.console, max(1, width - 2))
-            text = Text(" ") + note[y] if y < len(note) else text
-        strip = Strip(Text.assemble(text).render(self.app.console))
-        return strip.crop_extend(left, left + width, None).apply_style(self.line_style(top + y))
+            text = Text.assemble(" ", note[y]) if y < len(note) else text
+        if not text:
+            return Strip.blank(width, style)
+        return (
+            Strip(text.render(self.app.console))
+            .crop_extend(left, left + width, None)
+            .apply_style(style)
+        )
 
-    def drawn(self, index: int, width: int) -> Text:
-        return self.line(index)
-
-    def line_style(self, index: int) -> Style:
-        return self.rich_style
+    def drawn(self, index: int, width: int, style: Style) -> tuple[Text, Style]:
+        return Text.assemble(self.line(index)), style
 
 
 class Prose(Pane):
@@ -135,11 +142,13 @@ class Menu(Pane):
         self.virtual_size = Size(0, count)
         self.move_to(cursor, asked=False)
         self.call_after_refresh(self._follow)
+        self.refresh()
 
     def move_to(self, index: int, *, asked: bool = True) -> None:
-        self.cursor = max(0, min(index, self.count - 1))
+        before, self.cursor = self.cursor, max(0, min(index, self.count - 1))
         self._follow()
-        self.refresh()
+        self.refresh_line(before)
+        self.refresh_line(self.cursor)
         if self.count:
             self.post_message(self.Moved(self, asked))
 
@@ -173,12 +182,8 @@ class Menu(Pane):
             if event.chain > 1:
                 self.choose()
 
-    def drawn(self, index: int, width: int) -> Text:
-        text = Text.assemble(("▸" if index == self.cursor else " ", "bold blue"), self.line(index))
+    def drawn(self, index: int, width: int, style: Style) -> tuple[Text, Style]:
+        here = index == self.cursor
+        text = Text.assemble(("▸", "bold blue") if here else " ", self.line(index))
         text.truncate(width, overflow="ellipsis")
-        return text
-
-    def line_style(self, index: int) -> Style:
-        if index == self.cursor and self.count:
-            return self.get_component_rich_style("menu--cursor")
-        return self.rich_style
+        return text, self.get_component_rich_style("menu--cursor") if here else style

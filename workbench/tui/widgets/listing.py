@@ -16,7 +16,7 @@ from workbench.tui.widgets.lines import Menu
 from workbench.tui.wording import row_line
 
 FIRST = 200
-_BLOCK = 32
+_BLOCK = 16
 # The whole list waits this long, so that it is not made for each letter of a search.
 _SETTLE_SECONDS = 0.15
 
@@ -94,6 +94,7 @@ class Listing(Menu):
         """Read the rows again, keeping the list and the cursor."""
         self._rows.clear()
         self.move_to(self.cursor, asked=False)
+        self.refresh()
 
     def move_to(self, index: int, *, asked: bool = True) -> None:
         super().move_to(index, asked=asked)

@@ -20,7 +20,14 @@ class Outline(Pane):
     _unparsed = False
 
     def follow(self, row: Row | None) -> None:
-        self.row, page = row, cast(Page, self.screen)
+        """The tree waits for the next frame, so that a moving list is painted first."""
+        self.row = row
+        self.call_after_refresh(self._draw, row)
+
+    def _draw(self, row: Row | None) -> None:
+        if row is not self.row:
+            return
+        page = cast(Page, self.screen)
         corpus = page.bench.corpus
         if row is None or corpus is None:
             self.say("")
