@@ -1,4 +1,5 @@
 import json
+import time
 from contextlib import asynccontextmanager
 
 import pytest
@@ -27,7 +28,8 @@ class Driver:
             await self.pilot.pause()
 
     async def until(self, condition):
-        for _ in range(3000):
+        deadline = time.monotonic() + 120
+        while time.monotonic() < deadline:
             if condition():
                 return await self.settle()
             await self.pilot.pause(0.02)

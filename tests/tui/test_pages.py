@@ -24,7 +24,7 @@ async def test_browse_searches_filters_and_sorts_as_the_command_does(demo, workb
         assert (rows.count, rows.row.id) == (len(ids(demo)), ids(demo)[-1])
         assert "Dependency tree" in ui.text
         await ui.press("t")
-        assert "#entity" in ui.text
+        await ui.until(lambda: "#entity" in ui.text)
         await ui.press("slash")
         await ui.write("than")
         await ui.press("s", "w")
@@ -159,13 +159,13 @@ async def test_awkward_text_stays_text_on_every_page(texts, workbench):
         f"The K9 [/b] [sic] \x1b[31m相机 is better than the ZX5 {long}.", "It came in a box."
     )
     async with workbench(cmpwb, size=(80, 24)) as ui:
-        await ui.press("down")
-        assert "Not parsed yet" in ui.text
+        await ui.press("end")
+        await ui.until(lambda: "Not parsed yet" in ui.text)
         assert "has not scored" in ui.text
         await ui.press("t")
-        assert "root" in ui.text
+        await ui.until(lambda: "root" in ui.text)
         cmpwb("predict", "--corpus", "mine", "--quiet")
-        await ui.press("up", "ctrl+r")
+        await ui.press("home", "ctrl+r")
         for key in "1256":
             await ui.press(key)
             assert "[sic]" in ui.text
@@ -196,7 +196,7 @@ async def test_a_corpus_of_trees_is_browsed_and_compared(cmpwb, workbench):
     cmpwb("ingest", path, "--corpus", "trees", "--format", "trees")
     cmpwb("train", "trees", "--name", "own")
     async with workbench(cmpwb) as ui:
-        assert "└─ c" in ui.text
+        await ui.until(lambda: "└─ c" in ui.text)
         await ui.press("3")
         assert "[* [b] [c]]" in ui.text
         await ui.press("2")

@@ -146,7 +146,7 @@ class Reasons(Vertical):
         words = explained.words(each) if each else ()
         text = headline(subject.sentence, subject.pair, explained.prediction, words)
         if explained.direction:
-            text.append("\n       " + inert(explained.direction), "dim")
+            text.append("\nmodel  " + inert(explained.direction), "dim")
         self.sentence.tell(text)
         self.drawing.caption(f"View: {explained.views[part]}", "◀ matched  * skipped")
         drawn = draw_tree(explained.trees[part].tree, lit=set(nodes), skipped=set(skipped))
