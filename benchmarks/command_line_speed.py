@@ -71,9 +71,7 @@ def main() -> None:
             model = folder / "model"
             learning = timed(options.peer / "svm_learn", "-t", 5, "-F", 3, "-c", 1, data, model)
             classifying = timed(options.peer / "svm_classify", data, model, folder / "scores")
-            print(
-                f"SVM-light-TK with PT: svm_learn {learning:.0f} s, svm_classify {classifying:.0f} s"
-            )
+            print(f"With PT: svm_learn {learning:.0f} s, svm_classify {classifying:.0f} s")
             print(f"cmpwb with snk is {(learning + classifying) / ours:.0f} times as fast.")
 
 

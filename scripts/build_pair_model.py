@@ -21,7 +21,7 @@ from workbench.language.tokens import is_name
 from workbench.pairs.classifier import train_classifier
 from workbench.pairs.recipe import best_recipe
 from workbench.stages.ingest import ingest
-from workbench.stages.models import BUNDLED_FILE
+from workbench.stages.model_identity import BUNDLED_FILE
 from workbench.stages.samples import FOLDER
 from workbench.stages.training import pair_model_bytes, parsed_corpora, sentence_examples
 from workbench.stages.workers import Workers

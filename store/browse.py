@@ -112,6 +112,11 @@ def list_places(
         sentence, place, order = "s.id", "coalesce(p.id, -s.id)", "s.id, p.id"
         source = f"sentences s LEFT JOIN pairs p ON p.sentence_id = s.id {_PREDICTION}"
         tests.append("s.corpus_id = ?1")
+    elif (words := _search(query.search)) and _rare(store, corpus, model, f"{_MATCHING} ?3", words):
+        # Sorting a few matches is quicker than walking a whole order in search of them.
+        sentence, place, order = "p.sentence_id", "p.id", f"{_ORDERS[query.order][1]}, p.id"
+        source = "pairs p CROSS JOIN predictions x ON x.pair_id = p.id AND x.model = ?2"
+        tests.append("+p.corpus_id = ?1")
     else:
         sentence, place, (index, order) = "+x.sentence_id", "x.pair_id", _ORDERS[query.order]
         source = f"predictions x INDEXED BY {index} LEFT JOIN pairs p ON p.id = x.pair_id"

@@ -27,11 +27,6 @@ def get_corpus(store: Store, name: str) -> Corpus:
     raise StoreError(f"There is no corpus {name!r} in {store.path}. {remedy}.")
 
 
-def corpus_of(store: Store, sentence: int) -> Corpus:
-    where = "WHERE id = (SELECT corpus_id FROM sentences WHERE id = ?)"
-    return _corpus(store.rows(f"{_SELECT} {where}", sentence)[0])
-
-
 def ensure_corpus(store: Store, name: str, *, parser: str) -> Corpus:
     with store.writing():
         if not store.rows("SELECT 1 FROM corpora WHERE name = ?", name):

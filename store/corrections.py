@@ -3,7 +3,7 @@
 from store.database import Store
 from store.encoding import dump_structures
 from store.errors import StoreError
-from store.records import Pair, Sentence, Side, Structure
+from store.records import Corpus, Pair, Sentence, Side, Structure
 from store.sentences import STRUCTURES_KEY
 
 
@@ -34,6 +34,18 @@ def undo_correction(store: Store) -> str:
             *rows[0],
         )
     return f"{rows[0][0]}:{rows[0][1]}"
+
+
+def winners_settled(store: Store, corpus: Corpus) -> set[str] | None:
+    """The ids of the pairs whose label speaks for the winner too. None means all of them.
+
+    A file that never names a winner does not say that there is none, but a correction does.
+    """
+    if store.rows(
+        "SELECT 1 FROM pairs WHERE corpus_id = ? AND winner NOTNULL LIMIT 1", corpus.number
+    ):
+        return None
+    return {name for (name,) in store.rows("SELECT sentence_id || ':' || key FROM corrections")}
 
 
 def _log(store: Store, sentence: int, key: str, *values: int | str | None) -> None:

@@ -1,6 +1,6 @@
 """Writing documents with their sentences, mentions and pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from store.database import Store
 from store.encoding import digest, dumps, present, structure_json
@@ -82,6 +82,14 @@ def texts_to_search(
         after,
         limit,
     )
+
+
+def found_texts(store: Store, corpus: Corpus) -> Iterator[tuple[int, str]]:
+    """The number and text of every sentence that came without mentions."""
+    after = 0
+    while rows := texts_to_search(store, corpus, after=after, limit=10_000):
+        after = rows[-1][0]
+        yield from (row[:2] for row in rows)
 
 
 def replace_mentions(

@@ -129,6 +129,11 @@ class Record:
     category: str | None = None
 
     @property
+    def spans(self) -> tuple[Span, ...]:
+        """Where its mentions are, the implicit ones aside."""
+        return tuple(mention.span for mention in self.mentions or () if mention.span)
+
+    @property
     def is_instance(self) -> bool:
         """An instance is kept whole, as one tree. Anything else is split into sentences."""
         given = (self.tokens, self.mentions, self.structures, self.parse)
@@ -164,7 +169,8 @@ class Sentence(Record):
         return ":".join(f"{s.start}-{s.end}" if s else f"implicit{i}" for i, s in spans)
 
     def pair_id(self, pair: Pair) -> str:
-        return f"{self.number}:{self.pair_key(pair)}"
+        """A sentence that is not stored has no number, and goes by its record's id."""
+        return f"{self.number or '@' + self.id}:{self.pair_key(pair)}"
 
 
 class Corpus(NamedTuple):

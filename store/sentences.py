@@ -95,7 +95,7 @@ def load_sentences(store: Store, numbers: Sequence[int]) -> list[Sentence]:
                 pairs=tuple(pairs[number]),
                 tokens=tuple(given["tokens"]) if "tokens" in given else None,
                 structures=structures,
-                partial=given.get("partial", False),
+                partial=given.get("partial", bool(corrected) and "structures" not in given),
                 trees=tuple(given.get("trees", ())),
                 category=given.get("category"),
                 parse=parses.get(number),

@@ -142,6 +142,7 @@ def test_trees_of_several_classes(cmpwb, tmp_path):
         (["predict", " "], "no words"),
         (["explain", "9999:1-2:3-4"], "no pair"),
         (["explain", "9" * 30], "no pair"),
+        (["explain", TEXT, "--with", TEXT, "--view", "given-1"], "no view"),
         (["train", "sample-reviews", "--name", "m"], "no labelled pairs"),
         (["train", "sample-cameras", "--name", "m", "--kernel", "rbf"], "no kernel 'rbf'"),
         (["train", "sample-cameras", "--name", "m", "--kernel", "snk", "--size", 0], "size must"),
@@ -196,3 +197,23 @@ def test_a_pipe_is_answered_as_it_comes_and_may_be_closed(cmpwb):
         print(json.dumps({"text": TEXT}), file=process.stdin, flush=True)
         process.stdin.close()
         assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+def test_correcting_one_structure_makes_no_other_gold(cmpwb, tmp_path):
+    (tmp_path / "a.txt").write_text("The X2 is sharper than the Z5 but too heavy for hiking.")
+    cmpwb("ingest", "a.txt", "--corpus", "c")
+    cmpwb("label", 1, "--predicate", "sharper", "--role", "ground=hiking")
+    cmpwb("export", "--corpus", "c", "--out", "gold.jsonl")
+    record = json.loads((tmp_path / "gold.jsonl").read_text())
+    assert ([s["type"] for s in record["structures"]], record["partial"]) == (["greater"], True)
+    assert "excessive" in cmpwb("show", 1)
+
+
+def test_an_export_keeps_the_product_under_review(demo):
+    demo("export", "--corpus", "sample-reviews", "--out", "again.jsonl")
+    demo("ingest", "again.jsonl", "--corpus", "again")
+    first, again = (
+        [p["score"] for r in demo.lines("predict", "--corpus", name) for p in r["pairs"]]
+        for name in ("sample-reviews", "again")
+    )
+    assert again == pytest.approx(first)

@@ -66,5 +66,5 @@ def test_a_failed_download_is_a_message(monkeypatch, tmp_path):
     monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(tmp_path))
     monkeypatch.setattr("stanza.download", offline)
     monkeypatch.setattr("socket.setdefaulttimeout", lambda _: None)
-    with pytest.raises(CmpwbError, match="could not be downloaded.*--parser bundled"):
+    with pytest.raises(CmpwbError, match=r"could not be downloaded.*--parser bundled"):
         official_folder()

@@ -4,10 +4,9 @@ import pytest
 
 from workbench.language.mentions import MentionFinder
 from workbench.stages.ingest import typed_records
-from workbench.stages.models import bundled_model
+from workbench.stages.models import bundled_model, structures_digest
 from workbench.stages.prediction import predict_records
 from workbench.structures.model import bundled_structure_model
-from workbench.stages.models import structures_digest
 
 
 def first_pair(text):

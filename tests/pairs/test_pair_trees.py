@@ -10,7 +10,8 @@ from workbench.structures.model import bundled_structure_model
 
 FIGURE_1 = (
     "D7000/PROPN/4/nsubj and/CCONJ/3/cc D7100/PROPN/1/conj do/VERB/0/root better/ADV/4/advmod "
-    "at/ADP/8/case high/ADJ/8/amod ISO/NOUN/5/obl than/ADP/10/case D300s/PROPN/5/obl ./PUNCT/4/punct"
+    "at/ADP/8/case high/ADJ/8/amod ISO/NOUN/5/obl than/ADP/10/case D300s/PROPN/5/obl "
+    "./PUNCT/4/punct"
 )
 NAMES = ["D7000", "D7100", "D300s"]
 

@@ -7,6 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 from store.errors import CmpwbError
+from workbench.reports.filters import parse_condition
 from workbench.reports.ranking import rank
 
 REVIEWS = [
@@ -50,7 +51,7 @@ def test_filters_and_groups(reviews):
     assert reviews.json("report", "--corpus", "c", "--where", "STARS>=4")["comparisons"] == 3
     groups = reviews.json("report", "--corpus", "c", "--by", "product")["groups"]
     assert [(g["value"], g["comparisons"]) for g in groups] == [("Acme Z5", 2), ("Nikon D90", 2)]
-    with pytest.raises(CmpwbError, match="no column 'shop'.*stars"):
+    with pytest.raises(CmpwbError, match=r"no column 'shop'.*stars"):
         reviews("report", "--corpus", "c", "--where", "shop=web")
     with pytest.raises(CmpwbError, match="Try one of: Nikon D90"):
         reviews("report", "--corpus", "c", "Nikon D9", "Z5")
@@ -97,3 +98,29 @@ def test_intervals_cover_the_true_strengths():
 def test_one_lucky_win_does_not_top_the_ranking():
     ranking = rank([("proven", "weak")] * 40 + [("weak", "proven")] * 2 + [("lucky", "weak")])
     assert [entry.entity for entry in ranking] == ["proven", "lucky", "weak"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "cell", "holds"),
+    [
+        ("x>=2021", "2021-03-04", True),
+        ("x=2021-03", "2021-03-04 10:00", True),
+        ("x<2021-03-04", "2021-03-04", False),
+        ("x>100", "1,234", True),
+        ("x>4", "4,5", True),
+        ("x>=4", "4.0 out of 5 stars", True),
+        ("x<3", "", False),
+        ("x!=3", "n/a", True),
+        ("x=Web", "web", True),
+    ],
+)
+def test_conditions(condition, cell, holds):
+    assert parse_condition(condition, ["x"]).holds({"x": cell}) is holds
+
+
+def test_labels_that_name_no_winner_leave_it_to_the_model(cmpwb, tmp_path):
+    (tmp_path / "a.csv").write_text("text,a,b,label\nThe X2 is slower than the Z5.,X2,Z5,1\n")
+    cmpwb("ingest", "a.csv", "--corpus", "c")
+    assert tally(cmpwb.json("report", "--corpus", "c")) == [("Z5", 1, 0), ("X2", 0, 1)]
+    cmpwb("label", "1:4-6:26-28", "--winner", "none")
+    assert tally(cmpwb.json("report", "--corpus", "c")) == []

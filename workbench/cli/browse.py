@@ -78,10 +78,10 @@ def browse(
     from store.browse import Query, has_unpredicted, list_places, load_rows
     from store.corpora import get_corpus
     from workbench.display.findings import sentence_text
+    from workbench.display.marking import row_cells
     from workbench.display.text import table
     from workbench.stages.browsing import model_tag, pairs_with_fragment, row_json
     from workbench.structures.scheme import PREDICATE_TYPES
-    from workbench.tui.wording import row_cells
 
     if predicate and predicate not in PREDICATE_TYPES:
         raise BadParameter(f"Choose --type from: {', '.join(PREDICATE_TYPES)}.")
@@ -129,11 +129,11 @@ def show_one(
     from rich.text import Text
 
     from store.encoding import structure_json
+    from workbench.display import marking
     from workbench.display.text import inert
     from workbench.display.trees import draw_parse, draw_tree
     from workbench.stages import browsing as stage
     from workbench.stages.models import load_model
-    from workbench.tui import wording
 
     with opened() as store:
         subject, chosen = stage.find_subject(store, wanted), load_model(store, model)
@@ -155,17 +155,17 @@ def show_one(
             }
         )
         return
-    show(wording.headline(sentence, pair, None))
+    show(marking.headline(sentence, pair, None))
     if parse:
         show("", Text("Dependency tree", "bold"), draw_parse(parse))
     if tree:
         show("", Text(f"Pair tree of {subject.id}", "bold"), draw_tree(tree))
     for structure, inspection in inspected:
-        show("", wording.marked_structure(sentence.text, structure))
+        show("", marking.marked_structure(sentence.text, structure))
         lines = (
             *([Text(inert(structure.logical_form), "green")] if structure.logical_form else ()),
-            *wording.candidate_lines(inspection),
-            *wording.decision_lines(sentence.text, inspection),
+            *marking.candidate_lines(inspection),
+            *marking.decision_lines(sentence.text, inspection),
         )
         show(*(Padding.indent(line, 2) for line in lines))
 

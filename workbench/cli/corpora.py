@@ -57,9 +57,9 @@ def export(
     jobs: o.Jobs = None,
 ) -> None:
     """Write a corpus with its gold labels and your corrections. `predict` writes predictions."""
+    from workbench.pairs.recipe import KernelChoice
     from workbench.stages import export as stage
-    from workbench.stages.ingest import ready_corpus
-    from workbench.stages.training import KernelChoice
+    from workbench.stages.mentions import ready_corpus
 
     chosen = KernelChoice(kernel="snk", view=view).recipe().views[0]
     form = (format or out.suffix[1:] or "jsonl").lower()

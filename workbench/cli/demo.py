@@ -17,6 +17,7 @@ def demo(as_json: o.AsJson = False) -> None:
     from workbench.display.findings import finding_lines, sentence_text
     from workbench.display.report import ranking_table
     from workbench.display.text import inert
+    from workbench.pairs.recipe import KernelChoice
     from workbench.reports.report import build_report
     from workbench.stages.evaluation import evaluate
     from workbench.stages.explanation import explain_pair, explained_json
@@ -24,7 +25,7 @@ def demo(as_json: o.AsJson = False) -> None:
     from workbench.stages.parsing import parse_of
     from workbench.stages.prediction import fill_predictions, stored_predictions
     from workbench.stages.samples import ingest_samples
-    from workbench.stages.training import KernelChoice, train_pairs
+    from workbench.stages.training import train_pairs
     from workbench.structures.model import bundled_structure_model
 
     with opened(create=True) as store, working() as workers:

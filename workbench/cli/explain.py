@@ -43,9 +43,9 @@ def explain(
     """
     from workbench.formats.entity_file import read_entities
     from workbench.language.mentions import MentionFinder
+    from workbench.pairs.recipe import KernelChoice
     from workbench.stages import explanation as stage
     from workbench.stages.models import load_model
-    from workbench.stages.training import KernelChoice
 
     choice = KernelChoice(
         kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu

@@ -34,9 +34,9 @@ def gram(
     """Write the kernel matrix of a corpus's pairs, as .npy or LIBSVM precomputed text."""
     from workbench.formats.matrix import write_libsvm, write_npy
     from workbench.formats.output import replacing
+    from workbench.pairs.recipe import KernelChoice
     from workbench.stages.gram import corpus_gram
-    from workbench.stages.ingest import ready_corpus
-    from workbench.stages.training import KernelChoice
+    from workbench.stages.mentions import ready_corpus
 
     choice = KernelChoice(
         kernel=kernel or "snk", view=view, size=size, distance=distance, decay=decay, mu=mu

@@ -122,7 +122,7 @@ def parse(
     """Fill in a corpus's missing parses. Other commands do this when they need one."""
     from store.sentences import sentence_numbers
     from workbench.language.parser_folder import checked_parser
-    from workbench.stages.ingest import ready_corpus
+    from workbench.stages.mentions import ready_corpus
     from workbench.stages.parsing import fill_parses
 
     with opened() as store, working(jobs, scheduler, gpu=gpu) as workers:

@@ -13,7 +13,7 @@ from typer import Argument, BadParameter, Option
 
 from workbench.cli import options as o
 from workbench.cli.ingest import say_rejected
-from workbench.cli.session import opened, show, show_json, working
+from workbench.cli.session import opened, say, show, show_json, working
 
 if TYPE_CHECKING:
     from store.records import Analysis, Record, Sentence
@@ -58,7 +58,8 @@ def predict(
     from workbench.formats.source import STANDARD_INPUT, ReadOptions
     from workbench.language.mentions import MentionFinder
     from workbench.stages import prediction as stage
-    from workbench.stages.ingest import good_records, ready_corpus, set_entities, typed_records
+    from workbench.stages.ingest import good_records, typed_records
+    from workbench.stages.mentions import ready_corpus, set_entities
     from workbench.stages.models import bundled_model, load_model
 
     listed = read_entities(entities) if entities else None
@@ -82,6 +83,7 @@ def predict(
                 chosen = load_model(store, model)
                 if listed:
                     target = set_entities(store, target, listed, workers.progress)
+                    say(f"{entities} is now the product list of {corpus}.")
                 numbers = stage.numbers_to_predict(store, target, everything=everything)
                 stage.fill_predictions(store, numbers, chosen, workers)
             if not quiet:
@@ -128,7 +130,7 @@ def _as_they_come(records: Iterator[Record]) -> Iterator[list[Record]]:
     batch: list[Record] = []
     for record in records:
         batch.append(record)
-        idle = os.name == "posix" and not select.select([sys.stdin], [], [], 0.05)[0]
+        idle = os.name == "posix" and not select.select([sys.stdin], [], [], 0.005)[0]
         if idle or len(batch) == _STREAM_BATCH:
             yield batch
             batch = []

@@ -48,7 +48,7 @@ def report(
         raise BadParameter("Name two products, with quotes around a name that has spaces.")
     from workbench.reports.files import check_destination, write_report
     from workbench.reports.report import build_report
-    from workbench.stages.ingest import ready_corpus
+    from workbench.stages.mentions import ready_corpus
     from workbench.stages.models import load_model
 
     for path in out or ():
@@ -98,7 +98,7 @@ def set_(
     """Replace a corpus's product list and find its mentions again. Nothing is parsed twice."""
     from store.corpora import describe_corpus, get_corpus
     from workbench.formats.entity_file import read_entities
-    from workbench.stages.ingest import set_entities
+    from workbench.stages.mentions import set_entities
 
     entities = read_entities(file)
     with opened() as store, working() as workers:

@@ -41,7 +41,7 @@ def _console(stderr: bool) -> Console:
 
     class Piped(Console):
         def on_broken_pipe(self) -> None:
-            raise BrokenPipeError
+            raise typer.Exit(1) if stderr else BrokenPipeError
 
     console = Piped(stderr=stderr, markup=False, highlight=False, emoji=False)
     if not console.is_terminal:

@@ -45,15 +45,16 @@ def train(
     from store.errors import CmpwbError
     from store.models import model_digest
     from workbench.language.parser_folder import checked_parser
+    from workbench.pairs.recipe import KernelChoice
     from workbench.stages import training as stage
-    from workbench.stages.ingest import ready_corpus
+    from workbench.stages.mentions import ready_corpus
     from workbench.stages.models import check_name, load_model, save_model
     from workbench.structures.model import bundled_structure_model
 
-    choice = stage.KernelChoice(
+    choice = KernelChoice(
         kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu, C=cost
     )
-    if task == "structures" and (choice != stage.KernelChoice() or structures):
+    if task == "structures" and (choice != KernelChoice() or structures):
         raise BadParameter("The kernel options, -C and --structures are for --task pairs.")
     if task == "pairs" and learner:
         raise BadParameter("--learner is for --task structures.")
@@ -92,7 +93,7 @@ def evaluate(
 ) -> None:
     """Score a model against a corpus's labelled pairs and structures."""
     from workbench.stages import evaluation as stage
-    from workbench.stages.ingest import ready_corpus
+    from workbench.stages.mentions import ready_corpus
     from workbench.stages.models import load_model
 
     with opened() as store, working(jobs) as workers:

@@ -12,7 +12,7 @@ from store.encoding import digest
 from store.errors import CmpwbError
 from store.records import Corpus, Pair, Parse, Sentence, Side
 from store.sentences import Which
-from workbench.formats.tree_lines import BINARY_CLASSES
+from workbench.formats.tree_lines import as_labels
 from workbench.language.sentences import fingerprint
 from workbench.pairs.classifier import BINARY
 from workbench.pairs.instances import Example, given_trees, needs_structures, turned, viewers
@@ -118,7 +118,4 @@ def load_dataset(
 
 
 def _categories(rows: Sequence[tuple[Sentence, Pair]]) -> list[str]:
-    names = [(s.category or "") if s.trees else str(pair.label) for s, pair in rows]
-    if set(names) <= set(BINARY_CLASSES) and not {"0", "-1"} <= set(names):
-        return [str(BINARY_CLASSES[name]) for name in names]
-    return names
+    return as_labels([(s.category or "") if s.trees else str(pair.label) for s, pair in rows])

@@ -6,8 +6,7 @@ from itertools import product
 from typing import Any
 
 from store.records import Json
-from workbench.pairs.recipe import Recipe, best_recipe
-from workbench.stages.training import KernelChoice
+from workbench.pairs.recipe import KernelChoice, Recipe, best_recipe
 
 RULES = "csr"
 DEFAULT = "default"

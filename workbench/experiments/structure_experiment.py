@@ -17,7 +17,7 @@ from workbench.stages.training import structure_examples
 from workbench.stages.workers import Workers
 from workbench.structures.assembly import Choice
 from workbench.structures.constructions import Wording
-from workbench.structures.evaluation import Analysis, _facts, analyses, as_analysis, score
+from workbench.structures.evaluation import Analysis, analyses, as_analysis, facts_of, score
 from workbench.structures.scheme import PREDICATE_TYPES, ROLES, Example
 from workbench.structures.training import train_structures
 
@@ -117,9 +117,9 @@ def _table(part: str, figures: Json) -> Json:
 
 
 def _errors(number: int, example: Example, found: dict[str, Analysis]) -> Iterator[Json]:
-    gold = _facts(as_analysis(Wording(example.parse), example.structures))
+    gold = facts_of(as_analysis(Wording(example.parse), example.structures))
     for system, analysis in found.items():
-        claimed = _facts(analysis)
+        claimed = facts_of(analysis)
         for kind, facts in (("spurious", claimed - gold), ("missed", gold - claimed)):
             for label, place in sorted(facts, key=str):
                 # A role's place is its predicate and its head, which an implicit figure lacks.

@@ -127,7 +127,7 @@ def _record(data: Json, ordinal: int, columns: Columns, options: ReadOptions) ->
 
 def _is_ours(data: Json) -> bool:
     """False for an export that has a plain column called "mentions" or "tokens"."""
-    plain = (data.get(name) for name in RESERVED - {"partial", "predicted_by"})
+    plain = (data.get(name) for name in RESERVED - {"partial", "predicted_by", "under_review"})
     return "text" in data or not any(isinstance(value, str | int) for value in plain)
 
 

@@ -15,7 +15,7 @@ from workbench.limits import MAX_NESTING
 
 # Fields with a meaning of their own. Any other field of an object is kept in `meta`.
 RESERVED = frozenset(
-    "tokens mentions pairs structures partial meta predicted_by gold trees".split()
+    "tokens mentions pairs structures partial meta predicted_by gold trees under_review".split()
 )
 OTHER_SIDE: dict[Side | None, Side | None] = {"a": "b", "b": "a", None: None}
 # Exports that cut a review short can leave half an emoji, which is no character.
@@ -52,6 +52,7 @@ def with_annotations(record: Record, data: Json, *, trust_predictions: bool) -> 
     gold = _field(data, "gold", dict) or {} if predicted else data
     if trees := _items(data, "trees", str):
         return _with_trees(record, trees, data, trust_predictions)
+    record = replace(record, subject=record.subject or _field(data, "under_review", str))
     tokens, mentions = _items(data, "tokens", str), _items(data, "mentions", dict)
     pairs, structures = _items(data, "pairs", dict), _items(gold, "structures", dict)
     if pairs and mentions is None:
@@ -115,7 +116,7 @@ def _common(sentence: Sentence, pairs: list[Json]) -> Json:
         **present(tokens=sentence.tokens, trees=sentence.trees, **{"class": sentence.category}),
         "mentions": [mention_json(mention) for mention in sentence.mentions or ()],
         "pairs": pairs,
-        **present(meta=sentence.meta),
+        **present(under_review=sentence.subject, meta=sentence.meta),
     }
 
 

@@ -27,6 +27,14 @@ def read_trees(lines: Iterator[str], _: ReadOptions) -> Iterator[Numbered]:
             yield Rejected(number, str(error).removeprefix(f"line {number}, ").rstrip("."))
 
 
+def as_labels(categories: Sequence[str]) -> list[str]:
+    """The peers write two classes as +1 and -1, or 1 and 0. Those are our labels 1 and 0."""
+    names = set(categories)
+    if names <= set(BINARY_CLASSES) and not {"0", "-1"} <= names:
+        return [str(BINARY_CLASSES[name]) for name in categories]
+    return list(categories)
+
+
 def tree_svm_line(category: str, trees: Sequence[str]) -> str:
     return f"{category} {trees[0]}\n"
 

@@ -16,7 +16,7 @@ from kernels.machine import Machine, Solver, train
 from store.errors import CmpwbError
 from store.records import Json, Prediction, Side
 from workbench.formats.model_file import Arrays, nest, unnest
-from workbench.pairs.direction import GROUNDED, ONE_SIDED, Reading, opinion_and_aspect
+from workbench.pairs.direction import GROUNDED, LINKED, ONE_SIDED, Reading, opinion_and_aspect
 from workbench.pairs.emphasis import fit_emphasised
 from workbench.pairs.instances import Example, columns, turned
 from workbench.pairs.recipe import Recipe
@@ -27,7 +27,9 @@ BINARY = ("0", "1")
 _FEWEST_WINNERS = 20
 # The learnt chooser keeps quiet inside this margin.
 _UNSURE = 0.05
-# How sure it must be to overrule a cue that holds only one of the mentions.
+# A comparison found this narrowly gets no winner, unless one cue holds both mentions.
+_NARROW = 0.1
+# How sure the chooser must be to overrule a cue that holds only one of the mentions.
 _OVERRULING = {GROUNDED: 0.5, ONE_SIDED: _UNSURE}
 # Unseen comparisons score lower than those trained on, so the default recipe's F1 gains from this.
 _LEAN = 0.06
@@ -62,7 +64,7 @@ class PairClassifier:
         for i, leaning in zip(found, leanings, strict=True):
             viewer = viewers[i]
             opinion, aspect = opinion_and_aspect(viewer.layout, viewer.reading)
-            winner = turned(choose_winner(viewer.reading, leaning), viewer)
+            winner = turned(choose_winner(viewer.reading, predictions[i].score, leaning), viewer)
             predictions[i] = predictions[i]._replace(winner=winner, aspect=aspect, opinion=opinion)
         return predictions
 
@@ -93,9 +95,9 @@ class PairClassifier:
         return cls(tuple(description["views"]), machine("detector"), chooser, (below, above))
 
 
-def choose_winner(reading: Reading, leaning: float) -> Side | None:
-    """`leaning` is the chooser's score, positive for b."""
-    if reading.veto:
+def choose_winner(reading: Reading, score: float, leaning: float) -> Side | None:
+    """`score` is the detector's. `leaning` is the chooser's, positive for b."""
+    if reading.veto or (reading.link != LINKED and score < _NARROW):
         return None
     if reading.winner and abs(leaning) < _OVERRULING.get(reading.link, math.inf):
         return reading.winner
@@ -105,7 +107,7 @@ def choose_winner(reading: Reading, leaning: float) -> Side | None:
 
 
 def train_classifier(
-    recipe: Recipe, examples: Sequence[Example], *, gram: Gram | None = None, calibrate: bool = True
+    recipe: Recipe, examples: Sequence[Example], *, gram: Gram | None = None
 ) -> PairClassifier:
     def fit(chosen: Sequence[Example], classes: Sequence[str]) -> Machine:
         lean = _LEAN if set(classes) == set(BINARY) else 0
@@ -132,7 +134,7 @@ def train_classifier(
     winners = [example.winner or "" for example in decided]
     counts = Counter(winners)
     chooser = fit(decided, winners) if min(counts["a"], counts["b"]) >= _FEWEST_WINNERS else None
-    slopes = _slopes(examples, fit) if calibrate else (2.0, 2.0)
+    slopes = _slopes(examples, fit)
     return PairClassifier(recipe.views, detector, chooser, slopes)
 
 

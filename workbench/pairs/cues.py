@@ -46,8 +46,19 @@ def structure_cues(layout: Layout) -> Iterator[Cue]:
     for node, kind in _plain_to_see(layout):
         if node not in structures or structures[node].type not in COMPARATIVES:
             structures[node] = Structure(layout.words[node].span, kind)
-    for node in sorted(structures):
-        yield _cue(layout, node, structures[node])
+    cues = [_cue(layout, node, structures[node]) for node in sorted(structures)]
+    draws = [cue for cue in cues if cue.level and cue.ground]
+    for cue in cues:
+        # In "as good as the Z5, if not better" the second verdict has the first one's sides.
+        draw = next((d for d in draws if 0 < cue.node - d.node < 14), None)
+        if (
+            draw
+            and cue.kind in ("greater", "less")
+            and not cue.ground
+            and cue.figure <= draw.figure
+        ):
+            cue = cue._replace(figure=draw.figure, ground=draw.ground)
+        yield cue
 
 
 def _plain_to_see(layout: Layout) -> Iterator[tuple[int, str]]:
@@ -61,7 +72,7 @@ def _plain_to_see(layout: Layout) -> Iterator[tuple[int, str]]:
             elif layout.lower(marker - 1).endswith("er") and marker - 1 not in layout.mentioned:
                 yield marker - 1, "greater"
         elif layout.lower(marker) == "as" and scope.object_after(layout, marker):
-            first = next((n for n in before[1:5] if layout.lower(n) == "as"), None)
+            first = next((n for n in before[1:8] if layout.lower(n) == "as"), None)
             if first is not None and layout.words[first + 1].upos in ("ADJ", "ADV", "VERB"):
                 idiom = first + 2 == marker and layout.lower(first + 1) in ("well", "far", "soon")
                 if not idiom or scope.denial(layout, first) is not None:
@@ -90,7 +101,7 @@ def _cue(layout: Layout, node: int, structure: Structure) -> Cue:
     figure = layout.argument(structure, "figure")
     quality, about = _scale(layout, node, figure)
     # Taggers often miss the verb in "the X2 freezes more", so word order gets a say as well.
-    subject = max((n for n in layout.mentioned if node - 4 <= n < node), default=node)
+    subject = max((n for n in layout.mentioned if node - 5 <= n < node), default=node)
     measured = [layout.words[n].lemma.lower() for n in (*about, *range(subject + 1, node))]
     word = "much" if quality == node and text in _OPERATORS else layout.lower(quality)
     said_of_product = not about and layout.words[quality].upos == "ADJ"
@@ -118,6 +129,10 @@ def _cue(layout: Layout, node: int, structure: Structure) -> Cue:
     figures = (scope.mentions_under(layout, figure, node) - ground) or scope.subjects_of(
         layout, node
     )
+    if not ground and figure is not None and layout.lower(figure) in ("former", "latter"):
+        two = sorted(n for n in layout.mentioned if n < figure)[-2:]
+        two = two if layout.lower(figure) == "former" else two[::-1]
+        figures, ground = frozenset(two[:1]), frozenset(two[1:])
     if figure in layout.mentioned and layout.words[node].head == figure:
         # "A better Z5" is something else, measured against the Z5.
         figures -= {figure} if layout.lower(node - 1) in ("a", "an") else set()

@@ -1,5 +1,6 @@
 """Who wins a pair, on what, and in which words. This joins the two papers."""
 
+import re
 from typing import NamedTuple
 
 from store.records import Side, Span
@@ -142,8 +143,8 @@ def _hold(case: Case, cue: Cue) -> Reading | None:
 
 
 def _asked(layout: Layout, node: int) -> bool:
-    ends = (w.text for w in layout.words[node:] if w.text and w.text[0] in ".!?;")
-    if "?" in next(ends, ""):
+    end = re.search(r"[.!?]+(?!\S*\w)|;|\s[-–—]+\s", layout.text[layout.words[node].end :])
+    if end and "?" in end[0]:
         return True
     # A question typed with no mark: "is the X2 better than the Z5".
     subject = 1 in layout.mentioned or layout.lower(1) in ("the", "a", "it", "this", "you", "i")
@@ -154,9 +155,15 @@ def _supposed(layout: Layout, node: int) -> bool:
     """Whether the cue's own clause hangs on "if", "whether" or a wish."""
     for above in layout.ancestors(node):
         word = layout.words[above]
-        if any(layout.lower(mark) in _DOUBT for mark in layout.dependents(above, "mark")):
+        marks = [n for n in layout.dependents(above, "mark") if layout.lower(n + 1) != "not"]
+        if any(layout.lower(mark) in _DOUBT for mark in marks):
             return True
-        if word.relation in ("ccomp", "xcomp") and layout.words[word.head].lemma in _WISH:
+        governor = layout.words[word.head]
+        if (
+            word.relation in ("ccomp", "xcomp")
+            and governor.upos == "VERB"
+            and governor.lemma in _WISH
+        ):
             return True
         if layout.dependents(above, "nsubj"):
             break

@@ -24,9 +24,10 @@ class Layout(Syntax):
         self, sentence: Sentence, parse: Parse, structures: Sequence[Structure], *, implicit: bool
     ) -> None:
         mentions = sentence.mentions or ()
-        spans = [mention.span for mention in mentions if mention.span]
         self.text, self.structures = sentence.text, structures
-        words, self.nodes = _collapse(self.text, fit_parse(self.text, parse, spans), mentions)
+        words, self.nodes = _collapse(
+            self.text, fit_parse(self.text, parse, sentence.spans), mentions
+        )
         super().__init__(words)
         for position in range(len(mentions)):
             if implicit and position not in self.nodes:

@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.language.lexicon import base_form, polarity
+from workbench.language.lexicon import base_form, polarity, word_class
 
 
 def _signs(*, up: str, down: str, neither: str = "") -> dict[str, int]:
@@ -35,16 +35,23 @@ _AMOUNTS = _signs(
     up="more much many high great big large long wide deep broad often frequently far steep",
     down="less few little low small short narrow tiny shallow",
 )
-_WEARS_OUT = frozenset("drain die break wear overheat scratch fail fade crack heat deplete".split())
-_UNWELCOME = _WEARS_OUT | frozenset(
+_WEARS_OUT = frozenset(
+    """drain die break wear overheat scratch fail fade crack heat deplete rust rot corrode warp peel
+    clog stain chip fray tear degrade depreciate spoil snap discharge eat burn guzzle""".split()
+)
+# What a product uses up or asks of its owner, it is better for needing less of.
+_CONSUMES = frozenset("use need require draw drink waste demand suffer cause hog occupy".split())
+_UNWELCOME = frozenset(
     """price cost money dollar fee tax weight weigh bulk noise grain hiss lag latency delay wait
     take blur distortion distort aberration glare flare consumption consume problem issue bug error
     fault flaw defect failure crash freeze dropout drop glitch complaint trouble hassle effort risk
     overhead maintenance ad advert clutter leak stutter hunt struggle hurt pinch rattle miss pay
     spend calorie fat sugar static interference bloatware downtime disconnect jam repair
-    boilerplate vibration fringing vignetting headache fatigue cut skip lock hang""".split()
+    boilerplate vibration fringing vignetting
+    headache fatigue cut skip lock hang fuel electricity""".split()
 )
 _HASTE = frozenset(("fast", "quick", "quickly", "soon", "easy", "easily", "early"))
+_SEEMS = frozenset(("feel", "look", "seem", "sound", "build", "plastic"))
 _SIZES = frozenset(("big", "large", "small", "tiny"))
 
 
@@ -59,8 +66,10 @@ def welcome(quality: str, measured: list[str], *, whole: bool = False) -> int:
         if whole:
             # A smaller product is praised; a bigger or longer one may be either.
             return int(base in _SIZES and _AMOUNTS[base] < 0)
-        return _AMOUNTS[base] * (-1 if any(map(_unwelcome, stems)) else 1)
-    if base in _HASTE and stems & _WEARS_OUT:
+        costly = stems & _CONSUMES or any(map(unwelcome, stems))
+        mishap = base in ("much", "many") and any(map(_is_mishap, stems))
+        return _AMOUNTS[base] * (-1 if costly or mishap else 1)
+    if (base in _HASTE and stems & _WEARS_OUT) or (base == "cheap" and stems & _SEEMS):
         return -1
     for form in (base, base.removesuffix("ly")):
         if form in _QUALITIES:
@@ -74,5 +83,10 @@ def is_neutral(quality: str) -> bool:
     return base_form(quality) in _QUALITIES or base_form(quality) in _AMOUNTS
 
 
-def _unwelcome(lemma: str) -> bool:
-    return lemma in _UNWELCOME or polarity(lemma) <= -0.3
+def unwelcome(lemma: str) -> bool:
+    return lemma in _UNWELCOME or lemma in _WEARS_OUT or polarity(lemma) <= -0.3
+
+
+def _is_mishap(noun: str) -> bool:
+    """The events that reviewers count are mostly ones that they did not want."""
+    return polarity(noun) <= 0 and (word_class(noun, "NOUN") or "").endswith("event")

@@ -1,11 +1,14 @@
 """A recipe: which kernels see which views, and how the SVM is fitted."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from kernels import make_kernel
 from kernels.machine import Part
 from store.errors import CmpwbError
+from store.records import Json
+from workbench.pairs.views import VIEWS
 
 GIVEN_VIEW = "given-"
 
@@ -58,3 +61,41 @@ def kernel_recipe(kernels: str, views: Sequence[str], *, balanced: bool, **setti
     return Recipe(
         tuple(view for view in views for _ in parts), tuple(parts * len(views)), balanced=balanced
     )
+
+
+def check_view(view: str | None, given: int) -> list[str]:
+    """The views of lines with `given` trees, or with 0 of text. Any other `view` is refused."""
+    known = [f"{GIVEN_VIEW}{n + 1}" for n in range(given)] or list(VIEWS)
+    if view and view not in known:
+        raise CmpwbError(f"There is no view {view!r}. Choose from: {', '.join(known)}.")
+    return known
+
+
+@dataclass(frozen=True, kw_only=True)
+class KernelChoice:
+    """What the user asked for. With nothing set, the best recipe is used."""
+
+    kernel: str | None = None
+    view: str | None = None
+    size: int | None = None
+    distance: int | None = None
+    decay: float | None = None
+    mu: float | None = None
+    C: float | None = None
+
+    def settings(self) -> Json:
+        named = {name: getattr(self, name) for name in ("size", "distance", "decay", "mu")}
+        return {name: value for name, value in named.items() if value is not None}
+
+    def recipe(self, given: int = 0) -> Recipe:
+        """`given` is how many trees each line has, for a corpus of trees."""
+        known = check_view(self.view, given)
+        if given or self.kernel or self.view or self.settings():
+            views = [self.view] if self.view else known if given else ["pair-tree"]
+            # The peers do not weight classes, so neither do we on their files.
+            recipe = kernel_recipe(
+                self.kernel or "snk", views, balanced=not given, **self.settings()
+            )
+        else:
+            recipe = best_recipe()
+        return recipe if self.C is None else recipe._replace(C=self.C)

@@ -3,7 +3,7 @@
 from store.records import Span
 from workbench.language.lexicon import polarity
 from workbench.pairs.layout import Layout
-from workbench.pairs.preference import welcome
+from workbench.pairs.preference import unwelcome, welcome
 
 Nodes = frozenset[int]
 
@@ -144,11 +144,14 @@ def clause_around(layout: Layout, node: int) -> range:
 def mood(layout: Layout, nodes: range) -> int:
     """1 if these words praise, -1 if they blame, else 0."""
     total = 0.0
+    denied = any(layout.lower(node) in _NEGATIONS for node in nodes)
     for node in nodes:
         word = layout.words[node]
         if node not in layout.mentioned and word.upos in ("ADJ", "ADV", "VERB", "NOUN"):
-            value = polarity(word.lemma)
+            value = -0.5 if unwelcome(word.lemma.lower()) else polarity(word.lemma)
             if word.upos in ("ADJ", "ADV"):
                 value = 0.5 * welcome(layout.lower(node), [], whole=True)
-            total += value if denial(layout, node) is None else -value
+            # "Not" reaches the verb from anywhere in its clause, but other words only from nearby.
+            flipped = denied if word.upos == "VERB" else denial(layout, node) is not None
+            total += -value if flipped else value
     return (total > 0.2) - (total < -0.2)

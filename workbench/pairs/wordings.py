@@ -43,12 +43,17 @@ _WORDINGS = {
         "(?<=not )compare (?:to|with)",
         "(?:measure|live|stack)~ up (?:to|against)|on (?:a )?par with|in the same league as",
     ),
+    "alike": _pattern(
+        f"(?:identical|similar|comparable|equivalent)(?:ly)?{_GAP} to|the same{_GAP} as",
+        "indistinguishable from|no different (?:from|to)|(?:tie|neck and neck)~ with",
+    ),
 }
-_SIGNS = {"ahead": 1, "behind": -1, "level": 0}
+_SIGNS = {"ahead": 1, "behind": -1, "level": 0, "alike": 0}
 _CONTRAST = _pattern(
     "(?<!not )compare~ (?:to|with|against)|(?:comparison|contrast) (?:to|with)|relative to",
     r"next to|unlike|beside|versus|vs\.?|as oppose~ to",
 )
+_LIKE = _pattern("like|the way")
 _CHOOSING = _pattern(
     "(?:prefer|choose|chose|pick|take|recommend|favou?r|like|love|buy|use|go|opt|select|give)~"
 )
@@ -73,6 +78,7 @@ def find_cues(layout: Layout) -> list[Cue]:
         for node, word in enumerate(layout.words)
     ]
     cues = [*_set_wordings(layout, lemmas), *_choices(layout, lemmas), *_trades(layout, lemmas)]
+    cues += _unlikenesses(layout, lemmas)
     return cues + _contrasted(layout, lemmas, list(structure_cues(layout)))
 
 
@@ -87,7 +93,7 @@ def _worded(layout: Layout, kind: str, first: int, last: int, ground: Nodes, sig
     denial = scope.denial(layout, first + (layout.lower(first) == "nowhere"))
     negated = denial is not None
     # "Does not lose to" and "matches" are draws; "does not beat" and "cannot match" are defeats.
-    level = sign < 0 if negated else not sign
+    level = kind == "alike" or (sign < 0 if negated else not sign)
     subjects = [n for n in layout.dependents(first, "nsubj") if scope.says_something(layout, n)]
     return Cue(
         kind,
@@ -146,6 +152,19 @@ def _trades(layout: Layout, lemmas: list[str]) -> Iterator[Cue]:
             for sign, pattern in _VERDICTS.items():
                 for first, last in _matches(pattern, lemmas) if new else ():
                     yield _worded(layout, "trade", first, last, old, sign)._replace(figure=new)
+
+
+def _unlikenesses(layout: Layout, lemmas: list[str]) -> Iterator[Cue]:
+    """As in "does not jam like X": a win if it is a fault that is denied, else a defeat."""
+    for first, last in _matches(_LIKE, lemmas):
+        clause = range(scope.clause_around(layout, first).start, first)
+        denials = [n for n in clause if scope.denial(layout, n, reach=1) is not None]
+        ground = scope.object_after(layout, last)
+        if denials and ground and layout.words[first].upos != "VERB":
+            sign = 1 if scope.mood(layout, clause) > 0 else -1
+            opinion = scope.phrase(layout, denials[0] - 1, last)
+            figure = layout.mentioned.intersection(clause)
+            yield Cue("unlike", first, figure, ground, sign, opinion, None, negated=True)
 
 
 def _contrasted(layout: Layout, lemmas: list[str], cues: list[Cue]) -> list[Cue]:

@@ -18,7 +18,8 @@ _TESTS = {
     "<": operator.lt,
 }
 _CONDITION = re.compile(r"(.+?)(!=|>=|<=|==?|>|<)(.*)", re.S)
-_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d{1,2}|\.\d+)?")
+_NUMBER = re.compile(r"[$€£]?(?:(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?)|(-?\d+(?:[.,]\d+)?))(?: |$)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Condition(NamedTuple):
@@ -27,14 +28,24 @@ class Condition(NamedTuple):
     value: str
 
     def holds(self, meta: Json) -> bool:
-        """Numbers compare as numbers; anything else as text, in any case, so ISO dates work."""
-        cell = cell_text(meta, self.column)
-        if _NUMBER.fullmatch(self.value) and _NUMBER.fullmatch(cell):
-            left, right = (float(text.replace(",", ".")) for text in (cell, self.value))
-            return bool(_TESTS[self.test](left, right))
-        if self.test not in ("=", "!=") and (not cell or _NUMBER.fullmatch(self.value)):
+        """Numbers compare as numbers; ISO dates by year, month or day; the rest as text."""
+        cell, value = cell_text(meta, self.column), self.value
+        if _DATE.match(cell) and _DATE.match(f"{value}-01-01"):
+            cell = cell[: len(value)]
+        elif (number := _number(value)) is not None:
+            found = _number(cell)
+            return self.test == "!=" if found is None else bool(_TESTS[self.test](found, number))
+        elif not cell and self.test not in ("=", "!="):
             return False
-        return bool(_TESTS[self.test](cell.casefold(), self.value.casefold()))
+        return bool(_TESTS[self.test](cell.casefold(), value.casefold()))
+
+
+def _number(text: str) -> float | None:
+    """The number that a cell starts with: "1,234", "4,5", "$20" and "4.0 out of 5" all have one."""
+    match = _NUMBER.match(text)
+    if match is None:
+        return None
+    return float(match[1].replace(",", "") if match[1] else match[2].replace(",", "."))
 
 
 def cell_text(meta: Json, column: str) -> str:

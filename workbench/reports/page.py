@@ -87,7 +87,7 @@ def _ranking(report: Report) -> Iterator[str]:
 def _summary(name: str, matchup: Matchup, largest: int) -> str:
     a, b = (50 * wins / largest for wins in (matchup.a_wins, matchup.b_wins))
     return (
-        f'<summary><span>{name}</span>'
+        f"<summary><span>{name}</span>"
         f'<span class="n">{matchup.a_wins:,} – {matchup.b_wins:,}</span>'
         '<svg aria-hidden="true">'
         f'<rect x="{50 - a:.1f}%" width="{a:.1f}%" height="16" fill="var(--a)"/>'

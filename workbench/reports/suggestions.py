@@ -5,11 +5,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from store.database import Store
-from store.documents import texts_to_search
+from store.documents import found_texts
 from store.records import Corpus
 from workbench.language.entities import roll_up
 from workbench.language.names import find_names
-from workbench.stages.ingest import corpus_finder
+from workbench.stages.mentions import corpus_finder
 
 _COMPARING = re.compile(
     r"\b(?:than|vs|versus|compared|comparison|unlike|beats?|outperform\w*|prefer\w*|superior"
@@ -29,17 +29,12 @@ def suggest_entities(store: Store, corpus: Corpus) -> list[Suggestion]:
     finder = corpus_finder(store, corpus._replace(entities=corpus.entities or {}))
     counts: Counter[str] = Counter()
     examples: dict[str, str] = {}
-    after = 0
-    while rows := texts_to_search(store, corpus, after=after, limit=10_000):
-        after = rows[-1][0]
-        for _, text, _ in rows:
-            if _COMPARING.search(text):
-                listed = [m.span for m in finder.find(text) if m.span and m.entity]
-                for name in {
-                    s.of(text) for s in find_names(text) if not any(map(s.overlaps, listed))
-                }:
-                    counts[name] += 1
-                    examples.setdefault(name, text)
+    for _, text in found_texts(store, corpus):
+        if _COMPARING.search(text):
+            listed = [m.span for m in finder.find(text) if m.span and m.entity]
+            for name in {s.of(text) for s in find_names(text) if not any(map(s.overlaps, listed))}:
+                counts[name] += 1
+                examples.setdefault(name, text)
     totals: Counter[str] = Counter()
     for name, rolled in roll_up(counts.elements()).items():
         totals[rolled] += counts[name]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from store.corrections import winners_settled
 from store.database import Store
 from store.documents import wording_keys
 from store.records import Corpus, Json, Mention, Pair, Prediction, Sentence
@@ -11,7 +12,7 @@ from workbench.language.entities import roll_up
 from workbench.language.sentences import fingerprint
 from workbench.language.tokens import is_name
 from workbench.reports.filters import Condition
-from workbench.stages.ingest import corpus_finder
+from workbench.stages.mentions import corpus_finder
 from workbench.stages.models import Model
 from workbench.stages.prediction import fill_predictions, stored_predictions
 from workbench.stages.workers import Workers
@@ -40,7 +41,7 @@ def gather_wins(
     numbers = sentence_numbers(store, corpus, "paired")
     fill_predictions(store, numbers, model, workers)
     wordings = wording_keys(store, numbers)
-    finder = corpus_finder(store, corpus)
+    finder, settled = corpus_finder(store, corpus), winners_settled(store, corpus)
 
     def product(sentence: Sentence, mention: Mention) -> str | None:
         name = mention.name(sentence.text)
@@ -56,6 +57,8 @@ def gather_wins(
         for pair, prediction in zip(sentence.all_pairs(), analysis.predictions, strict=True):
             a, b = names[pair.a], names[pair.b]
             key, labelled = (review, pair.a, pair.b, a, b), pair.label is not None
+            if pair.label and settled is not None and sentence.pair_id(pair) not in settled:
+                pair = pair._replace(label=None)
             if a and b and (key not in copies or labelled > copies[key][0]):
                 copies[key] = labelled, _win(sentence, pair, prediction, a, b)
     return list(_merged([(key[0], win) for key, (_, win) in copies.items() if win], corpus))

@@ -1,9 +1,7 @@
 """Looking at stored pairs and correcting them. Importing this loads no model, numba or torch."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from kernels.contribution import Contribution
@@ -20,6 +18,7 @@ from store.records import Corpus, Json, Pair, Parse, Sentence, Side, Span, Struc
 from store.sentences import get_pair, get_sentence
 from workbench.language.parser_folder import BUNDLED, parser_key
 from workbench.language.tokens import fit_parse
+from workbench.stages.model_identity import BUNDLED_FILE, file_digest
 
 if TYPE_CHECKING:
     from workbench.stages.models import Model
@@ -27,8 +26,6 @@ if TYPE_CHECKING:
 
 # `a` and `b` name the winner, and `tie` is a comparison with none.
 Answer = Literal["accept", "reject", "a", "b", "tie"]
-
-_BUNDLED_FILE = Path(__file__).parents[1] / "assets" / "pairs.cmpwb"
 
 
 class ModelTag(NamedTuple):
@@ -64,8 +61,7 @@ class Subject(NamedTuple):
 
 @cache
 def _bundled_tag() -> ModelTag:
-    digest = hashlib.blake2b(_BUNDLED_FILE.read_bytes(), digest_size=12).hexdigest()
-    return ModelTag(BUNDLED, digest, {})
+    return ModelTag(BUNDLED, file_digest(BUNDLED_FILE.read_bytes()), {})
 
 
 def model_tags(store: Store) -> list[ModelTag]:
@@ -109,7 +105,7 @@ def stored_parse(store: Store, sentence: Sentence, parsers: Sequence[str]) -> Pa
     """The first of these parsers' parses that exists. None is made."""
     for parser in parsers:
         if parse := load_parses(store, [sentence.number], parser_key(parser)).get(sentence.number):
-            spans = [mention.span for mention in sentence.mentions or () if mention.span]
+            spans = sentence.spans
             return fit_parse(sentence.text, parse, spans)
     return None
 
@@ -174,7 +170,8 @@ def structures_of(sentence: Sentence, parse: Parse, model: "Model") -> tuple[Str
     if sentence.trees:
         raise CmpwbError("A line of trees has no words, so it has no structures.")
     if sentence.structures is not None:
-        return sentence.structures
+        beneath = model.find_structures(sentence, parse) if sentence.partial else ()
+        return _overlaid(beneath, sentence.structures)
     return model.find_structures(sentence, parse)
 
 
@@ -203,7 +200,11 @@ def correct_role(
 
     parts = (sentence.text, parse, structures[position], role)
     edited = with_role(*parts, head) if head else without_role(*parts)
-    correct_structures(
-        store, sentence, (*structures[:position], edited, *structures[position + 1 :])
-    )
+    # The model's other structures stay predictions: only what was labelled or edited is kept.
+    correct_structures(store, sentence, _overlaid(sentence.structures or (), [edited]))
     return edited
+
+
+def _overlaid(beneath: Sequence[Structure], above: Sequence[Structure]) -> tuple[Structure, ...]:
+    kept = [s for s in beneath if not any(s.predicate.overlaps(top.predicate) for top in above)]
+    return tuple(sorted((*kept, *above), key=lambda structure: structure.predicate))

@@ -21,12 +21,11 @@ from workbench.pairs.classifier import PairClassifier
 from workbench.pairs.direction import LINKED, Reading
 from workbench.pairs.instances import Column, given_trees, turned, viewers
 from workbench.pairs.pair_tree import PairTree
-from workbench.pairs.recipe import GIVEN_VIEW
+from workbench.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view
 from workbench.stages.ingest import typed_records
 from workbench.stages.models import Model
 from workbench.stages.parsing import parse_of
 from workbench.stages.prediction import predict_records
-from workbench.stages.training import KernelChoice
 
 
 class Explained(NamedTuple):
@@ -85,8 +84,10 @@ def find_pair(
 
 def tree_of(sentence: Sentence, parse: Parse, pair: Pair, view: str, model: Model) -> PairTree:
     """One view of a pair. A line of trees gives its first for any view of text."""
+    given = view.startswith(GIVEN_VIEW)
+    check_view(view, len(sentence.trees) if given else 0)
     if sentence.trees:
-        name = view if view.startswith(GIVEN_VIEW) else f"{GIVEN_VIEW}1"
+        name = view if given else f"{GIVEN_VIEW}1"
         tree = Tree.parse(given_trees(sentence, [name])[0])
         return PairTree(tree, (None,) * len(tree))
     return viewers(sentence, parse, model.find_structures(sentence, parse), [pair])[0].view(view)
@@ -167,8 +168,6 @@ def comparison_kernel(model: Model, choice: KernelChoice) -> tuple[str, Kernel]:
     if model.pairs and len(parts) == 1:
         view, settings = model.pairs.views[0], parts[0].kernel.settings()
     settings |= choice.settings() | ({"name": choice.kernel} if choice.kernel else {})
-    if choice.view and not choice.view.startswith(GIVEN_VIEW):
-        choice.recipe()  # Refuses an unknown view.
     return choice.view or view, make_kernel(**settings)
 
 

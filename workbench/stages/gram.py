@@ -10,10 +10,10 @@ from kernels.compiling import Array
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus
-from workbench.pairs.recipe import GIVEN_VIEW
+from workbench.pairs.recipe import GIVEN_VIEW, KernelChoice
 from workbench.stages.export import corpus_trees
 from workbench.stages.kernel_cache import cached_gram
-from workbench.stages.training import KernelChoice, given_count
+from workbench.stages.training import given_count
 from workbench.stages.workers import Workers
 
 

@@ -8,23 +8,21 @@ from pathlib import Path
 
 from store import corpora, documents
 from store.database import Store
-from store.encoding import digest
 from store.errors import CmpwbError
 from store.records import Corpus, Record, Sentence
-from store.sentences import load_mentions
 from workbench.formats.checks import check_record
 from workbench.formats.readers import input_files, read
 from workbench.formats.source import ReadOptions, Rejected, RowError, display
 from workbench.language.mentions import MentionFinder
 from workbench.language.parser_folder import BUNDLED
 from workbench.language.sentences import split_sentences, strip_html
+from workbench.stages.mentions import Entities, find_mentions
 from workbench.stages.progress import Progress, silent
 
 BATCH = 2000
 _BATCH_CHARS = 4_000_000
 _FIELDS = [field.name for field in fields(Record)]
 
-Entities = dict[str, list[str]]
 OnReject = Callable[[Path, Rejected], None]
 
 
@@ -160,41 +158,3 @@ def _batched(records: Iterator[Record]) -> Iterator[list[Record]]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def corpus_finder(store: Store, corpus: Corpus) -> MentionFinder:
-    return MentionFinder(corpus.entities, corpora.subjects(store, corpus))
-
-
-def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> None:
-    """Search the sentences that this list has not searched; only changed ones are rewritten."""
-    subjects = corpora.subjects(store, corpus)
-    key = digest(corpus.entities, subjects)
-    through, done, finder = documents.found_through(store, corpus, key), 0, None
-    while rows := documents.texts_to_search(store, corpus, after=through, limit=5 * BATCH):
-        finder = finder or MentionFinder(corpus.entities, subjects)
-        before = load_mentions(store, [number for number, _, _ in rows])
-        changed = [
-            Sentence(id="", text=text, number=number, mentions=mentions)
-            for number, text, subject in rows
-            if (mentions := finder.find(text, subject)) != before.get(number, ())
-        ]
-        through, done = rows[-1][0], done + len(rows)
-        documents.replace_mentions(store, corpus, changed, finder=key, through=through)
-        progress("Finding mentions", done, None)
-
-
-def ready_corpus(store: Store, name: str, progress: Progress = silent) -> Corpus:
-    """The named corpus, with any mention finding that was interrupted now finished."""
-    corpus = corpora.get_corpus(store, name)
-    find_mentions(store, corpus, progress)
-    return corpus
-
-
-def set_entities(
-    store: Store, corpus: Corpus, entities: Entities | None, progress: Progress
-) -> Corpus:
-    corpus = corpus._replace(entities=entities)
-    corpora.update_corpus(store, corpus)
-    find_mentions(store, corpus, progress)
-    return corpus

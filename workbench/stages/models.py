@@ -1,10 +1,8 @@
 """A model as users name it: a pair classifier, a structure model, or both, in one file."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 import numpy as np
 
@@ -21,11 +19,8 @@ from workbench.pairs.classifier import PairClassifier
 from workbench.pairs.instances import given_trees, view_trees, viewers
 from workbench.pairs.recipe import GIVEN_VIEW
 from workbench.pairs.views import VIEWS
+from workbench.stages.model_identity import BUNDLED_FILE, file_digest
 from workbench.structures.model import StructureModel
-
-ASSETS = Path(__file__).parents[1] / "assets"
-# A pair model carries the structure model that it was trained with, so this one file is both.
-BUNDLED_FILE = ASSETS / "pairs.cmpwb"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +36,7 @@ class Model:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.blake2b(self.content, digest_size=12).hexdigest()
+        return file_digest(self.content)
 
     @property
     def parser(self) -> str:
@@ -114,7 +109,7 @@ def model_bytes(
 
 
 def structures_digest(structures: StructureModel) -> str:
-    return hashlib.blake2b(pack(*structures.to_arrays()), digest_size=12).hexdigest()
+    return file_digest(pack(*structures.to_arrays()))
 
 
 @lru_cache(4)

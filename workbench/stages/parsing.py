@@ -18,9 +18,7 @@ BATCH = 128
 def parse_sentences(parser: tuple[str, bool], sentences: Sequence[Sentence]) -> list[Parse]:
     """`parser` is its name and whether to use a GPU. Sentences that have a parse keep it."""
     lacking = [
-        Unparsed(s.text, s.tokens, tuple(m.span for m in s.mentions or () if m.span))
-        for s in sentences
-        if not s.parse and not s.trees
+        Unparsed(s.text, s.tokens, s.spans) for s in sentences if not s.parse and not s.trees
     ]
     made = iter(load_parser(*parser).parse(lacking) if lacking else ())
     return [s.parse or (() if s.trees else next(made)) for s in sentences]
@@ -70,4 +68,4 @@ def parse_of(store: Store, sentence: Sentence, parser: str) -> Parse:
 
 
 def _fitted(sentence: Sentence, parse: Parse) -> Parse:
-    return fit_parse(sentence.text, parse, [m.span for m in sentence.mentions or () if m.span])
+    return fit_parse(sentence.text, parse, sentence.spans)

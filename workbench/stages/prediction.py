@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from store.database import Store
+from store.documents import found_texts
 from store.predictions import add_analyses, load_analyses, unpredicted
 from store.records import Analysis, Corpus, Parse, Record, Sentence
 from store.sentences import batches, sentence_numbers
@@ -26,8 +27,7 @@ def numbers_to_predict(store: Store, corpus: Corpus, *, everything: bool) -> lis
     if everything:
         return sentence_numbers(store, corpus)
     needed = set(sentence_numbers(store, corpus, "needed"))
-    rest = [number for number in sentence_numbers(store, corpus) if number not in needed]
-    needed.update(s.number for batch in batches(store, rest) for s in batch if _may_compare(s.text))
+    needed.update(number for number, text in found_texts(store, corpus) if _may_compare(text))
     return sorted(needed)
 
 

@@ -1,7 +1,6 @@
 """Training a model on stored corpora."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from store.corpora import holds_trees
@@ -9,7 +8,7 @@ from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Json, Pair, Parse, Sentence
 from store.sentences import Which, get_sentence, sentence_numbers
-from workbench.formats.tree_lines import BINARY_CLASSES
+from workbench.formats.tree_lines import as_labels
 from workbench.language.sentences import fingerprint
 from workbench.pairs.classifier import PairClassifier, train_classifier
 from workbench.pairs.instances import (
@@ -20,46 +19,13 @@ from workbench.pairs.instances import (
     view_trees,
     viewers,
 )
-from workbench.pairs.recipe import GIVEN_VIEW, Recipe, best_recipe, kernel_recipe
-from workbench.pairs.views import VIEWS
+from workbench.pairs.recipe import KernelChoice, Recipe
 from workbench.stages.kernel_cache import cached_gram
 from workbench.stages.models import model_bytes, structures_digest
 from workbench.stages.parsing import parsed_batches
 from workbench.stages.workers import Workers
 from workbench.structures import scheme
 from workbench.structures.model import StructureModel
-
-
-@dataclass(frozen=True, kw_only=True)
-class KernelChoice:
-    """What the user asked for. With nothing set, the best recipe is used."""
-
-    kernel: str | None = None
-    view: str | None = None
-    size: int | None = None
-    distance: int | None = None
-    decay: float | None = None
-    mu: float | None = None
-    C: float | None = None
-
-    def settings(self) -> Json:
-        named = {name: getattr(self, name) for name in ("size", "distance", "decay", "mu")}
-        return {name: value for name, value in named.items() if value is not None}
-
-    def recipe(self, given: int = 0) -> Recipe:
-        """`given` is how many trees each line has, for a corpus of trees."""
-        known = [f"{GIVEN_VIEW}{n + 1}" for n in range(given)] or list(VIEWS)
-        if self.view and self.view not in known:
-            raise CmpwbError(f"There is no view {self.view!r}. Choose from: {', '.join(known)}.")
-        if given or self.kernel or self.view or self.settings():
-            views = [self.view] if self.view else known if given else ["pair-tree"]
-            # The peers do not weight classes, so neither do we on their files.
-            recipe = kernel_recipe(
-                self.kernel or "snk", views, balanced=not given, **self.settings()
-            )
-        else:
-            recipe = best_recipe()
-        return recipe if self.C is None else recipe._replace(C=self.C)
 
 
 def common_parser(corpora: Sequence[Corpus]) -> str:
@@ -132,7 +98,9 @@ def train_pairs(
     ]
     if not examples:
         raise _unlabelled(corpora, "labelled pairs")
-    examples = _signed(examples) if given else examples
+    if given:
+        labels = as_labels([example.category for example in examples])
+        examples = [e._replace(category=label) for e, label in zip(examples, labels, strict=True)]
     workers.progress("Training", 0, None)
     gram = partial(cached_gram, store, jobs=workers.cores)
     classifier = train_classifier(recipe, examples, gram=gram)
@@ -190,14 +158,6 @@ def train_structure_model(
 
 def _card(corpora: Sequence[Corpus], parser: str) -> Json:
     return {"parser": parser, "corpora": [corpus.name for corpus in corpora]}
-
-
-def _signed(examples: list[Example]) -> list[Example]:
-    """The peers write two classes as +1 and -1, or 1 and 0. They are our labels 1 and 0."""
-    categories = {example.category for example in examples}
-    if categories <= set(BINARY_CLASSES) and not {"0", "-1"} <= categories:
-        return [e._replace(category=str(BINARY_CLASSES[e.category])) for e in examples]
-    return examples
 
 
 def _unlabelled(corpora: Sequence[Corpus], what: str) -> CmpwbError:

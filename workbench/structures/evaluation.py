@@ -85,9 +85,9 @@ def score(answers: Iterable[tuple[Example, dict[str, Analysis]]]) -> Json:
     sentences: Counter[bool] = Counter()
     for example, found in answers:
         sentences[example.partial] += 1
-        gold = _facts(as_analysis(Wording(example.parse), example.structures))
+        gold = facts_of(as_analysis(Wording(example.parse), example.structures))
         for system, analysis in found.items():
-            tallies[example.partial][system].add(gold, _facts(analysis))
+            tallies[example.partial][system].add(gold, facts_of(analysis))
     result: Json = {"sentences": sentences.total(), "partial_sentences": sentences[True]}
     for partial, name in ((False, "systems"), (True, "partial")):
         result[name] = {
@@ -96,7 +96,7 @@ def score(answers: Iterable[tuple[Example, dict[str, Analysis]]]) -> Json:
     return result
 
 
-def _facts(analysis: Analysis) -> set[tuple[str, object]]:
+def facts_of(analysis: Analysis) -> set[tuple[str, object]]:
     facts: set[tuple[str, object]] = set()
     for node, (kind, roles) in analysis.items():
         facts.add((kind, node))

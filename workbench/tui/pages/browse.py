@@ -12,6 +12,7 @@ from textual.widgets import Button, Input, Static
 
 from store.browse import Order, Query, entity_counts, has_unpredicted
 from workbench.display.findings import structure_text
+from workbench.display.marking import ROW_HEADER, headline, sides
 from workbench.display.text import inert
 from workbench.structures.scheme import PLAIN, PREDICATE_TYPES
 from workbench.tui.correcting import Labelling
@@ -21,7 +22,6 @@ from workbench.tui.widgets.chips import Chips, chip
 from workbench.tui.widgets.lines import Menu, Prose
 from workbench.tui.widgets.listing import Listing
 from workbench.tui.widgets.outline import Outline
-from workbench.tui.wording import ROW_HEADER, headline, sides
 
 _ORDERS = {"input": "as read", "highest": "score ↓", "lowest": "score ↑", "uncertain": "least sure"}
 _WELCOME = (

@@ -15,6 +15,7 @@ from store.browse import pair_after
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Json
+from workbench.display.marking import lit_sentence
 from workbench.display.text import bar, inert
 from workbench.display.trees import draw_tree
 from workbench.stages.browsing import Subject, find_subject, with_parse
@@ -24,7 +25,6 @@ from workbench.tui.widgets.bars import clickable
 from workbench.tui.widgets.chips import Chips, chip
 from workbench.tui.widgets.lines import Menu, Pane, Prose
 from workbench.tui.widgets.reasons import nearest_to
-from workbench.tui.wording import lit_sentence
 
 if TYPE_CHECKING:
     from workbench.stages.explanation import Compared
@@ -56,9 +56,9 @@ class Shown(NamedTuple):
 
 
 def compare(store: Store, one: Subject, other: Subject, name: str, choice: Json) -> Shown:
+    from workbench.pairs.recipe import KernelChoice
     from workbench.stages.explanation import compare_trees, comparison_kernel, tree_of
     from workbench.stages.models import load_model
-    from workbench.stages.training import KernelChoice
 
     model = load_model(store, name)
     view, kernel = comparison_kernel(model, KernelChoice(**choice))

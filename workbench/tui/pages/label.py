@@ -9,13 +9,13 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from store.browse import Query, count_corrections, place_of
+from workbench.display.marking import ROW_HEADER, headline, sides
 from workbench.stages.browsing import Answer, Subject
 from workbench.tui.correcting import Labelling
 from workbench.tui.widgets.chips import Chips, chip
 from workbench.tui.widgets.lines import Menu, Prose
 from workbench.tui.widgets.listing import Listing
 from workbench.tui.widgets.outline import Outline
-from workbench.tui.wording import ROW_HEADER, headline, sides
 
 
 class LabelScreen(Labelling):

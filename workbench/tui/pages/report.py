@@ -14,13 +14,13 @@ from store.corpora import holds_trees
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus
+from workbench.display.marking import headline, sides
 from workbench.display.text import bar, inert
 from workbench.stages.browsing import ModelTag, Subject, find_subject
 from workbench.tui.correcting import Labelling
 from workbench.tui.dialogs import Ask
 from workbench.tui.page import opener
 from workbench.tui.widgets.lines import Menu, Prose
-from workbench.tui.wording import headline, sides
 
 if TYPE_CHECKING:
     from workbench.reports.report import Matchup, Report

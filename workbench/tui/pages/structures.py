@@ -11,10 +11,10 @@ from textual.containers import Horizontal, Vertical
 from store.browse import Query
 from store.database import Store
 from store.records import Parse, Role, Structure
+from workbench.display import marking
 from workbench.display.text import inert
 from workbench.stages.browsing import Subject, correct_role, inspect_structures, with_parse
 from workbench.structures.scheme import ALLOWED_ROLES, PLAIN, PREDICATE_TYPES
-from workbench.tui import wording
 from workbench.tui.correcting import Correcting
 from workbench.tui.dialogs import Pick
 from workbench.tui.page import opener, step_keys
@@ -43,7 +43,7 @@ class StructuresScreen(Correcting):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows = Listing(self._placed, draw=lambda row: wording.excerpt(row.sentence, None))
+        self.rows = Listing(self._placed, draw=lambda row: marking.excerpt(row.sentence, None))
         self.sentence = Prose("Sentence", classes="sentence")
         self.roles = Menu("Predicates and roles", id="roles")
         self.candidates = Pane("Candidates", id="candidates")
@@ -90,7 +90,7 @@ class StructuresScreen(Correcting):
         sentence, name = subject.sentence, bench.model.name
         source = "" if sentence.structures is None else ", as labelled"
         self.sentence.border_title = f"Sentence {sentence.number or 'typed'}{source}"
-        self.sentence.tell(wording.lit_sentence(sentence, None))
+        self.sentence.tell(marking.lit_sentence(sentence, None))
         self._clear("Working…")
 
         def work(store: Store) -> tuple[Parse, Inspected]:
@@ -133,12 +133,12 @@ class StructuresScreen(Correcting):
             return
         position, _, role = self.slots[self.roles.cursor]
         (structure, inspection), text = self.inspected[position], self.subject.sentence.text
-        marked = wording.marked_structure(text, structure, role.head if role else None)
+        marked = marking.marked_structure(text, structure, role.head if role else None)
         if structure.logical_form:
             marked.append("\n" + inert(structure.logical_form), "bold green")
         self.sentence.tell(marked)
-        self.candidates.show(list(wording.candidate_lines(inspection)))
-        self.decision.tell(Text("\n").join(wording.decision_lines(text, inspection)))
+        self.candidates.show(list(marking.candidate_lines(inspection)))
+        self.decision.tell(Text("\n").join(marking.decision_lines(text, inspection)))
 
     @on(Menu.Moved, "Listing")
     def _select(self, event: Menu.Moved) -> None:
@@ -193,7 +193,7 @@ def _role_line(text: str, name: str, role: Role | None) -> Text:
         return Text(f"  {name:<7} ·", "dim")
     span = role.phrase or role.head
     return Text.assemble(
-        (f"  {name:<7} ", wording.ROLE_STYLES.get(name, wording.OTHER_ROLE)),
+        (f"  {name:<7} ", marking.ROLE_STYLES.get(name, marking.OTHER_ROLE)),
         inert(span.of(text)) if span else "(unsaid)",
         (f"  {role.argument or ''}", "dim"),
     )

@@ -10,10 +10,10 @@ from rich.text import Text
 
 from store.browse import Query, Row, list_places, load_rows
 from store.database import Store
+from workbench.display.marking import row_line
 from workbench.stages.browsing import Subject
 from workbench.tui.page import Page
 from workbench.tui.widgets.lines import Menu
-from workbench.tui.wording import row_line
 
 FIRST = 200
 _BLOCK = 16

@@ -11,12 +11,12 @@ from textual.containers import Horizontal, Vertical
 from store.database import Store
 from store.records import Parse
 from store.sentences import get_pair
+from workbench.display.marking import excerpt, headline, sides
 from workbench.display.text import bar, inert
 from workbench.display.trees import draw_parse, draw_tree
 from workbench.stages.browsing import Subject, pairs_with_fragment, with_parse
 from workbench.tui.page import Page
 from workbench.tui.widgets.lines import Menu, Pane, Prose
-from workbench.tui.wording import excerpt, headline, sides
 
 if TYPE_CHECKING:
     from workbench.stages.explanation import Explained
