@@ -59,7 +59,8 @@ def describe_corpus(store: Store, corpus: Corpus) -> Json:
         "parsed": "sentences s WHERE corpus_id = ?"
         " AND EXISTS (SELECT 1 FROM parses p WHERE p.parse_key = s.parse_key)",
         "pairs": "pairs WHERE corpus_id = ?",
-        "labelled": "pairs WHERE corpus_id = ? AND label IS NOT NULL",
+        "labelled": "pairs p WHERE corpus_id = ? AND (label NOTNULL OR key = 'tree' AND"
+        " (SELECT given ->> 'category' FROM sentences WHERE id = p.sentence_id) NOTNULL)",
         "corrections": "corrections c CROSS JOIN sentences s ON s.id = c.sentence_id"
         " WHERE current AND corpus_id = ?",
     }

@@ -34,6 +34,8 @@ def first_pair(text):
         ("I prefer the X2 to the Z5.", "a"),
         ("Compared to the X2, the Z5 is much faster.", "b"),
         ("Compared to the X2, the Z5 is slow.", "a"),
+        ("Compared to the X2, the Z5 is less reliable outdoors.", "a"),
+        ("No way is the X2 a better camera than the Z5.", "b"),
         ("Is the X2 better than the Z5?", None),
         ("The X2 is as good as the Z5.", None),
         ("The X2 is taller than the Z5.", None),

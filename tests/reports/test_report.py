@@ -59,7 +59,7 @@ def test_filters_and_groups(reviews):
 
 def test_a_correction_to_one_copy_overrides_the_model(reviews):
     records = reviews.lines("predict", "--corpus", "c")
-    reviews("label", records[1]["pairs"][0]["id"], "--winner", "b")
+    reviews("label", records[1]["pairs"][0]["id"], "--winner", "z5")
     assert sorted(tally(reviews.json("report", "--corpus", "c"))) == [
         ("Acme Z5", 2, 2),
         ("Nikon D90", 2, 2),
@@ -124,3 +124,14 @@ def test_labels_that_name_no_winner_leave_it_to_the_model(cmpwb, tmp_path):
     assert tally(cmpwb.json("report", "--corpus", "c")) == [("Z5", 1, 0), ("X2", 0, 1)]
     cmpwb("label", "1:4-6:26-28", "--winner", "none")
     assert tally(cmpwb.json("report", "--corpus", "c")) == []
+
+
+def test_products_that_never_meet_are_in_different_leagues():
+    ranking = rank([("a", "b"), ("b", "c"), ("x", "y")])
+    assert {entry.entity: entry.league for entry in ranking} == {
+        "a": 1,
+        "b": 1,
+        "c": 1,
+        "x": 2,
+        "y": 2,
+    }

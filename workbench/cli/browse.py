@@ -111,7 +111,9 @@ def browse(
                 for row in rows:
                     show_json(row_json(row))
             else:
-                cells = ((r.id, *row_cells(r), sentence_text(r.sentence, r.pair)) for r in rows)
+                cells = (
+                    (r.id, *row_cells(r), sentence_text(r.sentence, r.pair)[:700]) for r in rows
+                )
                 show(table(None, ["id", "label", "model", "score", "text"], cells))
         if len(shown) < len(places) or not places:
             say(f"{len(shown):,} of {len(places):,} rows." if places else "Nothing matches.")
@@ -179,7 +181,7 @@ def label(
     ] = False,
     reject: Annotated[bool, Option("--reject", help="It is no comparison.")] = False,
     winner: Annotated[
-        Literal["a", "b", "none"] | None, Option(help="It is a comparison, with this winner.")
+        str | None, Option(metavar="WHO", help="It is a comparison, won by a, b, none or a name.")
     ] = None,
     role: Annotated[
         str | None,
@@ -195,7 +197,7 @@ def label(
     """Correct a pair or a role. Corrections override predictions and feed the next training."""
     from store.corrections import undo_correction
     from workbench.display.findings import verdict
-    from workbench.stages.browsing import label_pair, model_tag
+    from workbench.stages.browsing import label_pair, model_tag, winner_answer
 
     if sum(map(bool, (accept, reject, winner, role, undo))) != 1 or bool(wanted) == undo:
         raise BadParameter(
@@ -210,7 +212,7 @@ def label(
             result, words = _correct_role(store, wanted, role, predicate, model)
         else:
             answer: Answer = "accept" if accept else "reject"
-            answer = "tie" if winner == "none" else winner or answer
+            answer = winner_answer(store, wanted, winner) if winner else answer
             sentence, pair, _ = label_pair(store, wanted, answer, model_tag(store, model))
             assert pair
             result = {"id": wanted, "label": pair.label, "winner": pair.winner}

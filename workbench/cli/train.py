@@ -104,6 +104,11 @@ def evaluate(
             f"Warning: the model was trained on {result['overlap']:,} of these sentences, so the "
             "scores flatter it."
         )
+    if result.get("structures_overlap"):
+        say(
+            f"Note: winners are read with a structure model that saw "
+            f"{result['structures_overlap']:,} of these sentences, though not their pair labels."
+        )
     if as_json:
         show_json(result)
     else:

@@ -27,7 +27,7 @@ def ranking_table(report: Report, top: int, prefix: str = "") -> Table:
     rows: list[list[str | Text]] = [
         [
             str(place),
-            entry.entity,
+            report.place_name(entry),
             f"{entry.wins:,}",
             f"{entry.losses:,}",
             f"{entry.strength:+.2f} ±{entry.high - entry.strength:.2f}",
@@ -39,7 +39,9 @@ def ranking_table(report: Report, top: int, prefix: str = "") -> Table:
     ]
     cut = f" (top {top} of {len(report.ranking):,})" if len(report.ranking) > top else ""
     title = f"{prefix}Ranking from {len(report.wins):,} comparisons{cut}"
-    return table(title, ["#", "product", "wins", "losses", "strength", "95% interval"], rows)
+    result = table(title, ["#", "product", "wins", "losses", "strength", "95% interval"], rows)
+    result.caption, result.caption_justify = report.caveat or None, "left"
+    return result
 
 
 def matchup_table(report: Report, top: int) -> Table:

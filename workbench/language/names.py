@@ -23,7 +23,7 @@ _FEATURES = """battery price quality screen sound size weight speed performance 
     picture photo video autofocus focus zoom lens flash colour color noise bass comfort fit display
     setup shipping service support value range signal call delivery life storage memory camera phone
     iso lcd led oled usb hdmi gps slr dslr raw jpeg jpg af hd hdr sd cf aa aaa tv pc cpu gpu ram ui
-    anc eq evf dvd cd"""
+    anc eq evf dvd cd app apps game product"""
 _NEVER = frozenset(f"{_FUNCTION_WORDS} {_FEATURES}".split())
 _SUBJECT_ENDS = re.compile(
     r"['’]s\b|,? (?:and|or|vs\.?|versus|over|(?:[a-z]+ly )?(?:is|was|are|were|has|had|have|can|will"

@@ -109,6 +109,9 @@ def _cue(layout: Layout, node: int, structure: Structure) -> Cue:
     sign = sign or welcome(word, measured, whole=said_of_product)
     if not sign and quality != node and layout.words[quality].upos == "VERB":
         sign = welcome(layout.words[quality].lemma.lower(), [])
+    if not sign and quality != node and kind in ("less", "at_least") and not is_neutral(word):
+        # "Less grippy" and "not as grippy" are nearly always said of something wanted.
+        sign = 1
     factor = layout.lower(node - 1) if kind == "at_least" else ""
     if kind in ("less", "at_most") or text == "least" or factor in _FRACTIONS:
         sign = -sign

@@ -12,7 +12,7 @@ _NEGATIONS |= frozenset("nt cant isnt arent wasnt doesnt dont didnt wont couldnt
 _EMPTY = frozenset(
     """one thing choice option bet pick buy deal job lot bit way camera phone product app model
     language alternative version be have do get make seem feel find give offer work time me
-    opinion far use""".split()
+    opinion far use like love enjoy prefer think know say become go come want""".split()
 )
 _CLAUSES = ("parataxis", "advcl", "ccomp", "acl")
 _JOINS = frozenset(("and", "or", "nor", "/", "&", "even"))
@@ -92,11 +92,16 @@ def denial(layout: Layout, node: int, reach: int = 4) -> int | None:
 
 
 def disbelieved(layout: Layout, node: int) -> bool:
-    """Whether the word follows "I don't think" or "can't say" in the same breath."""
+    """Whether the word follows "I don't think", or "no way is", in the same breath."""
+    start = clause_around(layout, node).start
+    opening = [layout.lower(n) for n in range(start, min(node, start + 4))]
+    inverted = any(layout.words[n].upos == "AUX" for n in range(start, min(node, start + 4)))
+    if inverted and (opening[0] in ("never", "not") or opening[:2] == ["no", "way"]):
+        return "only" not in opening
     return any(
         layout.lower(n) in ("think", "say", "believe", "find", "feel")
         and denial(layout, n, reach=2) is not None
-        for n in range(clause_around(layout, node).start, node)
+        for n in range(start, node)
     )
 
 

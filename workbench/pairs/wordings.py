@@ -39,7 +39,7 @@ _WORDINGS = {
     # These say "level with", so they are a defeat only when denied.
     "level": _pattern(
         "(?:compete|keep up|keep pace)~ with|candle to|(?:touch|match|rival|equal)~",
-        "(?:come|be|even|anywhere) (?:close to|near)|nowhere near(?! as)",
+        "(?:come|be|even|anywhere) (?:close to|near)|come close|nowhere near(?! as)",
         "(?<=not )compare (?:to|with)",
         "(?:measure|live|stack)~ up (?:to|against)|on (?:a )?par with|in the same league as",
     ),
@@ -112,6 +112,9 @@ def _set_wordings(layout: Layout, lemmas: list[str]) -> Iterator[Cue]:
     for kind, pattern in _WORDINGS.items():
         for first, last in _matches(pattern, lemmas):
             if not (ground := scope.object_after(layout, last)):
+                # "The Z5 doesn't come close" leaves unsaid what it is beaten by.
+                if kind == "level" and scope.denial(layout, first) is not None:
+                    yield _worded(layout, kind, first, last, ground, 0)
                 continue
             passive = "by" in lemmas[last + 1 : min(ground)] and layout.words[first].upos != "NOUN"
             yield _worded(layout, kind, first, last, ground, _SIGNS[kind] * (-1 if passive else 1))
@@ -171,6 +174,8 @@ def _contrasted(layout: Layout, lemmas: list[str], cues: list[Cue]) -> list[Cue]
     """Give "compared to X" as the ground to cues that have none, or let it be a cue itself."""
     for first, last in _matches(_CONTRAST, lemmas):
         if not (ground := scope.object_after(layout, last)):
+            continue
+        if any(cue.ground & ground and cue.sign for cue in cues):
             continue
         near = [cue for cue in cues if not cue.ground and abs(cue.node - last) <= 14]
         if any(cue.sign for cue in near):

@@ -73,7 +73,8 @@ def _ranking(report: Report) -> Iterator[str]:
     for place, entry in enumerate(report.ranking, 1):
         colour = "var(--a)" if entry.strength >= 0 else "var(--b)"
         yield (
-            f'<tr><td class="n">{place}<td>{escape(entry.entity)}<td class="n">{entry.wins:,}'
+            f'<tr><td class="n">{place}<td>{escape(report.place_name(entry))}'
+            f'<td class="n">{entry.wins:,}'
             f'<td class="n">{entry.losses:,}<td class="n">{entry.strength:+.2f}<td>'
             f'<svg role="img"><title>{entry.low:+.2f} to {entry.high:+.2f}</title>'
             '<line x1="50%" x2="50%" y1="-8" y2="24" stroke="#8888"/>'
@@ -81,7 +82,7 @@ def _ranking(report: Report) -> Iterator[str]:
             f'stroke-width="2"/><circle cx="{x(entry.strength)}" cy="8" r="5" '
             f'fill="{colour}"/></svg>\n'
         )
-    yield "</table>"
+    yield f'</table><p class="note">{report.caveat}</p>'
 
 
 def _summary(name: str, matchup: Matchup, largest: int) -> str:

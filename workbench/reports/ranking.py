@@ -16,7 +16,10 @@ _JOINT = 1500
 
 
 class Rank(NamedTuple):
-    """`low` and `high` bound a 95% interval on the strength."""
+    """`low` and `high` bound a 95% interval on the strength.
+
+    Products share a `league` if a chain of comparisons links them. The largest league is 1.
+    """
 
     entity: str
     wins: int
@@ -24,12 +27,14 @@ class Rank(NamedTuple):
     strength: float
     low: float
     high: float
+    league: int
 
 
 def rank(results: Iterable[tuple[str, str]]) -> list[Rank]:
     """From (winner, loser) results, best first."""
     from scipy.optimize import minimize
     from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import connected_components
     from scipy.special import expit
 
     games = Counter(results)
@@ -58,11 +63,16 @@ def rank(results: Iterable[tuple[str, str]]) -> list[Rank]:
     # Only differences mean anything, so strengths are measured from their mean.
     variance[top] = covariance.diagonal() - 2 * covariance.mean(axis=1) + covariance.mean()
     margins = _Z_95 * np.sqrt(variance)
+    parts = connected_components(links, directed=False)[1].tolist()
+    leagues = {part: n for n, (part, _) in enumerate(Counter(parts).most_common(), 1)}
     wins, losses = np.bincount(winners, counts, n), np.bincount(losers, counts, n)
-    ranks = [
-        Rank(
-            name, int(wins[i]), int(losses[i]), *(round(float(s + d), 3) + 0.0 for d in (0, -m, m))
+    ranks = []
+    for i, name in enumerate(names):
+        # Adding zero turns -0.0 into 0.0.
+        strength, low, high = (
+            round(float(strengths[i] + k * margins[i]), 3) + 0.0 for k in (0, -1, 1)
         )
-        for i, (name, s, m) in enumerate(zip(names, strengths, margins, strict=True))
-    ]
+        ranks.append(
+            Rank(name, int(wins[i]), int(losses[i]), strength, low, high, leagues[parts[i]])
+        )
     return sorted(ranks, key=lambda r: (-r.strength, r.losses - r.wins, r.entity))

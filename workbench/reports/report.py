@@ -67,6 +67,16 @@ class Report:
     def ranking(self) -> list[Rank]:
         return rank((win.winner, win.loser) for win in self.wins)
 
+    def place_name(self, entry: Rank) -> str:
+        """The product, with its league if there are several."""
+        return f"{entry.entity} (league {entry.league})" if self.caveat else entry.entity
+
+    @cached_property
+    def caveat(self) -> str:
+        leagues = max((entry.league for entry in self.ranking), default=1)
+        apart = f"No comparison links these {leagues:,} leagues, so read each on its own."
+        return apart if leagues > 1 else ""
+
     @cached_property
     def matchups(self) -> list[Matchup]:
         """The most compared first, each with its higher-ranked product as `a`."""

@@ -16,6 +16,7 @@ from store.parses import load_parses
 from store.predictions import load_analyses
 from store.records import Corpus, Json, Pair, Parse, Sentence, Side, Span, Structure
 from store.sentences import get_pair, get_sentence
+from workbench.language.entities import Key, name_key
 from workbench.language.parser_folder import BUNDLED, parser_key
 from workbench.language.tokens import fit_parse
 from workbench.stages.model_identity import BUNDLED_FILE, file_digest
@@ -149,6 +150,23 @@ def pairs_with_fragment(
                 for batch in pairs_containing(store, corpus, model, wanted):
                     found |= dict.fromkeys(batch)
     return tuple(found)
+
+
+def winner_answer(store: Store, pair_id: str, winner: str) -> Answer:
+    """What `a`, `b`, `none` or one of the two products' names comes to."""
+    sentence, pair, _ = find_subject(store, pair_id)
+    answers: dict[Key, Answer] = {("a",): "a", ("b",): "b", ("none",): "tie"}
+    names = []
+    if pair and sentence.mentions:
+        sides: tuple[tuple[Answer, int], ...] = (("a", pair.a), ("b", pair.b))
+        for side, position in sides:
+            mention = sentence.mentions[position]
+            names.append(f"{side} is {mention.name(sentence.text)}")
+            for name in (mention.entity, mention.span and mention.span.of(sentence.text)):
+                answers.setdefault(name_key(name or side), side)
+    if name_key(winner) not in answers:
+        raise CmpwbError(f"The winner must be a, b, none or a name. {'; '.join(names)}")
+    return answers[name_key(winner)]
 
 
 def label_pair(store: Store, pair_id: str, answer: Answer, model: ModelTag) -> Subject:

@@ -43,7 +43,8 @@ def overall_scores(gold: Sequence[str], predicted: Sequence[str]) -> Json:
 def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Json:
     """Pairs, structures or both: whatever the corpus has gold for and the model predicts.
 
-    `overlap` counts the scored sentences that some part of the model was trained on.
+    `overlap` counts the scored sentences that what decides their scores was trained on, and
+    `structures_overlap` those of the pairs that the structure model was.
     """
     result: Json = {"corpus": corpus.name, "model": model.name, "overlap": 0}
     numbers = sentence_numbers(store, corpus, "all" if holds_trees(store, corpus) else "labelled")
@@ -55,7 +56,7 @@ def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Js
 
         examples = structure_examples(store, [corpus], model.parser, workers)
         result["structures"] = evaluate_structures(model.structures, examples)
-        seen = model.seen((example.text for example in examples), by_pairs=False)
+        seen = model.seen((example.text for example in examples), pairs=False)
         result["overlap"] = max(result["overlap"], seen)
     if not {"pairs", "structures"} & set(result):
         raise CmpwbError(
@@ -80,7 +81,12 @@ def _score_pairs(store: Store, numbers: Sequence[int], model: Model) -> Json:
             sentences.append((any(p.label for p, _ in own), any(g.label for _, g in own)))
     if not scored:
         return {}
-    result: Json = {"overlap": model.seen(texts)}
+    # Structures bear on a pair's score only through the verdict view, but always on its winner.
+    reads = model.pairs is not None and "verdict" in model.pairs.views
+    result: Json = {
+        "overlap": model.seen(texts, structures=reads),
+        "structures_overlap": model.seen(texts, pairs=False),
+    }
     if scored[0][1].category is not None:
         result["pairs"] = overall_scores(categories, [guess.category or "" for _, guess in scored])
     else:

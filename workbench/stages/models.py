@@ -48,10 +48,10 @@ class Model:
         views = self.pairs.views if self.pairs else ()
         return digest(self.parser, views, self.card.get("structures_digest")).hex()
 
-    def seen(self, texts: Iterable[str], *, by_pairs: bool = True) -> int:
-        """How many of these sentences some part of the model was trained on."""
-        known = [self.trained_on] if by_pairs else []
-        known += [self.structures.trained_on] if self.structures else []
+    def seen(self, texts: Iterable[str], *, pairs: bool = True, structures: bool = True) -> int:
+        """How many of these sentences the chosen parts of the model were trained on."""
+        known = [self.trained_on if pairs else self.trained_on[:0]]
+        known += [self.structures.trained_on] if structures and self.structures else []
         prints = np.fromiter(map(fingerprint, texts), np.uint64)
         return int(np.isin(prints, np.concatenate(known)).sum())
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain, count
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from store.browse import corpus_names_with_labels
+from store.browse import corpus_names_with_labels, count_corrections
 from store.corpora import list_corpora
 from store.corrections import undo_correction
 from store.database import Store
@@ -57,10 +58,13 @@ class Correcting(Page):
         taught = bench.model.card.get("corpora", ())
         kept = [corpus.name for corpus in list_corpora(bench.store) if corpus.name in taught]
         labelled = corpus_names_with_labels(bench.store) if self.TASK == "pairs" else []
-        sets = (tuple(sorted({here, *others})) for others in (kept, labelled, ()))
+        sets = [tuple(sorted({here, *others})) for others in (kept, labelled, ())]
+        if kept and self.TASK == "pairs" and not count_corrections(bench.store, bench.corpus):
+            # A corpus that is only being looked at may be the model's test set.
+            sets.insert(0, tuple(kept))
         choices = {names: ", ".join(names) for names in sets}
         if len(choices) == 1:
-            self._name_model((here,))
+            self._name_model(sets[0])
         else:
             bench.push_screen(
                 Pick(f"Train {self.TASK} on the labels of", choices), self._name_model
@@ -71,8 +75,10 @@ class Correcting(Page):
         if corpora:
             own = model.card.get("task") == self.TASK
             question = f"It learns only from the labels in {', '.join(corpora)}, yours included."
-            question += f" Keeping the name replaces {model.name}." * own
-            ask = Ask("Name the new model", question, model.name if own else f"my-{self.TASK}")
+            question += f" The name {model.name} would replace that model." * own
+            names = chain([f"my-{self.TASK}"], (f"my-{self.TASK}-{n}" for n in count(2)))
+            free = next(name for name in names if not model_digest(self.bench.store, name))
+            ask = Ask("Name the new model", question, free)
             self.bench.push_screen(ask, partial(self._train, corpora))
 
     def _train(self, corpora: tuple[str, ...], name: str | None) -> None:

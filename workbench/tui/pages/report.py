@@ -1,5 +1,6 @@
 """Report: the ranking, a product's head-to-head counts, and the quotes behind each count."""
 
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -119,14 +120,14 @@ class ReportScreen(Labelling):
             return
         self.report = report
         reach = max(max(-entry.low, entry.high) for entry in ranking)
-        longest = max(Text(entry.entity).cell_len for entry in ranking)
+        longest = max(Text(report.place_name(entry)).cell_len for entry in ranking)
 
         def line(index: int) -> Text:
             entry, room = ranking[index], self.ranking.size.width - 21
             name = min(longest, max(12, room // 2))
             return Text.assemble(
                 (f"{index + 1:>2} ", "dim"),
-                _padded(entry.entity, name, "bold"),
+                _padded(report.place_name(entry), name, "bold"),
                 f" {entry.wins:>3}–{entry.losses:<3} {entry.strength:+.2f} ",
                 (
                     interval_plot(entry, reach, room - name) if room - name >= 9 else "",
@@ -241,16 +242,17 @@ class ReportScreen(Labelling):
         self.bench.push_screen(Ask("Keep reviews where", question, "".join(self.where)), answered)
 
     def action_export(self) -> None:
-        bench, report = self.bench, self.report
-        if report is None:
+        bench = self.bench
+        if bench.corpus is None:
             return
+        options = [f"--corpus={bench.corpus.name}", f"--model={bench.model.name}"]
+        options += [f"--where={test}" for test in (self.report.where if self.report else ())]
 
         def answered(name: str | None) -> None:
             if name:
-                options = [f"--corpus={report.corpus.name}", f"--model={report.model}"]
-                options += [f"--where={test}" for test in report.where]
                 command = ["report", *options, f"--out={Path(name).expanduser()}"]
                 bench.start_job(f"Writing {name}", command)
 
         question = "A new file that ends in .html, .xlsx or .csv."
-        bench.push_screen(Ask("Export the report", question, "report.html"), answered)
+        free = next(name for n in count(1) if not Path(name := f"report-{n}.html").exists())
+        bench.push_screen(Ask("Export the report", question, free), answered)
