@@ -56,8 +56,12 @@ def gram(options: argparse.Namespace) -> None:
 def threads(options: argparse.Namespace) -> None:
     """Two threads against one, by the wall clock. It needs two idle cores."""
     for name in ("snk-lookahead", "snk", "sst", "pt"):
-        jobs = (partial(make_kernel(name).gram, options.trees, jobs=n) for n in (1, 2))
-        one, two = (best_time(job, clock=time.perf_counter, runs=20) for job in jobs)
+        jobs = [partial(make_kernel(name).gram, options.trees, jobs=n) for n in (1, 2)]
+        # Taking turns keeps a slow spell of the machine from falling on one side only.
+        turns = [
+            [best_time(job, clock=time.perf_counter, runs=2) for job in jobs] for _ in range(15)
+        ]
+        one, two = np.median(turns, axis=0)
         print(f"{name:14} {one * 1000:7.1f} ms, then {two * 1000:7.1f} ms: {one / two:.2f} times")
 
 

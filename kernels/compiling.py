@@ -1,7 +1,9 @@
 """How this package uses numba: compiled on first use, cached, and run in ordinary threads."""
 
+import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import Any, ParamSpec, TypeVar, cast
 
 from numba import njit
@@ -28,5 +30,10 @@ def in_threads(
     """Map in order. numba's own pool resets torch's thread count and aborts after a fork."""
     if jobs == 1:
         return [function(task) for task in tasks]
-    with ThreadPoolExecutor(jobs) as pool:
-        return list(pool.map(function, tasks))
+    return list(_pool(jobs, os.getpid()).map(function, tasks))
+
+
+@lru_cache(1)
+def _pool(jobs: int, process: int) -> ThreadPoolExecutor:
+    """Kept, because new threads cost as much as a small matrix. A fork gets its own."""
+    return ThreadPoolExecutor(jobs)
