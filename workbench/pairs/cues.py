@@ -7,7 +7,7 @@ from store.records import Span, Structure
 from workbench.language.lexicon import is_graded
 from workbench.pairs import scope
 from workbench.pairs.layout import Layout
-from workbench.pairs.preference import is_neutral, welcome
+from workbench.pairs.preference import is_neutral, is_wanted, welcome
 from workbench.pairs.scope import Nodes
 from workbench.structures.scheme import COMPARATIVES, MEASUREMENTS
 
@@ -112,6 +112,9 @@ def _cue(layout: Layout, node: int, structure: Structure) -> Cue:
     if not sign and quality != node and kind in ("less", "at_least") and not is_neutral(word):
         # "Less grippy" and "not as grippy" are nearly always said of something wanted.
         sign = 1
+    if text in _FEWER and quality == node and about and not any(map(is_wanted, measured)):
+        # People mostly count what they want fewer of, unless it is known to be wanted.
+        sign = -1
     factor = layout.lower(node - 1) if kind == "at_least" else ""
     if kind in ("less", "at_most") or text == "least" or factor in _FRACTIONS:
         sign = -sign
@@ -132,9 +135,10 @@ def _cue(layout: Layout, node: int, structure: Structure) -> Cue:
     figures = (scope.mentions_under(layout, figure, node) - ground) or scope.subjects_of(
         layout, node
     )
-    if not ground and figure is not None and layout.lower(figure) in ("former", "latter"):
-        two = sorted(n for n in layout.mentioned if n < figure)[-2:]
-        two = two if layout.lower(figure) == "former" else two[::-1]
+    pointer = next((n for n in scope.clause_around(layout, node) if _points_back(layout, n)), node)
+    if not ground and pointer < node:
+        two = sorted(n for n in layout.mentioned if n < pointer)[-2:]
+        two = two if layout.lower(pointer) in ("former", "first") else two[::-1]
         figures, ground = frozenset(two[:1]), frozenset(two[1:])
     if figure in layout.mentioned and layout.words[node].head == figure:
         # "A better Z5" is something else, measured against the Z5.
@@ -155,6 +159,14 @@ def _cue(layout: Layout, node: int, structure: Structure) -> Cue:
         negated,
         level,
         not sign and is_neutral(word),
+    )
+
+
+def _points_back(layout: Layout, node: int) -> bool:
+    """As in "the latter" and "the second one"."""
+    ordinal = layout.lower(node) in ("first", "second") and layout.lower(node + 1) in ("one", "is")
+    return ordinal or (
+        layout.lower(node) in ("former", "latter") and layout.lower(node - 1) == "the"
     )
 
 

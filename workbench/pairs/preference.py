@@ -50,6 +50,14 @@ _UNWELCOME = frozenset(
     boilerplate vibration fringing vignetting
     headache fatigue cut skip lock hang fuel electricity""".split()
 )
+_WANTED = frozenset(
+    """feature option setting control mode port slot connector accessory app library plugin tool
+    game channel content choice detail resolution pixel megapixel range reach zoom storage memory
+    ram capacity room space legroom power torque horsepower bass volume grip traction suction
+    support cushioning padding coverage signal speed bandwidth battery life runtime mileage mile
+    hour colour color contrast brightness light depth flavour flavor function
+    functionality value performance quality update band warmth last hold offer like""".split()
+)
 _HASTE = frozenset(("fast", "quick", "quickly", "soon", "easy", "easily", "early"))
 _SEEMS = frozenset(("feel", "look", "seem", "sound", "build", "plastic"))
 _SIZES = frozenset(("big", "large", "small", "tiny"))
@@ -81,6 +89,11 @@ def welcome(quality: str, measured: list[str], *, whole: bool = False) -> int:
 def is_neutral(quality: str) -> bool:
     """Whether a quality that `welcome` gave 0 is known to have no better end, and not unknown."""
     return base_form(quality) in _QUALITIES or base_form(quality) in _AMOUNTS
+
+
+def is_wanted(lemma: str) -> bool:
+    lemma = lemma if lemma in _WANTED else lemma.removesuffix("s")
+    return lemma in _WANTED or polarity(lemma) > 0.1
 
 
 def unwelcome(lemma: str) -> bool:

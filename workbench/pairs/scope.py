@@ -96,10 +96,10 @@ def disbelieved(layout: Layout, node: int) -> bool:
     start = clause_around(layout, node).start
     opening = [layout.lower(n) for n in range(start, min(node, start + 4))]
     inverted = any(layout.words[n].upos == "AUX" for n in range(start, min(node, start + 4)))
-    if inverted and (opening[0] in ("never", "not") or opening[:2] == ["no", "way"]):
+    if inverted and (opening[0] in ("never", "not") or "no way" in " ".join(opening)):
         return "only" not in opening
     return any(
-        layout.lower(n) in ("think", "say", "believe", "find", "feel")
+        layout.lower(n) in ("think", "say", "believe", "find", "feel", "call", "consider")
         and denial(layout, n, reach=2) is not None
         for n in range(start, node)
     )

@@ -70,6 +70,7 @@ _SPLIT = {
     "edge": ("out",),
     "eat": ("alive", "breakfast", "lunch"),
 }
+_PASSIVE_SPLIT = _pattern("(?:put to shame|leave (?:behind|in the dust)|show up|knock out) by")
 
 
 def find_cues(layout: Layout) -> list[Cue]:
@@ -91,7 +92,7 @@ def _matches(pattern: re.Pattern[str], lemmas: list[str]) -> Iterator[tuple[int,
 
 def _worded(layout: Layout, kind: str, first: int, last: int, ground: Nodes, sign: int) -> Cue:
     denial = scope.denial(layout, first + (layout.lower(first) == "nowhere"))
-    negated = denial is not None
+    negated = denial is not None or scope.disbelieved(layout, first)
     # "Does not lose to" and "matches" are draws; "does not beat" and "cannot match" are defeats.
     level = kind == "alike" or (sign < 0 if negated else not sign)
     subjects = [n for n in layout.dependents(first, "nsubj") if scope.says_something(layout, n)]
@@ -118,6 +119,9 @@ def _set_wordings(layout: Layout, lemmas: list[str]) -> Iterator[Cue]:
                 continue
             passive = "by" in lemmas[last + 1 : min(ground)] and layout.words[first].upos != "NOUN"
             yield _worded(layout, kind, first, last, ground, _SIGNS[kind] * (-1 if passive else 1))
+    for first, last in _matches(_PASSIVE_SPLIT, lemmas):
+        if agents := scope.object_after(layout, last):
+            yield _worded(layout, "behind", first, last, agents, -1)
     for node, lemma in enumerate(lemmas):
         if lemma in _SPLIT and (ground := scope.object_after(layout, node)):
             after = range(max(ground) + 1, max(ground) + 6)
