@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kernel_trees import pair_trees, read_sentences
+from kernel_trees import LEMMA, TAG, pair_trees, read_sentences, sample_trees
 
 from kernels import Tree, make_kernel
 from store.database import open_store
@@ -41,9 +41,9 @@ def cmpwb(data: Path, store: Path) -> float:
     return sum(steps.values())
 
 
-def cache(trees: list[Tree], folder: Path) -> None:
+def cache(trees: list[Tree], names: tuple[str, ...], folder: Path) -> None:
     with open_store(folder / "cache.db", create=True) as store:
-        for name in ("sst", "pt", "snk-graph"):
+        for name in names:
             kernel, seconds = make_kernel(name), []
             kernel.gram(trees[:20])
             for gram in (kernel.gram, *[partial(cached_gram, store, kernel)] * 2):
@@ -59,10 +59,14 @@ def main() -> None:
     parser.add_argument("--trees", type=int, default=20_000)
     parser.add_argument("--peer", type=Path)
     options = parser.parse_args()
-    lines = list(islice(pair_trees(read_sentences(options.conllu)), options.trees))
+    sentences = read_sentences(options.conllu)
+    lines = list(islice(pair_trees(sentences), options.trees))
     with TemporaryDirectory() as name:
         folder = Path(name)
-        cache([Tree.parse(tree) for _, tree in lines[:CACHE_TREES]], folder)
+        print("Trees of lemmas")
+        cache(sample_trees(sentences, CACHE_TREES, LEMMA), ("pt", "snk-graph"), folder)
+        print("Trees of tags, where far more nodes match")
+        cache(sample_trees(sentences, CACHE_TREES, TAG), ("pt",), folder)
         for stem, count in (("warm-up", 200), ("cmpwb", len(lines))):
             data = folder / f"{stem}.dat"
             data.write_text("".join(svmlight_line(c, [tree]) for c, tree in lines[:count]))

@@ -16,6 +16,7 @@ from store.encoding import dumps
 from store.errors import CmpwbError
 
 _DIGEST_BYTES = 16
+_WORTH_CACHING = ("pt", "snk-graph")
 
 
 def cache_cap() -> int:
@@ -28,9 +29,9 @@ def cache_cap() -> int:
 def cached_gram(store: Store, kernel: Kernel, trees: Sequence[Tree], *, jobs: int = 1) -> Array:
     """`kernel.gram(trees)`, computing only the entries that the cache lacks.
 
-    Kernels with an explicit map are recomputed, which is as quick as reading them back.
+    Most kernels are recomputed, which is quicker than reading them back.
     """
-    if kernel.explicit or len(trees) > MAX_GRAM_SIDE:
+    if kernel.name not in _WORTH_CACHING or len(trees) > MAX_GRAM_SIDE:
         return kernel.gram(trees, jobs=jobs)
     names = [hashlib.blake2b(str(t).encode(), digest_size=_DIGEST_BYTES).digest() for t in trees]
     distinct = dict(zip(names, trees, strict=True))
