@@ -45,7 +45,13 @@ def demo(as_json: o.AsJson = False) -> None:
             save_model(store, _MODEL, content, force=False)
         model = load_model(store, _MODEL)
         scores = evaluate(store, tested, model, workers)
-        results = list(stored_predictions(store, sentence_numbers(store, tested)[:3], model))
+        results = [
+            (sentence, analysis)
+            for sentence, analysis in stored_predictions(
+                store, sentence_numbers(store, tested), model
+            )
+            if analysis and analysis.predictions[0].winner and " than " in sentence.text
+        ][:3]
         sentence, pair = results[0][0], results[0][0].pairs[0]
         explained = explain_pair(sentence, parse_of(store, sentence, model.parser), pair, model)
         explanation = explained_json(explained, model)
@@ -67,10 +73,7 @@ def demo(as_json: o.AsJson = False) -> None:
     show_scores(scores)
     step(f"predict --corpus {tested.name} --model {_MODEL}")
     for shown, analysis in results:
-        show(
-            sentence_text(shown),
-            *(finding_lines(shown, analysis, everything=False) if analysis else ()),
-        )
+        show(sentence_text(shown), *finding_lines(shown, analysis, everything=False))
     step(f"explain {sentence.pair_id(pair)} --model {_MODEL}")
     show_explained(sentence, pair, explained, explanation, 8)
     step(f"report --corpus {reviews.name}")
