@@ -46,8 +46,11 @@ def test_the_solver_agrees_with_liblinear(balanced):
     peer = LinearSVC(loss="hinge", C=0.5, class_weight=weighting, max_iter=10**5, random_state=0)
     expected = peer.fit(matrix, TARGETS).decision_function(matrix)
     np.testing.assert_allclose(matrix @ weights + bias, expected, atol=0.03)
-    machine = train(parts, [TREES], list(map(str, TARGETS)), C=0.5, balanced=balanced)
-    np.testing.assert_allclose(machine.scores([TREES])[:, 0], matrix @ weights + bias, atol=1e-5)
+    data = parts, [TREES], list(map(str, TARGETS))
+    in_place = train(*data, C=0.5, balanced=balanced, solver=fit_linear)
+    np.testing.assert_allclose(in_place.scores([TREES])[:, 0], matrix @ weights + bias, atol=1e-5)
+    machine = train(*data, C=0.5, balanced=balanced)
+    np.testing.assert_allclose(machine.scores([TREES])[:, 0], expected, atol=0.03)
 
 
 def test_scikit_learn():
