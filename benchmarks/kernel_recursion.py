@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kernels import Tree
-from kernels.compiling import Array, jit
-from kernels.forest import Forest, pack
-from kernels.node_sets import Graph, link
+from cmpwb_kernels import Tree
+from cmpwb_kernels.compiling import Array, jit
+from cmpwb_kernels.forest import Forest, pack
+from cmpwb_kernels.node_sets import Graph, link
 
 
 def recursion_gram(trees: Sequence[Tree], *, size: int, distance: int, decay: float) -> Array:

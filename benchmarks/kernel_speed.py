@@ -21,9 +21,9 @@ import numpy as np
 from kernel_recursion import recursion_gram
 from kernel_trees import LEMMA, TAG, LazyTrees, pair_trees, read_sentences, sample_trees
 
-from kernels import Tree, make_kernel
-from kernels.kernel import NAMES, Kernel
-from kernels.machine import Part, train
+from cmpwb_kernels import Tree, make_kernel
+from cmpwb_kernels.kernel import NAMES, Kernel
+from cmpwb_kernels.machine import Part, train
 
 
 def best_time(

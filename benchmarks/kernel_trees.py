@@ -7,7 +7,7 @@ from itertools import combinations, count
 from pathlib import Path
 from typing import Any
 
-from kernels import Tree
+from cmpwb_kernels import Tree
 
 LEMMA, TAG, HEAD = 2, 3, 6
 Sentence = list[list[str]]

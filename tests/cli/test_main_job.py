@@ -8,8 +8,8 @@ import sys
 import numpy as np
 import pytest
 
-from kernels import KernelError, Tree, make_kernel
-from kernels.kernel import NAMES
+from cmpwb_kernels import KernelError, Tree, make_kernel
+from cmpwb_kernels.kernel import NAMES
 from store.errors import CmpwbError
 from workbench.stages.samples import FOLDER
 

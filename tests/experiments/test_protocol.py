@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
-from kernels import Tree, make_kernel
-from kernels.machine import Part, design_matrix
+from cmpwb_kernels import Tree, make_kernel
+from cmpwb_kernels.machine import Part, design_matrix
 from store.records import Word
 from workbench.experiments.scores import Cases, mark
 from workbench.experiments.settings import Experiment

@@ -11,7 +11,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from kernels import KernelError, Tree
+from cmpwb_kernels import KernelError, Tree
 from store.encoding import dumps
 from store.errors import CmpwbError
 from store.records import Record, Sentence

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kernels import KernelError, KernelSum, Tree, make_kernel
-from kernels.kernel import NAMES
-from kernels.shared import nearest, shared_fragments
+from cmpwb_kernels import KernelError, KernelSum, Tree, make_kernel
+from cmpwb_kernels.kernel import NAMES
+from cmpwb_kernels.shared import nearest, shared_fragments
 
 every_kernel = pytest.mark.parametrize("name", NAMES)
 

@@ -7,8 +7,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from kernels import FragmentVectorizer, KernelError, Tree, TreeKernelClassifier, make_kernel
-from kernels.machine import Machine, Part, design_matrix, fit_linear, train
+from cmpwb_kernels import FragmentVectorizer, KernelError, Tree, TreeKernelClassifier, make_kernel
+from cmpwb_kernels.machine import Machine, Part, design_matrix, fit_linear, train
 
 chance = random.Random(0)
 TEXTS = ["({} ({}) ({} ({})))".format(*chance.choices("abc", k=4)) for _ in range(60)]

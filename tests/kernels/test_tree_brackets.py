@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kernels import KernelError, Tree
+from cmpwb_kernels import KernelError, Tree
 
 
 @settings(derandomize=True, deadline=None, database=None)

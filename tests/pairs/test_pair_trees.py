@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kernels import Tree
+from cmpwb_kernels import Tree
 from store.records import Mention, Sentence, Span, Word
 from workbench.pairs.instances import viewers
 from workbench.pairs.views import VIEWS

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from kernels import Tree, make_kernel
-from kernels.kernel import Kernel
+from cmpwb_kernels import Tree, make_kernel
+from cmpwb_kernels.kernel import Kernel
 from store.database import open_store
 from store.kernel_cache import clear_cache, describe_cache
 from workbench.stages.kernel_cache import cached_gram

@@ -92,7 +92,7 @@ app.add_typer(gram.cache_app, name="cache")
 
 
 def main() -> None:
-    from kernels.errors import KernelError
+    from cmpwb_kernels.errors import KernelError
     from store.errors import CmpwbError
 
     # Text that the terminal's encoding lacks must not end a run.

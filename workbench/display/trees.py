@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 
 from rich.text import Text
 
-from kernels import Tree
+from cmpwb_kernels import Tree
 from store.records import Parse
 from workbench.display.text import inert
 from workbench.language.syntax import Syntax

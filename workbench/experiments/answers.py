@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array
+from cmpwb_kernels.compiling import Array
 from workbench.experiments.scores import Cases, target_classes
 
 STEP = "answers"

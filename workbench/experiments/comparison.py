@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kernels.compiling import Array
+from cmpwb_kernels.compiling import Array
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Json

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from kernels import Tree
-from kernels.compiling import Array
+from cmpwb_kernels import Tree
+from cmpwb_kernels.compiling import Array
 from store.database import Store
 from store.encoding import digest
 from store.errors import CmpwbError

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kernels import KernelError
-from kernels.limits import MAX_DISTANCE, MAX_SIZE
+from cmpwb_kernels import KernelError
+from cmpwb_kernels.limits import MAX_DISTANCE, MAX_SIZE
 from store.errors import CmpwbError
 from store.records import Json
 from workbench.experiments.settings import (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array
+from cmpwb_kernels.compiling import Array
 
 MEASURES = ("precision", "recall", "f1")
 ROUNDS = 10_000

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from kernels.compiling import Array
+from cmpwb_kernels.compiling import Array
 from store.records import Json
 from workbench.experiments.dataset import WINNERS, Dataset
 from workbench.experiments.journal import Journal

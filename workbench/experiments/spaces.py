@@ -12,10 +12,10 @@ from scipy.sparse import csr_matrix, diags, hstack
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from kernels.compiling import Array
-from kernels.linear_svm import instance_costs
-from kernels.machine import design_matrix, fit_linear
-from kernels.sums import add_weighted
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.linear_svm import instance_costs
+from cmpwb_kernels.machine import design_matrix, fit_linear
+from cmpwb_kernels.sums import add_weighted
 from store.database import Store
 from store.records import Json
 from workbench.experiments.dataset import Dataset

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array
+from cmpwb_kernels.compiling import Array
 from store.encoding import digest
 from store.errors import CmpwbError
 from workbench.experiments.settings import Experiment

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from kernels import KernelError
+from cmpwb_kernels import KernelError
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Json

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kernels.compiling import Array
+from cmpwb_kernels.compiling import Array
 from workbench.formats.output import write_text
 
 

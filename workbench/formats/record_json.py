@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from kernels import KernelError
+from cmpwb_kernels import KernelError
 from store.encoding import mention_json, present, structure_from, structure_json
 from store.records import Analysis, Json, Mention, Pair, Record, Sentence, Side, Span, Structure
 from workbench.formats.source import RowError

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from kernels import KernelError, Tree
+from cmpwb_kernels import KernelError, Tree
 from store.records import Pair, Record
 from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
 from workbench.limits import MAX_TREE_NODES

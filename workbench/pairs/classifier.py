@@ -8,11 +8,11 @@ from functools import partial
 
 import numpy as np
 
-from kernels import Tree
-from kernels.compiling import Array
-from kernels.kernel import Kernel
-from kernels.liblinear import fit_svm
-from kernels.machine import Machine, Solver, train
+from cmpwb_kernels import Tree
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.liblinear import fit_svm
+from cmpwb_kernels.machine import Machine, Solver, train
 from store.errors import CmpwbError
 from store.records import Json, Prediction, Side
 from workbench.formats.model_file import Arrays, nest, unnest

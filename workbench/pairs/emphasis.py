@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kernels.compiling import Array
-from kernels.liblinear import fit_svm
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.liblinear import fit_svm
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, overload
 
-from kernels import Tree
+from cmpwb_kernels import Tree
 from store.errors import CmpwbError
 from store.records import Pair, Parse, Sentence, Side, Structure
 from workbench.pairs.cues import Cue

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from kernels import Tree
+from cmpwb_kernels import Tree
 from store.records import Span, Word
 from workbench.language.lexicon import is_graded
 from workbench.language.syntax import Syntax

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from kernels import make_kernel
-from kernels.machine import Part
+from cmpwb_kernels import make_kernel
+from cmpwb_kernels.machine import Part
 from store.errors import CmpwbError
 from store.records import Json
 from workbench.pairs.views import VIEWS

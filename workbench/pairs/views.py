@@ -6,7 +6,7 @@ Stored models name their views, so a released view never changes: add another.
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
-from kernels import Tree
+from cmpwb_kernels import Tree
 from store.records import Span, Word
 from workbench.language.entities import is_model_number, name_key
 from workbench.language.lexicon import is_graded, polarity, word_class

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array
+from cmpwb_kernels.compiling import Array
 
 # A standard normal prior keeps an unbeaten product finite, and one lucky win from topping the list.
 _PRIOR_PRECISION = 1.0

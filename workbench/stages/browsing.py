@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from kernels.contribution import Contribution
-from kernels.tree import Tree, write_brackets
+from cmpwb_kernels.contribution import Contribution
+from cmpwb_kernels.tree import Tree, write_brackets
 from store.browse import Row
 from store.corrections import correct_pair, correct_structures
 from store.database import Store

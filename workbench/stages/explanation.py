@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels import Tree
-from kernels.kernel import Kernel, make_kernel
-from kernels.machine import Contribution
-from kernels.shared import SharedFragment, nearest, shared_fragments
+from cmpwb_kernels import Tree
+from cmpwb_kernels.kernel import Kernel, make_kernel
+from cmpwb_kernels.machine import Contribution
+from cmpwb_kernels.shared import SharedFragment, nearest, shared_fragments
 from store.corpora import holds_trees, list_corpora
 from store.database import Store
 from store.errors import CmpwbError

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kernels import Tree
-from kernels.compiling import Array
-from kernels.kernel import Kernel
-from kernels.limits import MAX_GRAM_SIDE
+from cmpwb_kernels import Tree
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.limits import MAX_GRAM_SIDE
 from store import kernel_cache as cache
 from store.database import Store
 from store.encoding import dumps

@@ -14,7 +14,7 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from kernels.errors import KernelError
+from cmpwb_kernels.errors import KernelError
 from store.browse import Query
 from store.corpora import get_corpus, list_corpora
 from store.database import Store, open_store

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 
-from kernels.limits import MAX_DISTANCE, MAX_SIZE
+from cmpwb_kernels.limits import MAX_DISTANCE, MAX_SIZE
 from store.browse import pair_after
 from store.database import Store
 from store.errors import CmpwbError

@@ -11,13 +11,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from kernels.compiling import Array
-from kernels.errors import KernelError
-from kernels.kernel import Kernel, make_kernel
-from kernels.machine import train
-from kernels.sums import KernelSum, Part
-from kernels.tree import Tree
-from kernels.vocabulary import Vocabulary, fragment_matrix
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.kernel import Kernel, make_kernel
+from cmpwb_kernels.machine import train
+from cmpwb_kernels.sums import KernelSum, Part
+from cmpwb_kernels.tree import Tree
+from cmpwb_kernels.vocabulary import Vocabulary, fragment_matrix
 
 
 class FragmentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]

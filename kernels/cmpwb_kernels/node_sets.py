@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array, jit
-from kernels.errors import KernelError
-from kernels.forest import Forest
-from kernels.limits import MAX_FRAGMENTS
+from cmpwb_kernels.compiling import Array, jit
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.forest import Forest
+from cmpwb_kernels.limits import MAX_FRAGMENTS
 
 _FIRST_CAPACITY = 1 << 15
 

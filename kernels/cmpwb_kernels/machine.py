@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kernels.compiling import Array
-from kernels.contribution import Contribution
-from kernels.errors import KernelError
-from kernels.fragment_model import FragmentModel
-from kernels.kernel import Kernel, make_kernel
-from kernels.liblinear import fit_svm
-from kernels.linear_svm import fit_linear
-from kernels.sums import Columns, Part
-from kernels.support_model import SupportModel
-from kernels.tree import Tree
-from kernels.vocabulary import Vocabulary, fragment_matrix
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.contribution import Contribution
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.fragment_model import FragmentModel
+from cmpwb_kernels.kernel import Kernel, make_kernel
+from cmpwb_kernels.liblinear import fit_svm
+from cmpwb_kernels.linear_svm import fit_linear
+from cmpwb_kernels.sums import Columns, Part
+from cmpwb_kernels.support_model import SupportModel
+from cmpwb_kernels.tree import Tree
+from cmpwb_kernels.vocabulary import Vocabulary, fragment_matrix
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kernels.compiling import Array, jit
-from kernels.features import Features
-from kernels.kernel import Kernel
-from kernels.tree import Tree
+from cmpwb_kernels.compiling import Array, jit
+from cmpwb_kernels.features import Features
+from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.tree import Tree
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

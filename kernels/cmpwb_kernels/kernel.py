@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from kernels.compiling import Array
-from kernels.errors import KernelError
-from kernels.features import Features, feature_batches, join, squared_norms
-from kernels.forest import chunks
-from kernels.fragments import Fragment, list_fragments
-from kernels.limits import MAX_DISTANCE, MAX_GRAM_SIDE, MAX_SIZE
-from kernels.pairwise import pairwise_diagonal, pairwise_gram
-from kernels.sparse_gram import sparse_gram
-from kernels.tree import Tree
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.features import Features, feature_batches, join, squared_norms
+from cmpwb_kernels.forest import chunks
+from cmpwb_kernels.fragments import Fragment, list_fragments
+from cmpwb_kernels.limits import MAX_DISTANCE, MAX_GRAM_SIDE, MAX_SIZE
+from cmpwb_kernels.pairwise import pairwise_diagonal, pairwise_gram
+from cmpwb_kernels.sparse_gram import sparse_gram
+from cmpwb_kernels.tree import Tree
 
 _SKIP_NODE = ("size", "distance", "decay")
 _SETTINGS = {

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array, jit
-from kernels.errors import KernelError
-from kernels.forest import Forest, pack
-from kernels.hashing import hash_children, hash_node_sets
-from kernels.limits import MAX_ENTRIES
-from kernels.node_sets import NodeSets, link, node_sets
-from kernels.tree import Tree
+from cmpwb_kernels.compiling import Array, jit
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.forest import Forest, pack
+from cmpwb_kernels.hashing import hash_children, hash_node_sets
+from cmpwb_kernels.limits import MAX_ENTRIES
+from cmpwb_kernels.node_sets import NodeSets, link, node_sets
+from cmpwb_kernels.tree import Tree
 
 if TYPE_CHECKING:
-    from kernels.kernel import Kernel
+    from cmpwb_kernels.kernel import Kernel
 
 
 class Features(NamedTuple):

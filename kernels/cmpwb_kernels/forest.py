@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array, jit
-from kernels.errors import KernelError
-from kernels.hashing import hash_labels
-from kernels.tree import Tree
+from cmpwb_kernels.compiling import Array, jit
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.hashing import hash_labels
+from cmpwb_kernels.tree import Tree
 
 # Small enough that a chunk's fragments stay in the processor's cache.
 _CHUNK_NODES = 4096

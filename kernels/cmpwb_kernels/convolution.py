@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array, jit
-from kernels.forest import Forest
-from kernels.hashing import hash_children
+from cmpwb_kernels.compiling import Array, jit
+from cmpwb_kernels.forest import Forest
+from cmpwb_kernels.hashing import hash_children
 
 if TYPE_CHECKING:
-    from kernels.kernel import Kernel
+    from cmpwb_kernels.kernel import Kernel
 
 
 class _Nodes(NamedTuple):

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kernels.compiling import Array
-from kernels.linear_svm import fit_linear, instance_costs
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.linear_svm import fit_linear, instance_costs
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from kernels.errors import KernelError
+from cmpwb_kernels.errors import KernelError
 
 _SPACE = " \t\n\r\f\v"
 _EMPTY = r"\0"

@@ -7,13 +7,13 @@ from typing import cast
 
 import numpy as np
 
-from kernels.alignment import AlignmentChunk
-from kernels.convolution import ConvolutionChunk
-from kernels.errors import KernelError
-from kernels.fragments import check_listed, fragment_text, skipped_nodes
-from kernels.kernel import Kernel
-from kernels.pairwise import check_finite, prepare
-from kernels.tree import Tree
+from cmpwb_kernels.alignment import AlignmentChunk
+from cmpwb_kernels.convolution import ConvolutionChunk
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.fragments import check_listed, fragment_text, skipped_nodes
+from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.pairwise import check_finite, prepare
+from cmpwb_kernels.tree import Tree
 
 _COMPARED_AT_ONCE = 5000
 # A weight, and the node pairs of one common fragment in preorder.
@@ -38,7 +38,7 @@ def shared_fragments(kernel: Kernel, a: Tree, b: Tree) -> list[SharedFragment]:
     An explicit kernel gives every common fragment. The others have exponentially many, so they
     give each matching pair of nodes with its Δ, shown as the largest fragment that starts there.
 
-    >>> from kernels import make_kernel
+    >>> from cmpwb_kernels import make_kernel
     >>> a, b = Tree.parse("(good (twice) (as))"), Tree.parse("(dear (twice) (as))")
     >>> [each.text for each in shared_fragments(make_kernel("snk"), a, b)]
     ['[as]', '[twice]', '[* [twice] [as]]']

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kernels.alignment import AlignmentChunk
-from kernels.compiling import Array, in_threads
-from kernels.convolution import ConvolutionChunk
-from kernels.errors import KernelError
-from kernels.forest import chunks, pack
-from kernels.limits import MAX_PAIRWISE_NODES
-from kernels.tree import Tree
+from cmpwb_kernels.alignment import AlignmentChunk
+from cmpwb_kernels.compiling import Array, in_threads
+from cmpwb_kernels.convolution import ConvolutionChunk
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.forest import chunks, pack
+from cmpwb_kernels.limits import MAX_PAIRWISE_NODES
+from cmpwb_kernels.tree import Tree
 
 if TYPE_CHECKING:
-    from kernels.kernel import Kernel
+    from cmpwb_kernels.kernel import Kernel
 
 _Chunk = AlignmentChunk | ConvolutionChunk
 

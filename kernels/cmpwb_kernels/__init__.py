@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kernels.errors import KernelError
-from kernels.tree import Tree
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.tree import Tree
 
 if TYPE_CHECKING:
-    from kernels.estimators import FragmentVectorizer, TreeKernelClassifier
-    from kernels.kernel import make_kernel
-    from kernels.sums import KernelSum
+    from cmpwb_kernels.estimators import FragmentVectorizer, TreeKernelClassifier
+    from cmpwb_kernels.kernel import make_kernel
+    from cmpwb_kernels.sums import KernelSum
 
 __all__ = [
     "FragmentVectorizer",
@@ -30,5 +30,5 @@ _MODULES = {
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
-        raise AttributeError(f"module 'kernels' has no attribute {name!r}")
-    return getattr(import_module(f"kernels.{_MODULES[name]}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"cmpwb_kernels.{_MODULES[name]}"), name)

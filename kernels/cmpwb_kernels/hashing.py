@@ -5,7 +5,7 @@ Stored models hold these numbers, so the arithmetic here may never change.
 
 import numpy as np
 
-from kernels.compiling import Array, jit
+from cmpwb_kernels.compiling import Array, jit
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FNV_START = np.uint64(0xCBF29CE484222325)

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array, in_threads, jit
-from kernels.features import Features, feature_batches, squared_norms
-from kernels.forest import chunks
-from kernels.tree import Tree
+from cmpwb_kernels.compiling import Array, in_threads, jit
+from cmpwb_kernels.features import Features, feature_batches, squared_norms
+from cmpwb_kernels.forest import chunks
+from cmpwb_kernels.tree import Tree
 
 if TYPE_CHECKING:
-    from kernels.kernel import Kernel
+    from cmpwb_kernels.kernel import Kernel
 
 _SHARD_BITS = 3
 _SHARDS = 1 << _SHARD_BITS

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from kernels.compiling import Array, jit
-from kernels.errors import KernelError
-from kernels.forest import Forest
-from kernels.limits import MAX_ALIGNMENT_STEPS, MAX_FRAGMENTS
-from kernels.node_sets import Graph, NodeSets, link, node_sets, too_many_fragments
+from cmpwb_kernels.compiling import Array, jit
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.forest import Forest
+from cmpwb_kernels.limits import MAX_ALIGNMENT_STEPS, MAX_FRAGMENTS
+from cmpwb_kernels.node_sets import Graph, NodeSets, link, node_sets, too_many_fragments
 
 if TYPE_CHECKING:
-    from kernels.kernel import Kernel
+    from cmpwb_kernels.kernel import Kernel
 
 _FIRST_CAPACITY = 1 << 16
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kernels.compiling import Array, jit
-from kernels.errors import KernelError
+from cmpwb_kernels.compiling import Array, jit
+from cmpwb_kernels.errors import KernelError
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix

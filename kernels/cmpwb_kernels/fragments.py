@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kernels.compiling import Array
-from kernels.errors import KernelError
-from kernels.features import occurrences, tally
-from kernels.forest import pack
-from kernels.limits import MAX_LISTED_NODES
-from kernels.tree import Tree, write_brackets
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.features import occurrences, tally
+from cmpwb_kernels.forest import pack
+from cmpwb_kernels.limits import MAX_LISTED_NODES
+from cmpwb_kernels.tree import Tree, write_brackets
 
 if TYPE_CHECKING:
-    from kernels.kernel import Kernel
+    from cmpwb_kernels.kernel import Kernel
 
 
 @dataclass(frozen=True, slots=True)

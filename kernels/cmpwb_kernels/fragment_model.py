@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kernels.compiling import Array
-from kernels.contribution import Contribution
-from kernels.sums import Columns, Part
-from kernels.tree import Tree
-from kernels.vocabulary import Vocabulary
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.contribution import Contribution
+from cmpwb_kernels.sums import Columns, Part
+from cmpwb_kernels.tree import Tree
+from cmpwb_kernels.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
-from kernels.compiling import Array
-from kernels.errors import KernelError
-from kernels.kernel import Kernel
-from kernels.tree import Tree
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.tree import Tree
 
 # `columns[p][i]` is instance i's tree for part p.
 Columns = Sequence[Sequence[Tree]]
@@ -41,7 +41,7 @@ def add_weighted(parts: Sequence[Part], terms: Iterable[Array]) -> Array:
 class KernelSum:
     """A weighted sum of kernels over the same trees, given as (kernel, weight) pairs.
 
-    >>> from kernels import make_kernel
+    >>> from cmpwb_kernels import make_kernel
     >>> both = KernelSum([(make_kernel("snk"), 1.0), (make_kernel("bow"), 0.5)])
     >>> both.gram([Tree.parse("(a (b))")]).tolist()
     [[1.5]]

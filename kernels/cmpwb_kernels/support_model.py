@@ -8,15 +8,15 @@ from itertools import islice
 
 import numpy as np
 
-from kernels.compiling import Array
-from kernels.contribution import Contribution
-from kernels.errors import KernelError
-from kernels.kernel import Kernel
-from kernels.limits import MAX_GRAM_SIDE
-from kernels.linear_svm import instance_costs
-from kernels.shared import shared_fragments
-from kernels.sums import Columns, Part, add_weighted
-from kernels.tree import Tree
+from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.contribution import Contribution
+from cmpwb_kernels.errors import KernelError
+from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.limits import MAX_GRAM_SIDE
+from cmpwb_kernels.linear_svm import instance_costs
+from cmpwb_kernels.shared import shared_fragments
+from cmpwb_kernels.sums import Columns, Part, add_weighted
+from cmpwb_kernels.tree import Tree
 
 _SCORED_AT_ONCE = 2000
 # Nodes are worked out for a part's largest contributions, from their heaviest shared fragments.

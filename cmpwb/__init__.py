@@ -1,0 +1,1 @@
+"""Find comparisons in English text."""
