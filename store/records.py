@@ -180,3 +180,21 @@ class Corpus(NamedTuple):
     name: str
     parser: str
     entities: dict[str, list[str]] | None
+
+
+class LabelledClaim(NamedTuple):
+    """A side is `THIS`, a name, or `?` and the words for an unnamed product."""
+
+    one: str
+    sign: str
+    other: str
+    cue: str
+    aspect: str
+
+
+class Labels(NamedTuple):
+    """Everything that a review claims, in the review's own words. A move is (from, to)."""
+
+    others: tuple[str, ...] = ()
+    claims: tuple[LabelledClaim, ...] = ()
+    moves: tuple[tuple[str, str], ...] = ()

@@ -1,0 +1,1 @@
+"""Names and claims from a whole review."""
