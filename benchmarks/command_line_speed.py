@@ -19,7 +19,7 @@ from kernel_trees import LEMMA, TAG, pair_trees, read_sentences, sample_trees
 from cmpwb_kernels import Tree, make_kernel
 from store.database import open_store
 from workbench.formats.tree_lines import svmlight_line
-from workbench.stages.kernel_cache import cached_gram
+from workbench.pipeline.kernel_cache import cached_gram
 
 CACHE_TREES = 2000
 

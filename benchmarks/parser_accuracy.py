@@ -11,7 +11,7 @@ from statistics import fmean
 from store.records import Record
 from workbench.formats.readers import read
 from workbench.formats.source import ReadOptions
-from workbench.language.parser import Parser, Unparsed
+from workbench.syntax.parser import Parser, Unparsed
 
 
 def main(path: str, name: str = "bundled") -> None:

@@ -17,8 +17,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from workbench.language.mentions import MentionFinder
-from workbench.language.sentences import split_sentences
+from workbench.catalogue.mentions import MentionFinder
+from workbench.text.sentences import split_sentences
 
 BRANDS = ("Veltrix", "Orvane", "Kestrow", "Dorimo", "Halvik", "Pellucor")
 PRODUCTS = [f"{brand} {brand[0]}Q{number}" for brand in BRANDS for number in (15, 25, 35, 45, 55)]

@@ -14,11 +14,12 @@ from sklearn.metrics import cohen_kappa_score
 
 from scripts.build_structure_model import LABELS, OWN, labelled, parsed, read_records
 from store.records import Json
-from workbench.language.parser import Parser, Unparsed
+from store.structure_labels import PLAIN, ROLES
 from workbench.structures.evaluation import Analysis, Tally, analyses, score, structure_tables
 from workbench.structures.model import bundled_structure_model
-from workbench.structures.scheme import PLAIN, ROLES, Example
+from workbench.structures.scheme import Example
 from workbench.structures.training import LEARNERS, train_structures
+from workbench.syntax.parser import Parser, Unparsed
 
 FOLDS = 4
 

@@ -27,8 +27,8 @@ from store.parses import add_parses
 from store.predictions import add_analyses
 from store.records import Analysis, Mention, Pair, Prediction, Record, Span, Structure, Word
 from store.sentences import load_sentences
-from workbench.stages.browsing import model_tag
-from workbench.stages.ingest import sentences_of
+from workbench.pipeline.browsing import model_tag
+from workbench.pipeline.ingest import sentences_of
 from workbench.tui.app import Workbench
 
 _WORDS = [f"{a}{b}{c}" for a in "bdfgklmprst" for b in ("a", "e", "oo", "ai") for c in "bdgknprt"]

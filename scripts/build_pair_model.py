@@ -15,17 +15,17 @@ from store.corpora import get_corpus
 from store.database import open_store
 from store.records import Mention, Pair, Parse, Sentence
 from workbench.formats.source import ReadOptions
-from workbench.language.parser_folder import BUNDLED
-from workbench.language.sentences import fingerprint
-from workbench.language.tokens import is_name
 from workbench.pairs.classifier import train_classifier
 from workbench.pairs.recipe import best_recipe
-from workbench.stages.ingest import ingest
-from workbench.stages.model_identity import BUNDLED_FILE
-from workbench.stages.samples import FOLDER
-from workbench.stages.training import pair_model_bytes, parsed_corpora, sentence_examples
-from workbench.stages.workers import Workers
+from workbench.pipeline.ingest import ingest
+from workbench.pipeline.model_identity import BUNDLED_FILE
+from workbench.pipeline.samples import FOLDER
+from workbench.pipeline.training import pair_model_bytes, parsed_corpora, sentence_examples
+from workbench.pipeline.workers import Workers
 from workbench.structures.model import bundled_structure_model
+from workbench.syntax.parser_folder import BUNDLED
+from workbench.text.sentences import fingerprint
+from workbench.text.tokens import is_name
 
 
 def with_unsaid_subject(sentence: Sentence) -> Iterator[Sentence]:

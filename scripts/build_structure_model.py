@@ -16,10 +16,10 @@ from pathlib import Path
 from store.encoding import dumps, structure_from
 from store.records import Json
 from workbench.formats import model_file
-from workbench.language.parser import Parser, Unparsed
 from workbench.structures.model import BUNDLED
 from workbench.structures.scheme import Example
 from workbench.structures.training import train_structures
+from workbench.syntax.parser import Parser, Unparsed
 
 ROOT = Path(__file__).parents[1]
 LABELS = ROOT / "benchmarks" / "labels" / "structures.jsonl"

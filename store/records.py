@@ -108,11 +108,30 @@ class Analysis(NamedTuple):
     trees: tuple[tuple[str, ...], ...] = ()
 
 
+class LabelledClaim(NamedTuple):
+    """A side is `THIS`, a name, or `?` and the words for an unnamed product."""
+
+    one: str
+    sign: str
+    other: str
+    cue: str
+    aspect: str
+
+
+class Labels(NamedTuple):
+    """Everything that a review claims, in the review's own words. A move is (from, to)."""
+
+    others: tuple[str, ...] = ()
+    claims: tuple[LabelledClaim, ...] = ()
+    moves: tuple[tuple[str, str], ...] = ()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Record:
     """What a reader yields. None means that the input did not say, which is not "there are none".
 
     `subject` is the product under review. A line of a peer's file has `trees` and a `category`.
+    A record with `labels` and no text labels the stored review that has its id.
     """
 
     id: str
@@ -127,6 +146,7 @@ class Record:
     parse: Parse | None = None
     trees: tuple[str, ...] = ()
     category: str | None = None
+    labels: Labels | None = None
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -180,21 +200,3 @@ class Corpus(NamedTuple):
     name: str
     parser: str
     entities: dict[str, list[str]] | None
-
-
-class LabelledClaim(NamedTuple):
-    """A side is `THIS`, a name, or `?` and the words for an unnamed product."""
-
-    one: str
-    sign: str
-    other: str
-    cue: str
-    aspect: str
-
-
-class Labels(NamedTuple):
-    """Everything that a review claims, in the review's own words. A move is (from, to)."""
-
-    others: tuple[str, ...] = ()
-    claims: tuple[LabelledClaim, ...] = ()
-    moves: tuple[tuple[str, str], ...] = ()

@@ -11,7 +11,7 @@ import pytest
 from cmpwb_kernels import KernelError, Tree, make_kernel
 from cmpwb_kernels.kernel import NAMES
 from store.errors import CmpwbError
-from workbench.stages.samples import FOLDER
+from workbench.pipeline.samples import FOLDER
 
 TEXT = "The X2 is much sharper than the Z5."
 

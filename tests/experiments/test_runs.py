@@ -13,12 +13,12 @@ from store.database import open_store
 from store.errors import CmpwbError
 from workbench.experiments import dataset, search, spaces
 from workbench.experiments.errors import pair_answers
-from workbench.language.sentences import fingerprint
+from workbench.experiments.evaluation import overall_scores
 from workbench.pairs.recipe import best_recipe
-from workbench.stages.evaluation import overall_scores
-from workbench.stages.training import sentence_examples
-from workbench.stages.workers import Workers
+from workbench.pipeline.training import sentence_examples
+from workbench.pipeline.workers import Workers
 from workbench.structures.model import bundled_structure_model
+from workbench.text.sentences import fingerprint
 
 BOW = "=BoW_[b]&|"
 

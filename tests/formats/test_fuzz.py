@@ -22,8 +22,8 @@ from workbench.formats.record_json import gold_json
 from workbench.formats.source import ReadOptions
 from workbench.formats.xlsx import write_workbook
 from workbench.pairs.instances import given_trees
-from workbench.stages.ingest import sentences_of
-from workbench.stages.models import read_model
+from workbench.pipeline.ingest import sentences_of
+from workbench.pipeline.models import read_model
 
 SCALE = int(os.environ.get("CMPWB_FUZZ", "1"))
 SPAN = {"start": 3, "end": 8}

@@ -2,10 +2,10 @@
 
 import pytest
 
-from workbench.language.mentions import MentionFinder
-from workbench.stages.ingest import typed_records
-from workbench.stages.models import bundled_model, structures_digest
-from workbench.stages.prediction import predict_records
+from workbench.catalogue.mentions import MentionFinder
+from workbench.pipeline.ingest import typed_records
+from workbench.pipeline.models import bundled_model, structures_digest
+from workbench.pipeline.prediction import predict_records
 from workbench.structures.model import bundled_structure_model
 
 

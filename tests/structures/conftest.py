@@ -6,8 +6,8 @@ import pytest
 
 from store.encoding import structure_from
 from store.records import Word
-from workbench.language.parser import Parser, Unparsed
 from workbench.structures.scheme import Example
+from workbench.syntax.parser import Parser, Unparsed
 
 
 @pytest.fixture(scope="session")

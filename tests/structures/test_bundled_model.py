@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from store.errors import CmpwbError
 from store.records import Span, Word
+from store.structure_labels import PLAIN, PREDICATE_TYPES
 from workbench.structures.assembly import assemble
 from workbench.structures.constructions import Wording
 from workbench.structures.decoder import decode
 from workbench.structures.model import bundled_structure_model, choices
 from workbench.structures.rules import rule_structures
-from workbench.structures.scheme import ALLOWED_ROLES, PLAIN, PREDICATE_TYPES
+from workbench.structures.scheme import ALLOWED_ROLES
 
 FORMS = "more as too enough best taller than not at least about 3 $ - a bit it which to ( ) beats"
 TAGS = "ADJ ADV NOUN PROPN PRON VERB AUX ADP DET NUM PUNCT"

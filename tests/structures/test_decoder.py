@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
+from store.structure_labels import PREDICATE_TYPES
 from workbench.structures.decoder import (
     ARGUMENT_LABELS,
     ROLE_LABELS,
@@ -16,7 +17,7 @@ from workbench.structures.decoder import (
     unconstrained,
     violations,
 )
-from workbench.structures.scheme import ALLOWED_ARGUMENTS, ALLOWED_ROLES, PREDICATE_TYPES
+from workbench.structures.scheme import ALLOWED_ARGUMENTS, ALLOWED_ROLES
 
 seeded = settings(max_examples=80, deadline=None, derandomize=True)
 kinds = st.sampled_from(PREDICATE_TYPES)

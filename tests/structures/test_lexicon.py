@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.language import lexicon
+from workbench.syntax import lexicon
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ import pytest
 from store.errors import CmpwbError
 from store.records import Role, Structure
 from workbench.formats import model_file
-from workbench.language.sentences import fingerprint
 from workbench.structures.evaluation import evaluate_structures, structure_tables
 from workbench.structures.model import StructureModel
 from workbench.structures.scheme import Example
 from workbench.structures.training import LEARNERS, train_structures
+from workbench.text.sentences import fingerprint
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from store.browse import Query, list_places, load_rows
 from store.corpora import get_corpus
 from store.database import open_store
 from store.errors import CmpwbError
-from workbench.stages.browsing import model_tag
+from workbench.pipeline.browsing import model_tag
 
 BROWSE = ("browse", "--corpus", "sample-cameras", "--limit", 0)
 

@@ -14,7 +14,7 @@ from workbench.cli.session import opened, say, session, show, show_json
 if TYPE_CHECKING:
     from store.database import Store
     from store.records import Json, Parse, Span
-    from workbench.stages.browsing import Answer
+    from workbench.pipeline.browsing import Answer
 
 _BATCH = 1000
 
@@ -77,11 +77,11 @@ def browse(
     """List a corpus's pairs and sentences, with their labels and stored predictions."""
     from store.browse import Query, has_unpredicted, list_places, load_rows
     from store.corpora import get_corpus
+    from store.structure_labels import PREDICATE_TYPES
     from workbench.display.findings import sentence_text
     from workbench.display.marking import row_cells
     from workbench.display.text import table
-    from workbench.stages.browsing import model_tag, pairs_with_fragment, row_json
-    from workbench.structures.scheme import PREDICATE_TYPES
+    from workbench.pipeline.browsing import model_tag, pairs_with_fragment, row_json
 
     if predicate and predicate not in PREDICATE_TYPES:
         raise BadParameter(f"Choose --type from: {', '.join(PREDICATE_TYPES)}.")
@@ -90,7 +90,7 @@ def browse(
     with opened() as store:
         target, tag, among = get_corpus(store, corpus), model_tag(store, model), None
         if containing:
-            from workbench.stages.models import load_model
+            from workbench.pipeline.models import load_model
 
             among = pairs_with_fragment(store, target, load_model(store, model), containing, view)
         query = Query(
@@ -134,8 +134,8 @@ def show_one(
     from workbench.display import marking
     from workbench.display.text import inert
     from workbench.display.trees import draw_parse, draw_tree
-    from workbench.stages import browsing as stage
-    from workbench.stages.models import load_model
+    from workbench.pipeline import browsing as stage
+    from workbench.pipeline.models import load_model
 
     with opened() as store:
         subject, chosen = stage.find_subject(store, wanted), load_model(store, model)
@@ -197,7 +197,7 @@ def label(
     """Correct a pair or a role. Corrections override predictions and feed the next training."""
     from store.corrections import undo_correction
     from workbench.display.findings import verdict
-    from workbench.stages.browsing import label_pair, model_tag, winner_answer
+    from workbench.pipeline.browsing import label_pair, model_tag, winner_answer
 
     if sum(map(bool, (accept, reject, winner, role, undo))) != 1 or bool(wanted) == undo:
         raise BadParameter(
@@ -224,10 +224,10 @@ def _correct_role(
     store: Store, wanted: str, setting: str, predicate: str | None, model: str | None
 ) -> tuple[Json, str]:
     from store.encoding import structure_json
+    from store.structure_labels import PLAIN, ROLES
     from workbench.display.findings import structure_text
-    from workbench.stages import browsing as stage
-    from workbench.stages.models import load_model
-    from workbench.structures.scheme import PLAIN, ROLES
+    from workbench.pipeline import browsing as stage
+    from workbench.pipeline.models import load_model
 
     role, sign, word = setting.partition("=")
     if role not in ROLES or not sign:

@@ -58,8 +58,8 @@ def export(
 ) -> None:
     """Write a corpus with its gold labels and your corrections. `predict` writes predictions."""
     from workbench.pairs.recipe import KernelChoice
-    from workbench.stages import export as stage
-    from workbench.stages.mentions import ready_corpus
+    from workbench.pipeline import export as stage
+    from workbench.pipeline.mentions import ready_corpus
 
     chosen = KernelChoice(kernel="snk", view=view).recipe().views[0]
     form = (format or out.suffix[1:] or "jsonl").lower()

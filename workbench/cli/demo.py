@@ -17,15 +17,15 @@ def demo(as_json: o.AsJson = False) -> None:
     from workbench.display.findings import finding_lines, sentence_text
     from workbench.display.report import ranking_table
     from workbench.display.text import inert
+    from workbench.experiments.evaluation import evaluate
     from workbench.pairs.recipe import KernelChoice
+    from workbench.pipeline.explanation import explain_pair, explained_json
+    from workbench.pipeline.models import bundled_model, load_model, save_model
+    from workbench.pipeline.parsing import parse_of
+    from workbench.pipeline.prediction import fill_predictions, stored_predictions
+    from workbench.pipeline.samples import ingest_samples
+    from workbench.pipeline.training import train_pairs
     from workbench.reports.report import build_report
-    from workbench.stages.evaluation import evaluate
-    from workbench.stages.explanation import explain_pair, explained_json
-    from workbench.stages.models import bundled_model, load_model, save_model
-    from workbench.stages.parsing import parse_of
-    from workbench.stages.prediction import fill_predictions, stored_predictions
-    from workbench.stages.samples import ingest_samples
-    from workbench.stages.training import train_pairs
     from workbench.structures.model import bundled_structure_model
 
     with opened(create=True) as store, working() as workers:

@@ -12,8 +12,8 @@ from workbench.cli.session import opened, show, show_json, working
 if TYPE_CHECKING:
     from store.database import Store
     from store.records import Json, Pair, Sentence
-    from workbench.stages.explanation import Compared, Explained
-    from workbench.stages.models import Model
+    from workbench.pipeline.explanation import Compared, Explained
+    from workbench.pipeline.models import Model
 
 _SHOWN = 12
 
@@ -41,11 +41,11 @@ def explain(
 
     With --with, draw both trees and list the fragments they share; the kernel options apply there.
     """
+    from workbench.catalogue.mentions import MentionFinder
     from workbench.formats.entity_file import read_entities
-    from workbench.language.mentions import MentionFinder
     from workbench.pairs.recipe import KernelChoice
-    from workbench.stages import explanation as stage
-    from workbench.stages.models import load_model
+    from workbench.pipeline import explanation as stage
+    from workbench.pipeline.models import load_model
 
     choice = KernelChoice(
         kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu
@@ -87,8 +87,8 @@ def explain(
 
 def _nearest(store: Store, model: Model, explained: Explained, own: str) -> list[Json]:
     from store.sentences import get_pair, sentence_numbers
-    from workbench.stages.explanation import nearest_pairs, training_corpora
-    from workbench.stages.prediction import fill_predictions
+    from workbench.pipeline.explanation import nearest_pairs, training_corpora
+    from workbench.pipeline.prediction import fill_predictions
 
     with working() as workers:
         for corpus in training_corpora(store, model) if model.structures else ():

@@ -32,11 +32,11 @@ def gram(
     as_json: o.AsJson = False,
 ) -> None:
     """Write the kernel matrix of a corpus's pairs, as .npy or LIBSVM precomputed text."""
+    from workbench.experiments.gram import corpus_gram
     from workbench.formats.matrix import write_libsvm, write_npy
     from workbench.formats.output import replacing
     from workbench.pairs.recipe import KernelChoice
-    from workbench.stages.gram import corpus_gram
-    from workbench.stages.mentions import ready_corpus
+    from workbench.pipeline.mentions import ready_corpus
 
     choice = KernelChoice(
         kernel=kernel or "snk", view=view, size=size, distance=distance, decay=decay, mu=mu

@@ -58,9 +58,9 @@ def ingest(
     from workbench.formats.entity_file import read_entities
     from workbench.formats.readers import input_files
     from workbench.formats.source import ReadOptions
-    from workbench.language.parser_folder import OFFICIAL, checked_parser
-    from workbench.stages import ingest as stage
-    from workbench.stages.parsing import fill_parses
+    from workbench.pipeline import ingest as stage
+    from workbench.pipeline.parsing import fill_parses
+    from workbench.syntax.parser_folder import OFFICIAL, checked_parser
 
     options = ReadOptions(
         format=format,
@@ -77,7 +77,7 @@ def ingest(
     listed = read_entities(entities) if entities else None
     parser = parser and checked_parser(parser)
     if parser == OFFICIAL and not scheduler:
-        from workbench.language.parser import official_folder
+        from workbench.syntax.parser import official_folder
 
         official_folder()
     with opened(create=True) as store, working(jobs, scheduler, gpu=gpu) as workers:
@@ -121,9 +121,9 @@ def parse(
 ) -> None:
     """Fill in a corpus's missing parses. Other commands do this when they need one."""
     from store.sentences import sentence_numbers
-    from workbench.language.parser_folder import checked_parser
-    from workbench.stages.mentions import ready_corpus
-    from workbench.stages.parsing import fill_parses
+    from workbench.pipeline.mentions import ready_corpus
+    from workbench.pipeline.parsing import fill_parses
+    from workbench.syntax.parser_folder import checked_parser
 
     with opened() as store, working(jobs, scheduler, gpu=gpu) as workers:
         target = ready_corpus(store, corpus, workers.progress)

@@ -35,7 +35,7 @@ def list_(as_json: o.AsJson = False) -> None:
 @app.command("show")
 def show_card(name: _Name, as_json: o.AsJson = False) -> None:
     """Print a model's card: its parser, kernels and data."""
-    from workbench.stages.models import load_model
+    from workbench.pipeline.models import load_model
 
     with opened() as store:
         card = {"name": name, **load_model(store, name).card}
@@ -50,7 +50,7 @@ def export(
 ) -> None:
     """Write a model to one file, of arrays and JSON."""
     from workbench.formats.output import replacing
-    from workbench.stages.models import load_model
+    from workbench.pipeline.models import load_model
 
     with opened() as store, replacing(out, force=force) as draft:
         draft.write_bytes(load_model(store, name).content)
@@ -65,7 +65,7 @@ def import_(
 ) -> None:
     """Read a model file into the store. Doing so runs no code from it."""
     from workbench.formats.model_file import read_model_file
-    from workbench.stages.models import read_model, save_model
+    from workbench.pipeline.models import read_model, save_model
 
     content = read_model_file(file)
     read_model(str(file), content)

@@ -54,13 +54,13 @@ def predict(
     from dataclasses import replace
 
     from store.sentences import sentence_numbers
+    from workbench.catalogue.mentions import MentionFinder
     from workbench.formats.entity_file import read_entities
     from workbench.formats.source import STANDARD_INPUT, ReadOptions
-    from workbench.language.mentions import MentionFinder
-    from workbench.stages import prediction as stage
-    from workbench.stages.ingest import good_records, typed_records
-    from workbench.stages.mentions import ready_corpus, set_entities
-    from workbench.stages.models import bundled_model, load_model
+    from workbench.pipeline import prediction as stage
+    from workbench.pipeline.ingest import good_records, typed_records
+    from workbench.pipeline.mentions import ready_corpus, set_entities
+    from workbench.pipeline.models import bundled_model, load_model
 
     listed = read_entities(entities) if entities else None
 

@@ -46,10 +46,10 @@ def report(
     """Rank the products, and show who beats whom on what. Your corrections override the model."""
     if products and len(products) != 2:
         raise BadParameter("Name two products, with quotes around a name that has spaces.")
+    from workbench.pipeline.mentions import ready_corpus
+    from workbench.pipeline.models import load_model
     from workbench.reports.files import check_destination, write_report
     from workbench.reports.report import build_report
-    from workbench.stages.mentions import ready_corpus
-    from workbench.stages.models import load_model
 
     for path in out or ():
         check_destination(path, force=force)
@@ -98,7 +98,7 @@ def set_(
     """Replace a corpus's product list and find its mentions again. Nothing is parsed twice."""
     from store.corpora import describe_corpus, get_corpus
     from workbench.formats.entity_file import read_entities
-    from workbench.stages.mentions import set_entities
+    from workbench.pipeline.mentions import set_entities
 
     entities = read_entities(file)
     with opened() as store, working() as workers:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
     from store.database import Store
-    from workbench.stages.workers import Workers
+    from workbench.pipeline.workers import Workers
 
 
 @dataclass
@@ -88,8 +88,8 @@ def working(
     jobs: int | None = None, scheduler: str | None = None, *, gpu: bool = False
 ) -> Iterator[Workers]:
     """Workers whose progress shows on standard error while the block runs."""
-    from workbench.stages.progress import Progress, silent
-    from workbench.stages.workers import Workers
+    from workbench.pipeline.progress import Progress, silent
+    from workbench.pipeline.workers import Workers
 
     with ExitStack() as stack:
         progress: Progress = silent

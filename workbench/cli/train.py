@@ -44,12 +44,12 @@ def train(
     """
     from store.errors import CmpwbError
     from store.models import model_digest
-    from workbench.language.parser_folder import checked_parser
     from workbench.pairs.recipe import KernelChoice
-    from workbench.stages import training as stage
-    from workbench.stages.mentions import ready_corpus
-    from workbench.stages.models import check_name, load_model, save_model
+    from workbench.pipeline import training as stage
+    from workbench.pipeline.mentions import ready_corpus
+    from workbench.pipeline.models import check_name, load_model, save_model
     from workbench.structures.model import bundled_structure_model
+    from workbench.syntax.parser_folder import checked_parser
 
     choice = KernelChoice(
         kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu, C=cost
@@ -92,9 +92,9 @@ def evaluate(
     corpus: o.CorpusName, model: o.ModelName = None, jobs: o.Jobs = None, as_json: o.AsJson = False
 ) -> None:
     """Score a model against a corpus's labelled pairs and structures."""
-    from workbench.stages import evaluation as stage
-    from workbench.stages.mentions import ready_corpus
-    from workbench.stages.models import load_model
+    from workbench.experiments import evaluation as stage
+    from workbench.pipeline.mentions import ready_corpus
+    from workbench.pipeline.models import load_model
 
     with opened() as store, working(jobs) as workers:
         target = ready_corpus(store, corpus, workers.progress)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from store.records import Analysis, Pair, Prediction, Sentence, Structure
+from store.structure_labels import PLAIN
 from workbench.display.text import inert, marked
-from workbench.structures.scheme import PLAIN
 
 MENTION = "bold underline cyan"
 

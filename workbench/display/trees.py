@@ -7,7 +7,7 @@ from rich.text import Text
 from cmpwb_kernels import Tree
 from store.records import Parse
 from workbench.display.text import inert
-from workbench.language.syntax import Syntax
+from workbench.syntax.dependencies import Syntax
 
 # Past this depth a drawing stops indenting, so a chain of any length stays linear in size.
 _DEEPEST = 40

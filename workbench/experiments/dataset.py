@@ -13,14 +13,14 @@ from store.errors import CmpwbError
 from store.records import Corpus, Pair, Parse, Sentence, Side
 from store.sentences import Which
 from workbench.formats.tree_lines import as_labels
-from workbench.language.sentences import fingerprint
 from workbench.pairs.classifier import BINARY
 from workbench.pairs.instances import Example, given_trees, needs_structures, turned, viewers
 from workbench.pairs.views import Viewer
-from workbench.stages.models import structures_digest
-from workbench.stages.training import given_count, parsed_corpora
-from workbench.stages.workers import Workers
+from workbench.pipeline.models import structures_digest
+from workbench.pipeline.training import given_count, parsed_corpora
+from workbench.pipeline.workers import Workers
 from workbench.structures.model import StructureModel, bundled_structure_model
+from workbench.text.sentences import fingerprint
 
 # A winner's code is its place here.
 WINNERS: tuple[Side | None, ...] = (None, "a", "b")

@@ -8,10 +8,10 @@ from store.database import Store
 from store.errors import CmpwbError
 from store.records import Json
 from store.sentences import load_sentences
+from store.structure_labels import PREDICATE_TYPES, ROLES
 from workbench.experiments.answers import STEP, Answers
 from workbench.experiments.experiment_file import LEVELS
 from workbench.structures.evaluation import SYSTEMS
-from workbench.structures.scheme import PREDICATE_TYPES, ROLES
 
 # The kinds of error that lower each measure. A `confused` answer is one class for another.
 _LOWERING = {

@@ -9,7 +9,7 @@ from typing import Any
 from store import runs
 from store.database import Store
 from store.encoding import digest
-from workbench.stages.progress import Progress
+from workbench.pipeline.progress import Progress
 
 
 class Journal:

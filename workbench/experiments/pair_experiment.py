@@ -20,8 +20,8 @@ from workbench.experiments.spaces import Spaces
 from workbench.experiments.splits import make_splits
 from workbench.pairs.classifier import BINARY
 from workbench.pairs.recipe import GIVEN_VIEW, best_recipe
-from workbench.stages.training import given_count
-from workbench.stages.workers import Workers
+from workbench.pipeline.training import given_count
+from workbench.pipeline.workers import Workers
 
 HEADINGS = dict(zip(MEASURES, ("P", "R", "F1"), strict=True))
 

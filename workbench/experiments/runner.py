@@ -15,8 +15,8 @@ from workbench.experiments.pair_experiment import PairExperiment
 from workbench.experiments.settings import Experiment
 from workbench.experiments.structure_experiment import StructureExperiment
 from workbench.experiments.timing import TimingExperiment
-from workbench.stages.mentions import ready_corpus
-from workbench.stages.workers import Workers
+from workbench.pipeline.mentions import ready_corpus
+from workbench.pipeline.workers import Workers
 
 _TASKS: dict[str, type[PairExperiment | StructureExperiment | TimingExperiment]] = {
     "pairs": PairExperiment,

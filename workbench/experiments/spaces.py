@@ -22,7 +22,7 @@ from workbench.experiments.dataset import Dataset
 from workbench.experiments.settings import RULES, System
 from workbench.experiments.splits import Split
 from workbench.pairs.sequential_rules import RuleMiner
-from workbench.stages.kernel_cache import cached_gram
+from workbench.pipeline.kernel_cache import cached_gram
 
 # Up to this many pairs LIBSVM is the quicker, as the pairs of one sentence are nearly collinear,
 # which slows the linear solver. Past it, the matrix grows as the square and features do not.

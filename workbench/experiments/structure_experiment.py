@@ -7,19 +7,20 @@ import numpy as np
 from store.database import Store
 from store.records import Corpus, Json
 from store.sentences import sentence_numbers
+from store.structure_labels import PREDICATE_TYPES, ROLES
 from workbench.experiments.dataset import content_hash
 from workbench.experiments.journal import Journal
 from workbench.experiments.pair_experiment import HEADINGS
 from workbench.experiments.settings import Experiment
 from workbench.experiments.splits import make_splits
-from workbench.language.sentences import fingerprint
-from workbench.stages.training import structure_examples
-from workbench.stages.workers import Workers
+from workbench.pipeline.training import structure_examples
+from workbench.pipeline.workers import Workers
 from workbench.structures.assembly import Choice
 from workbench.structures.constructions import Wording
 from workbench.structures.evaluation import Analysis, analyses, as_analysis, facts_of, score
-from workbench.structures.scheme import PREDICATE_TYPES, ROLES, Example
+from workbench.structures.scheme import Example
 from workbench.structures.training import train_structures
+from workbench.text.sentences import fingerprint
 
 _PARTS = {
     "predicates": ("Table 4: predicate types", "type", PREDICATE_TYPES, ("decoder", "rules")),

@@ -15,8 +15,8 @@ from workbench.experiments.journal import Journal
 from workbench.experiments.pair_experiment import system_views
 from workbench.experiments.settings import KERNEL_KEYS, Experiment, System
 from workbench.experiments.splits import ranks
-from workbench.stages.training import given_count
-from workbench.stages.workers import Workers
+from workbench.pipeline.training import given_count
+from workbench.pipeline.workers import Workers
 
 _SYMBOLS = dict(zip(KERNEL_KEYS, ("S", "L", "decay", "mu"), strict=True))
 # A quick point is timed again, for the best of this many, until it has had this many seconds.

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from store.encoding import dumps
 from store.records import Json, Record, Span, Structure
+from store.structure_labels import ARGUMENT_TYPES, PREDICATE_TYPES, ROLES
 from workbench.formats.source import RowError
-from workbench.language.tokens import locate_tokens
 from workbench.limits import (
     MAX_FIELD_CHARS,
     MAX_MENTIONS,
@@ -15,7 +15,7 @@ from workbench.limits import (
     MAX_SENTENCE_CHARS,
     MAX_STRUCTURES,
 )
-from workbench.structures.scheme import ARGUMENT_TYPES, PREDICATE_TYPES, ROLES
+from workbench.text.tokens import locate_tokens
 
 _WORD = re.compile(r"[^\W_]")
 

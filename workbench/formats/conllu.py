@@ -9,8 +9,8 @@ from workbench.formats.checks import check_length
 from workbench.formats.plain_text import blocks
 from workbench.formats.record_json import decode_json, gold_json, with_annotations
 from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
-from workbench.language.tokens import locate_tokens
 from workbench.limits import MAX_SENTENCE_CHARS
+from workbench.text.tokens import locate_tokens
 
 _COMMENT = re.compile(r"#\s*(\w+)\s*=\s?(.*)")
 

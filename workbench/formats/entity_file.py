@@ -11,8 +11,8 @@ from workbench.formats.header import Row, column_key, find_header
 from workbench.formats.readers import ending, naming
 from workbench.formats.source import Rejected, open_text, whole_lines
 from workbench.formats.xlsx import workbook_rows
-from workbench.language.entities import Key, name_key
 from workbench.limits import MAX_NAME_CHARS, MAX_NAMES
+from workbench.text.entities import Key, name_key
 
 _NAMES = "name names productname product products entity entities canonical title model".split()
 _HEADINGS = frozenset((*_NAMES, "alias", "aliases"))

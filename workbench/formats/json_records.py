@@ -6,10 +6,11 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from store.records import Json, Record
+from store.records import Json, Labels, Record
 from workbench.formats.header import HEAD_ROWS, column_key
 from workbench.formats.json_values import Value, json_values
 from workbench.formats.record_json import RESERVED, with_annotations
+from workbench.formats.review_labels import has_labels, read_labels
 from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
 from workbench.formats.table import Columns, choose_columns, expected_headings
 
@@ -42,15 +43,31 @@ def _records(values: Iterator[Value], options: ReadOptions) -> Iterator[Numbered
                 break
         if len(sample) == HEAD_ROWS or len(head) == 100 * HEAD_ROWS:
             break
+    if any(map(has_labels, sample)) and all(set(d) <= {"id", *Labels._fields} for d in sample):
+        yield from map(_labels_alone, chain(head, objects))
+        return
     columns = _columns(sample, options)
     for ordinal, item in enumerate(chain(head, objects), 1):
         if isinstance(item, Rejected):
             yield item
             continue
         try:
-            yield item[0], _record(item[1], ordinal, columns, options)
+            record = _record(item[1], ordinal, columns, options)
+            labels = read_labels(item[1]) if has_labels(item[1]) else None
+            yield item[0], replace(record, labels=labels) if labels is not None else record
         except RowError as error:
             yield Rejected(item[0], str(error))
+
+
+def _labels_alone(item: _Object) -> Numbered:
+    if isinstance(item, Rejected):
+        return item
+    try:
+        if item[1].get("id") is None:
+            raise RowError("labels with no `text` need the `id` of their review")
+        return item[0], Record(id=str(item[1]["id"]), text="", labels=read_labels(item[1]))
+    except RowError as error:
+        return Rejected(item[0], str(error))
 
 
 def _objects(values: Iterator[Value], options: ReadOptions) -> Iterator[_Object]:

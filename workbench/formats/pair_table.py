@@ -15,9 +15,9 @@ from workbench.formats.checks import check_length
 from workbench.formats.header import known_columns, listed, named_column
 from workbench.formats.record_json import OTHER_SIDE
 from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
-from workbench.language.entities import EntityList, name_key
-from workbench.language.mentions import MentionFinder
 from workbench.limits import MAX_MENTIONS, MAX_NAME_CHARS
+from workbench.text.entities import EntityList, name_key
+from workbench.text.references import find_references
 
 # What `export` adds, so that its table reads back with the very same mentions.
 EXPORTED = ("aspect", "opinion", "a_start", "b_start", "a_entity", "b_entity")
@@ -34,7 +34,6 @@ _MEANINGS: dict[str, tuple[int, Side | None]] = {
     **dict.fromkeys(("worse", "b", "second", "o", "other"), (1, "b")),
 }
 _EMPTY_WORDS = frozenset("a an my go the new and for with your app apps free mobile".split())
-_GENERIC = MentionFinder({})
 
 
 class PairColumns(NamedTuple):
@@ -171,7 +170,7 @@ def _locate_both(record: Record, first: list[str], second: list[str]) -> tuple[M
     def candidates(names: list[str]) -> list[Mention]:
         found = [m for forms in _spellings(*names) for text in texts for m in forms.find(text)]
         if record.subject in names:
-            generic = _GENERIC.find(record.text, record.subject)
+            generic = find_references(record.text, record.subject)
             found += [m for m in generic if m.span and m.entity == record.subject]
         return [*found[:MAX_MENTIONS], Mention(None, names[0])]
 

@@ -1,7 +1,7 @@
 """From Universal Dependencies to the Stanford basic dependencies of the paper's figures."""
 
 from store.records import Parse
-from workbench.language.syntax import Syntax
+from workbench.syntax.dependencies import Syntax
 
 _OF_THE_CLAUSE = ("nsubj", "csubj", "cop", "aux", "mark", "expl", "advcl", "parataxis")
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from store.records import Span, Structure
-from workbench.language.lexicon import is_graded
+from store.structure_labels import COMPARATIVES, MEASUREMENTS
 from workbench.pairs import scope
 from workbench.pairs.layout import Layout
 from workbench.pairs.preference import is_neutral, is_wanted, welcome
 from workbench.pairs.scope import Nodes
-from workbench.structures.scheme import COMPARATIVES, MEASUREMENTS
+from workbench.syntax.lexicon import is_graded
 
 _FEWER = ("less", "fewer", "lesser", "least")
 _OPERATORS = ("more", "most", "as", "so", "too", "enough", *_FEWER)

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from store.records import Side, Span
-from workbench.language.lexicon import base_form, scale_name
 from workbench.pairs.cues import Cue
 from workbench.pairs.layout import Case, Layout
+from workbench.syntax.lexicon import base_form, scale_name
 
 # How a cue can hold a pair, best first.
 LINKED, GROUNDED, SAME_SIDE, ONE_SIDED, APART = (

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from store.records import Mention, Pair, Parse, Sentence, Span, Structure, Word
-from workbench.language.entities import name_key
-from workbench.language.syntax import Syntax
-from workbench.language.tokens import fit_parse, is_name
+from store.structure_labels import COMPARATIVES
 from workbench.pairs.basic_dependencies import basic_dependencies
-from workbench.structures.scheme import COMPARATIVES
+from workbench.syntax.dependencies import Syntax
+from workbench.text.entities import name_key
+from workbench.text.tokens import fit_parse, is_name
 
 _HERE = frozenset(("this", "these"))
 _PRONOUNS = frozenset(("it", "its", "they", "their"))

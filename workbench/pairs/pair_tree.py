@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from cmpwb_kernels import Tree
 from store.records import Span, Word
-from workbench.language.lexicon import is_graded
-from workbench.language.syntax import Syntax
 from workbench.pairs.layout import Case
+from workbench.syntax.dependencies import Syntax
+from workbench.syntax.lexicon import is_graded
 
 PLACEHOLDER = "#entity"
 _GRADED_TAGS = ("JJR", "JJS", "RBR", "RBS")

@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.language.lexicon import base_form, polarity, word_class
+from workbench.syntax.lexicon import base_form, polarity, word_class
 
 
 def _signs(*, up: str, down: str, neither: str = "") -> dict[str, int]:

@@ -1,9 +1,9 @@
 """What a word of comparison reaches: its subject, its object, its topic, and any denial of it."""
 
 from store.records import Span
-from workbench.language.lexicon import polarity
 from workbench.pairs.layout import Layout
 from workbench.pairs.preference import unwelcome, welcome
+from workbench.syntax.lexicon import polarity
 
 Nodes = frozenset[int]
 

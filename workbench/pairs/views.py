@@ -8,15 +8,15 @@ from functools import cached_property, lru_cache
 
 from cmpwb_kernels import Tree
 from store.records import Span, Word
-from workbench.language.entities import is_model_number, name_key
-from workbench.language.lexicon import is_graded, polarity, word_class
-from workbench.language.tokens import is_name
 from workbench.pairs.cues import Cue, is_comparative
 from workbench.pairs.direction import Reading, read_pair
 from workbench.pairs.layout import Case
 from workbench.pairs.pair_tree import PairTree, cut_tree, pair_tree, word_label
 from workbench.pairs.preference import welcome
 from workbench.pairs.scope import clause_around, mood
+from workbench.syntax.lexicon import is_graded, polarity, word_class
+from workbench.text.entities import is_model_number, name_key
+from workbench.text.tokens import is_name
 
 _OPEN = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X", "SYM")
 _OPERATORS = frozenset(("more", "less", "fewer", "most", "least", "as", "not", "never", "too"))

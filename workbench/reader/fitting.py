@@ -74,7 +74,9 @@ def fit_network(
     body = [p for p in network.encoder.body.parameters() if p.requires_grad]
     added = [p for name, p in network.named_parameters() if not name.startswith("encoder.body")]
     rates = (schedule.rate, 5 * schedule.rate)
-    optimiser = torch.optim.AdamW([{"params": body}, {"params": added}], betas=(0.9, 0.98), fused=True)
+    optimiser = torch.optim.AdamW(
+        [{"params": body}, {"params": added}], betas=(0.9, 0.98), fused=True
+    )
     done = 0
     if checkpoint and checkpoint.exists():
         weights, moments, done = torch.load(checkpoint, map_location=device)

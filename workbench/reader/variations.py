@@ -29,7 +29,9 @@ class Variations:
             for token in example.tokens:
                 word = token.form.lower()
                 anywhere[word] += 1
-                in_names[word] += word in own or (token.product > 0 and example.named[token.product])
+                in_names[word] += word in own or (
+                    token.product > 0 and example.named[token.product]
+                )
             self._names += [
                 [example.tokens[i] for i in place]
                 for product, place in mention_runs(example.tokens)
@@ -75,7 +77,9 @@ class Variations:
                 return form
             if word not in swaps:
                 syllables = range(random.randint(2, 3))
-                invented = "".join(random.choice(_ONSETS) + random.choice(_RHYMES) for _ in syllables)
+                invented = "".join(
+                    random.choice(_ONSETS) + random.choice(_RHYMES) for _ in syllables
+                )
                 swaps[word] = invented if random.random() < 0.4 else random.choice(self._pool)
             new = swaps[word]
             return new if form.islower() else new.upper() if form.isupper() else new.title()

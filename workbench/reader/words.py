@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from store.records import Span
-from workbench.language.sentences import split_sentences
+from workbench.text.sentences import split_sentences
 
 Array = NDArray[Any]
 

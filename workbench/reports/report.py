@@ -11,13 +11,13 @@ from store.corpora import holds_trees, meta_columns
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Json
-from workbench.language.entities import EntityList
+from workbench.pipeline.explanation import classifier_of
+from workbench.pipeline.models import Model
+from workbench.pipeline.workers import Workers
 from workbench.reports.filters import cell_text, known_column, parse_condition
 from workbench.reports.ranking import Rank, rank
 from workbench.reports.wins import Win, gather_wins
-from workbench.stages.explanation import classifier_of
-from workbench.stages.models import Model
-from workbench.stages.workers import Workers
+from workbench.text.entities import EntityList
 
 
 class Matchup(NamedTuple):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from store.database import Store
 from store.documents import found_texts
 from store.records import Corpus
-from workbench.language.entities import roll_up
-from workbench.language.names import find_names
-from workbench.stages.mentions import corpus_finder
+from workbench.catalogue.names import find_names
+from workbench.pipeline.mentions import corpus_finder
+from workbench.text.entities import roll_up
 
 _COMPARING = re.compile(
     r"\b(?:than|vs|versus|compared|comparison|unlike|beats?|outperform\w*|prefer\w*|superior"

@@ -8,14 +8,14 @@ from store.database import Store
 from store.documents import wording_keys
 from store.records import Corpus, Json, Mention, Pair, Prediction, Sentence
 from store.sentences import sentence_numbers
-from workbench.language.entities import roll_up
-from workbench.language.sentences import fingerprint
-from workbench.language.tokens import is_name
+from workbench.pipeline.mentions import corpus_finder
+from workbench.pipeline.models import Model
+from workbench.pipeline.prediction import fill_predictions, stored_predictions
+from workbench.pipeline.workers import Workers
 from workbench.reports.filters import Condition
-from workbench.stages.mentions import corpus_finder
-from workbench.stages.models import Model
-from workbench.stages.prediction import fill_predictions, stored_predictions
-from workbench.stages.workers import Workers
+from workbench.text.entities import roll_up
+from workbench.text.sentences import fingerprint
+from workbench.text.tokens import is_name
 
 OVERALL = "overall"
 

@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
-from workbench.language import lexicon
+from store.structure_labels import COMPARATIVES, EXTREMES, MEASUREMENTS, PLAIN
 from workbench.structures import cues
 from workbench.structures.constructions import EDGE, NOMINAL, Construction, Wording
 from workbench.structures.predicate_features import word_kind
 from workbench.structures.rules import rule_roles, usual_argument
-from workbench.structures.scheme import COMPARATIVES, EXTREMES, MEASUREMENTS, PLAIN
+from workbench.syntax import lexicon
 
 FAMILIES = {
     **dict.fromkeys(COMPARATIVES, "cmp"),

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from store.records import Bound, Role, Span, Structure
+from store.structure_labels import AMOUNTS, ROLES
 from workbench.structures import cues
 from workbench.structures.constructions import NOMINAL, Construction, Wording
 from workbench.structures.logic import logical_form
 from workbench.structures.negation import is_negated
-from workbench.structures.scheme import AMOUNTS, ROLES
 
 # Dependents that belong to the clause around a word, not to the word's own phrase.
 OUTSIDE = ("parataxis", "discourse", "vocative", "list", "reparandum")

@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from store.records import Parse
-from workbench.language import lexicon
-from workbench.language.syntax import Syntax
 from workbench.structures import cues
+from workbench.syntax import lexicon
+from workbench.syntax.dependencies import Syntax
 
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "X")
 GRADABLE = ("ADJ", "ADV")

@@ -12,14 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.structures.scheme import (
-    ALLOWED_ARGUMENTS,
-    ALLOWED_ROLES,
-    ARGUMENT_TYPES,
-    BOUNDS,
-    MOST_USES,
-    ROLES,
-)
+from store.structure_labels import ARGUMENT_TYPES, BOUNDS, ROLES
+from workbench.structures.scheme import ALLOWED_ARGUMENTS, ALLOWED_ROLES, MOST_USES
 
 ROLE_LABELS = (None, *ROLES)
 ARGUMENT_LABELS = (None, *(kind for kind in ARGUMENT_TYPES if kind not in BOUNDS))

@@ -9,12 +9,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from store.records import Json, Structure
+from store.structure_labels import PLAIN, PREDICATE_TYPES, ROLES
 from workbench.structures.assembly import Choice
 from workbench.structures.constructions import Wording
 from workbench.structures.decoder import decode, unconstrained
 from workbench.structures.model import StructureModel, choices
 from workbench.structures.rules import rule_structures
-from workbench.structures.scheme import PLAIN, PREDICATE_TYPES, ROLES, Example
+from workbench.structures.scheme import Example
 
 SYSTEMS = ("decoder", "unconstrained", "rules")
 Table = tuple[str, list[str], list[list[str]]]

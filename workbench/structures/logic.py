@@ -4,10 +4,10 @@
 """
 
 from store.records import Role, Structure
-from workbench.language import lexicon
+from store.structure_labels import AMOUNTS, COMPARATIVES, MEASUREMENTS, PLAIN
 from workbench.structures import cues
 from workbench.structures.constructions import NOMINAL, Construction
-from workbench.structures.scheme import AMOUNTS, COMPARATIVES, MEASUREMENTS, PLAIN
+from workbench.syntax import lexicon
 
 UNSAID = "?"
 RELATIONS = {"greater": ">", "less": "<", "at_least": "≥", "at_most": "≤"}

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from store.errors import CmpwbError
 from store.records import Json, Parse, Span, Structure
+from store.structure_labels import PREDICATE_TYPES
 from workbench.formats import model_file
 from workbench.structures import decoder
 from workbench.structures.argument_features import argument_candidates, argument_features
@@ -19,7 +20,6 @@ from workbench.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, Assignmen
 from workbench.structures.inspection import Candidate, Inspection
 from workbench.structures.linear import Linear, log_softmax
 from workbench.structures.predicate_features import predicate_candidates, predicate_features
-from workbench.structures.scheme import PREDICATE_TYPES
 
 BUNDLED = Path(__file__).parents[1] / "assets" / "structures.cmpwb"
 TYPE_LABELS = (None, *PREDICATE_TYPES)

@@ -1,9 +1,9 @@
 """Features for labelling each word with a predicate type or None (the paper's section 4)."""
 
-from workbench.language import lexicon
 from workbench.structures import cues
 from workbench.structures.constructions import EDGE, GRADABLE, Construction, Wording
 from workbench.structures.rules import rule_type
+from workbench.syntax import lexicon
 
 FUNCTION_TAGS = ("PUNCT", "PRON", "AUX", "CCONJ", "PART", "DET", "ADP", "SCONJ")
 

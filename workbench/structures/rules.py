@@ -1,11 +1,12 @@
 """The paper's baseline: comparative morphemes find predicates, and the parse their arguments."""
 
 from store.records import Parse, Structure
-from workbench.language import lexicon
+from store.structure_labels import PLAIN
 from workbench.structures import cues
 from workbench.structures.assembly import Choice, assemble
 from workbench.structures.constructions import GRADABLE, NOMINAL, Construction, Wording
-from workbench.structures.scheme import ALLOWED_ROLES, PLAIN
+from workbench.structures.scheme import ALLOWED_ROLES
+from workbench.syntax import lexicon
 
 IDIOMS = frozenset(
     tuple(idiom.split())

@@ -1,23 +1,18 @@
-"""The paper's tables 1 to 3: predicate types, roles, argument types, and what goes with what."""
+"""The paper's tables 1 to 3: which roles each predicate type takes, and which arguments each role."""
 
 from typing import NamedTuple
 
 from store.records import Parse, Structure
-
-COMPARATIVES = ("greater", "less", "at_least", "at_most")
-EXTREMES = ("excessive", "assetive")
-PLAIN = ("positive", "negative")
-MEASUREMENTS = ("measurement_explicit", "measurement_implicit")
-PREDICATE_TYPES = (*COMPARATIVES, "superlative", *EXTREMES, *PLAIN, *MEASUREMENTS)
-
-ROLES = ("figure", "ground", "plus", "times", "domain", "reason", "measurement", "scale")
-
-THINGS = ("individual", "reference", "phrase_value")
-AMOUNTS = ("amount_value", "amount_very_low", "amount_low", "amount_high", "amount_very_high")
-SCALES = ("scale_explicit", "scale_implicit")
-# A bound hangs on an amount and takes no role.
-BOUNDS = ("bound_exact", "bound_approximate", "bound_lower", "bound_higher")
-ARGUMENT_TYPES = (*THINGS, *AMOUNTS, *BOUNDS, *SCALES)
+from store.structure_labels import (
+    AMOUNTS,
+    COMPARATIVES,
+    MEASUREMENTS,
+    PLAIN,
+    PREDICATE_TYPES,
+    ROLES,
+    SCALES,
+    THINGS,
+)
 
 _OWN_ROLES = {
     **dict.fromkeys(COMPARATIVES, ("ground", "plus", "times")),

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from store.errors import CmpwbError
 from store.records import Structure
-from workbench.language.sentences import fingerprint
 from workbench.structures.argument_features import argument_candidates, argument_features
 from workbench.structures.constructions import Wording
 from workbench.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, decode
@@ -20,6 +19,7 @@ from workbench.structures.model import STEP, TYPE_LABELS, StructureModel, split_
 from workbench.structures.predicate_features import predicate_candidates, predicate_features
 from workbench.structures.rules import usual_argument
 from workbench.structures.scheme import Example
+from workbench.text.sentences import fingerprint
 
 LEARNERS = ("logistic", "perceptron")
 # Chosen by cross-validation on the training split: see `benchmarks/structure_figures.py`.

@@ -21,7 +21,7 @@ from store.database import Store, open_store
 from store.errors import CmpwbError
 from store.records import Corpus
 from workbench.display.text import inert
-from workbench.stages.browsing import Subject, find_subject, model_tag, model_tags
+from workbench.pipeline.browsing import Subject, find_subject, model_tag, model_tags
 from workbench.tui.dialogs import Pick, Read
 from workbench.tui.help import described, help_for
 from workbench.tui.jobs import Job

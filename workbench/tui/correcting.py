@@ -15,7 +15,7 @@ from store.models import model_digest
 from store.records import Json
 from store.sentences import STRUCTURES_KEY
 from workbench.display.findings import verdict
-from workbench.stages.browsing import Answer, Subject, find_subject, label_pair
+from workbench.pipeline.browsing import Answer, Subject, find_subject, label_pair
 from workbench.tui.dialogs import Ask, Pick
 from workbench.tui.page import Page, opener
 

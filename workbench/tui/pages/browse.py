@@ -11,10 +11,10 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Button, Input, Static
 
 from store.browse import Order, Query, entity_counts, has_unpredicted
+from store.structure_labels import PLAIN, PREDICATE_TYPES
 from workbench.display.findings import structure_text
 from workbench.display.marking import ROW_HEADER, headline, sides
 from workbench.display.text import inert
-from workbench.structures.scheme import PLAIN, PREDICATE_TYPES
 from workbench.tui.correcting import Labelling
 from workbench.tui.dialogs import Pick
 from workbench.tui.page import opener

@@ -18,7 +18,7 @@ from store.records import Json
 from workbench.display.marking import lit_sentence
 from workbench.display.text import bar, inert
 from workbench.display.trees import draw_tree
-from workbench.stages.browsing import Subject, find_subject, with_parse
+from workbench.pipeline.browsing import Subject, find_subject, with_parse
 from workbench.tui.dialogs import Pick
 from workbench.tui.page import Page, opener, step_keys
 from workbench.tui.widgets.bars import clickable
@@ -27,7 +27,7 @@ from workbench.tui.widgets.lines import Menu, Pane, Prose
 from workbench.tui.widgets.reasons import nearest_to
 
 if TYPE_CHECKING:
-    from workbench.stages.explanation import Compared
+    from workbench.pipeline.explanation import Compared
 
 # Partial Tree comes straight after Skip-node, so that one key goes between the two.
 _KERNELS = {
@@ -57,8 +57,8 @@ class Shown(NamedTuple):
 
 def compare(store: Store, one: Subject, other: Subject, name: str, choice: Json) -> Shown:
     from workbench.pairs.recipe import KernelChoice
-    from workbench.stages.explanation import compare_trees, comparison_kernel, tree_of
-    from workbench.stages.models import load_model
+    from workbench.pipeline.explanation import compare_trees, comparison_kernel, tree_of
+    from workbench.pipeline.models import load_model
 
     model = load_model(store, name)
     view, kernel = comparison_kernel(model, KernelChoice(**choice))
@@ -72,8 +72,8 @@ def compare(store: Store, one: Subject, other: Subject, name: str, choice: Json)
 
 def partner(store: Store, subject: Subject, name: str) -> Subject:
     """The nearest training pair or, where the model has none to give, the next stored pair."""
-    from workbench.stages.explanation import explain_pair
-    from workbench.stages.models import load_model
+    from workbench.pipeline.explanation import explain_pair
+    from workbench.pipeline.models import load_model
 
     model, (sentence, pair, _) = load_model(store, name), subject
     if pair and model.pairs and bool(sentence.trees) != bool(model.structures):

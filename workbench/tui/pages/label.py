@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from store.browse import Query, count_corrections, place_of
 from workbench.display.marking import ROW_HEADER, headline, sides
-from workbench.stages.browsing import Answer, Subject
+from workbench.pipeline.browsing import Answer, Subject
 from workbench.tui.correcting import Labelling
 from workbench.tui.widgets.chips import Chips, chip
 from workbench.tui.widgets.lines import Menu, Prose

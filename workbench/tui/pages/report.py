@@ -17,7 +17,7 @@ from store.errors import CmpwbError
 from store.records import Corpus
 from workbench.display.marking import headline, sides
 from workbench.display.text import bar, inert
-from workbench.stages.browsing import ModelTag, Subject, find_subject
+from workbench.pipeline.browsing import ModelTag, Subject, find_subject
 from workbench.tui.correcting import Labelling
 from workbench.tui.dialogs import Ask
 from workbench.tui.page import opener
@@ -33,9 +33,9 @@ def build(store: Store, corpus: Corpus, tag: ModelTag, where: list[str]) -> "Rep
     pending = tag.card.get("task") != "structures" and has_unpredicted(store, corpus, tag.digest)
     if pending and not holds_trees(store, corpus):
         raise CmpwbError(f"{tag.name} has not scored all of {corpus.name}. Press p to predict it.")
+    from workbench.pipeline.models import load_model
+    from workbench.pipeline.workers import Workers
     from workbench.reports.report import build_report
-    from workbench.stages.models import load_model
-    from workbench.stages.workers import Workers
 
     report = build_report(store, corpus, load_model(store, tag.name), Workers(jobs=1), where=where)
     _ = report.matchups  # Fitted here, off the screen's thread.

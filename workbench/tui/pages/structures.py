@@ -11,10 +11,11 @@ from textual.containers import Horizontal, Vertical
 from store.browse import Query
 from store.database import Store
 from store.records import Parse, Role, Structure
+from store.structure_labels import PLAIN, PREDICATE_TYPES
 from workbench.display import marking
 from workbench.display.text import inert
-from workbench.stages.browsing import Subject, correct_role, inspect_structures, with_parse
-from workbench.structures.scheme import ALLOWED_ROLES, PLAIN, PREDICATE_TYPES
+from workbench.pipeline.browsing import Subject, correct_role, inspect_structures, with_parse
+from workbench.structures.scheme import ALLOWED_ROLES
 from workbench.tui.correcting import Correcting
 from workbench.tui.dialogs import Pick
 from workbench.tui.page import opener, step_keys
@@ -94,7 +95,7 @@ class StructuresScreen(Correcting):
         self._clear("Working…")
 
         def work(store: Store) -> tuple[Parse, Inspected]:
-            from workbench.stages.models import load_model
+            from workbench.pipeline.models import load_model
 
             model = load_model(store, name)
             parse = with_parse(store, subject, model.parser)

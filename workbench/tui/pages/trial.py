@@ -11,10 +11,10 @@ from textual.widgets import Input
 
 from store.database import Store
 from store.records import Corpus
+from store.structure_labels import PLAIN
 from workbench.display.findings import structure_text, verdict
 from workbench.display.text import inert
-from workbench.stages.browsing import Subject
-from workbench.structures.scheme import PLAIN
+from workbench.pipeline.browsing import Subject
 from workbench.tui.page import Page, opener
 from workbench.tui.widgets.lines import Menu
 from workbench.tui.widgets.reasons import Reasons
@@ -27,10 +27,10 @@ Found = list[tuple[Subject, Text]]
 
 def analyse(store: Store, typed: str, name: str, corpus: Corpus | None) -> Found:
     """A line for each pair, the highest score first, and then one for each structure."""
-    from workbench.language.mentions import MentionFinder
-    from workbench.stages.ingest import typed_records
-    from workbench.stages.models import load_model
-    from workbench.stages.prediction import predict_records
+    from workbench.catalogue.mentions import MentionFinder
+    from workbench.pipeline.ingest import typed_records
+    from workbench.pipeline.models import load_model
+    from workbench.pipeline.prediction import predict_records
 
     model, records = load_model(store, name), typed_records([typed])
     finder = MentionFinder(corpus and corpus.entities)

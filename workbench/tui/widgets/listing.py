@@ -11,7 +11,7 @@ from rich.text import Text
 from store.browse import Query, Row, list_places, load_rows
 from store.database import Store
 from workbench.display.marking import row_line
-from workbench.stages.browsing import Subject
+from workbench.pipeline.browsing import Subject
 from workbench.tui.page import Page
 from workbench.tui.widgets.lines import Menu
 

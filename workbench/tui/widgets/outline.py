@@ -7,7 +7,7 @@ from rich.text import Text
 from store.browse import Row
 from store.database import Store
 from workbench.display.trees import draw_parse, draw_tree
-from workbench.stages.browsing import Subject, paper_tree, stored_parse, with_parse
+from workbench.pipeline.browsing import Subject, paper_tree, stored_parse, with_parse
 from workbench.tui.page import Page
 from workbench.tui.widgets.lines import Pane
 

@@ -14,12 +14,12 @@ from store.sentences import get_pair
 from workbench.display.marking import excerpt, headline, sides
 from workbench.display.text import bar, inert
 from workbench.display.trees import draw_parse, draw_tree
-from workbench.stages.browsing import Subject, pairs_with_fragment, with_parse
+from workbench.pipeline.browsing import Subject, pairs_with_fragment, with_parse
 from workbench.tui.page import Page
 from workbench.tui.widgets.lines import Menu, Pane, Prose
 
 if TYPE_CHECKING:
-    from workbench.stages.explanation import Explained
+    from workbench.pipeline.explanation import Explained
 
 
 def signed_bar(value: float, largest: float, width: int) -> Text:
@@ -77,8 +77,8 @@ class Reasons(Vertical):
         self.clear("Working…")
 
         def work(store: Store) -> tuple[Parse, "Explained"]:
-            from workbench.stages.explanation import explain_pair
-            from workbench.stages.models import load_model
+            from workbench.pipeline.explanation import explain_pair
+            from workbench.pipeline.models import load_model
 
             model = load_model(store, name)
             model.check_kind(sentence)
@@ -168,7 +168,7 @@ class Reasons(Vertical):
             return
 
         def work(store: Store) -> tuple[str, ...]:
-            from workbench.stages.models import load_model
+            from workbench.pipeline.models import load_model
 
             view = explained.views[each.part]
             return pairs_with_fragment(store, corpus, load_model(store, name), each.text, view)
@@ -190,8 +190,8 @@ class Reasons(Vertical):
 def nearest_to(
     subject: Subject, model: str, explained: "Explained", store: Store
 ) -> list[tuple[Subject, float]]:
-    from workbench.stages.explanation import nearest_pairs
-    from workbench.stages.models import load_model
+    from workbench.pipeline.explanation import nearest_pairs
+    from workbench.pipeline.models import load_model
 
     tree = explained.trees[0].tree
     near = nearest_pairs(store, load_model(store, model), tree, skip=subject.id, count=8)

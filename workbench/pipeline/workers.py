@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from store.errors import CmpwbError
-from workbench.stages.progress import Progress, silent
+from workbench.pipeline.progress import Progress, silent
 
 Shared = TypeVar("Shared")
 Batch = TypeVar("Batch")

@@ -22,8 +22,8 @@ from workbench.formats.tree_lines import (
 )
 from workbench.formats.xlsx import write_workbook
 from workbench.pairs.instances import needs_structures, view_trees, viewers
-from workbench.stages.parsing import parsed_batches
-from workbench.stages.workers import Workers
+from workbench.pipeline.parsing import parsed_batches
+from workbench.pipeline.workers import Workers
 from workbench.structures.model import bundled_structure_model
 
 FORMATS = ("jsonl", "conllu", "csv", "xlsx", "trees", "svmlight-tk")

@@ -9,7 +9,6 @@ from store.errors import CmpwbError
 from store.records import Corpus, Json, Pair, Parse, Sentence
 from store.sentences import Which, get_sentence, sentence_numbers
 from workbench.formats.tree_lines import as_labels
-from workbench.language.sentences import fingerprint
 from workbench.pairs.classifier import PairClassifier, train_classifier
 from workbench.pairs.instances import (
     Example,
@@ -20,12 +19,13 @@ from workbench.pairs.instances import (
     viewers,
 )
 from workbench.pairs.recipe import KernelChoice, Recipe
-from workbench.stages.kernel_cache import cached_gram
-from workbench.stages.models import model_bytes, structures_digest
-from workbench.stages.parsing import parsed_batches
-from workbench.stages.workers import Workers
+from workbench.pipeline.kernel_cache import cached_gram
+from workbench.pipeline.models import model_bytes, structures_digest
+from workbench.pipeline.parsing import parsed_batches
+from workbench.pipeline.workers import Workers
 from workbench.structures import scheme
 from workbench.structures.model import StructureModel
+from workbench.text.sentences import fingerprint
 
 
 def common_parser(corpora: Sequence[Corpus]) -> str:

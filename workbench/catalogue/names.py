@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from store.records import Span
-from workbench.language.entities import is_measure, is_model_number
-from workbench.language.lexicon import base_form, word_class
+from workbench.syntax.lexicon import base_form, word_class
+from workbench.text.entities import is_measure, is_model_number
 
 _WORD = re.compile(r"[^\W_]+(?:[-.&][^\W_]+)*(?:[+#]+(?!\w))?")
 _FUNCTION_WORDS = """a an the this that these those my our your his her its their i we you he she

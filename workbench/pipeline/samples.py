@@ -9,8 +9,8 @@ from store.errors import CmpwbError
 from store.records import Corpus
 from workbench.formats.entity_file import read_entities
 from workbench.formats.source import ReadOptions, Rejected
-from workbench.stages.ingest import ingest
-from workbench.stages.progress import Progress
+from workbench.pipeline.ingest import ingest
+from workbench.pipeline.progress import Progress
 
 FOLDER = Path(sample_corpora.__file__).parent
 _FILES = ("cameras.jsonl", "phones.jsonl", "headphones.jsonl", "reviews.csv")

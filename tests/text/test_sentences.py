@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.language.sentences import LONGEST, split_sentences, strip_html
+from workbench.text.sentences import LONGEST, split_sentences, strip_html
 
 
 @pytest.mark.parametrize(

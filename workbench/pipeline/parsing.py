@@ -7,10 +7,10 @@ from store.database import Store
 from store.parses import add_parses, load_parses, unparsed
 from store.records import Parse, Sentence
 from store.sentences import batches
-from workbench.language.parser import Unparsed, load_parser
-from workbench.language.parser_folder import parser_key
-from workbench.language.tokens import fit_parse
-from workbench.stages.workers import Workers
+from workbench.pipeline.workers import Workers
+from workbench.syntax.parser import Unparsed, load_parser
+from workbench.syntax.parser_folder import parser_key
+from workbench.text.tokens import fit_parse
 
 BATCH = 128
 

@@ -9,10 +9,10 @@ from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Json, Pair, Prediction
 from store.sentences import sentence_numbers
-from workbench.stages.models import Model
-from workbench.stages.prediction import fill_predictions, stored_predictions
-from workbench.stages.training import structure_examples
-from workbench.stages.workers import Workers
+from workbench.pipeline.models import Model
+from workbench.pipeline.prediction import fill_predictions, stored_predictions
+from workbench.pipeline.training import structure_examples
+from workbench.pipeline.workers import Workers
 
 
 def class_scores(

@@ -16,16 +16,16 @@ from store.errors import CmpwbError
 from store.predictions import stored_trees
 from store.records import Corpus, Json, Pair, Parse, Prediction, Sentence, Span, Structure
 from store.sentences import get_pair
-from workbench.language.mentions import MentionFinder
+from workbench.catalogue.mentions import MentionFinder
 from workbench.pairs.classifier import PairClassifier
 from workbench.pairs.direction import LINKED, Reading
 from workbench.pairs.instances import Column, given_trees, turned, viewers
 from workbench.pairs.pair_tree import PairTree
 from workbench.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view
-from workbench.stages.ingest import typed_records
-from workbench.stages.models import Model
-from workbench.stages.parsing import parse_of
-from workbench.stages.prediction import predict_records
+from workbench.pipeline.ingest import typed_records
+from workbench.pipeline.models import Model
+from workbench.pipeline.parsing import parse_of
+from workbench.pipeline.prediction import predict_records
 
 
 class Explained(NamedTuple):

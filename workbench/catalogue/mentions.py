@@ -1,28 +1,12 @@
 """Finding the products that a sentence mentions. It needs no parse, so it can see every review."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from store.records import Mention, Span
-from workbench.language.entities import EntityList, is_model_number, roll_up
-from workbench.language.names import find_names
+from workbench.catalogue.names import find_names
 from workbench.limits import MAX_MENTIONS
-
-_KINDS = (
-    "camera|cam|dslr|slr|phone|smartphone|handset|tablet|laptop|computer|printer|monitor|tv|player"
-    "|headphone|headset|earbud|bud|speaker|watch|router|console|car|bike|vacuum|app|game|product"
-    "|model|unit|device|item|brand|version|one|pair"
-)
-_OTHER = "old|older|previous|last|first|other|current|original|former"
-_GENERIC = re.compile(
-    rf"""\b(?:
-        (?P<own>(?:this|these)\ (?:(?:new|little|particular)\ )?(?:{_KINDS})s?)
-      | (?:(?:that|those|my|our)\ (?:(?:{_OTHER}|new)\ )?|(?:the|any|every)\ (?:{_OTHER})\ |other\ )
-        (?:{_KINDS})s?
-      | (?:its|their|the)\ (?:competition|competitors?|rivals?|predecessors?|successor)
-    )\b(?!-)""",
-    re.I | re.X,
-)
+from workbench.text.entities import EntityList, is_model_number, roll_up
+from workbench.text.references import find_references
 
 
 class MentionFinder:
@@ -53,13 +37,7 @@ class MentionFinder:
         """Mentions in the order of the text, after the implicit subject if there is one."""
         subject = self._subjects.get(subject, subject) if subject else None
         found = self._list.find(text)
-        _add(
-            found,
-            (
-                Mention(Span(*match.span()), subject if match["own"] else None)
-                for match in _GENERIC.finditer(text)
-            ),
-        )
+        _add(found, find_references(text, subject))
         if self._guess:
             _add(found, (Mention(span, span.of(text)) for span in find_names(text)))
         mentions = _join_brands(text, sorted(found))

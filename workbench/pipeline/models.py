@@ -13,14 +13,14 @@ from store.encoding import digest
 from store.errors import CmpwbError
 from store.records import Analysis, Json, Parse, Sentence, Structure
 from workbench.formats.model_file import Arrays, damaged, nest, pack, unnest, unpack
-from workbench.language.parser_folder import BUNDLED
-from workbench.language.sentences import fingerprint
 from workbench.pairs.classifier import PairClassifier
 from workbench.pairs.instances import given_trees, view_trees, viewers
 from workbench.pairs.recipe import GIVEN_VIEW
 from workbench.pairs.views import VIEWS
-from workbench.stages.model_identity import BUNDLED_FILE, file_digest
+from workbench.pipeline.model_identity import BUNDLED_FILE, file_digest
 from workbench.structures.model import StructureModel
+from workbench.syntax.parser_folder import BUNDLED
+from workbench.text.sentences import fingerprint
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,10 +11,10 @@ from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus
 from workbench.pairs.recipe import GIVEN_VIEW, KernelChoice
-from workbench.stages.export import corpus_trees
-from workbench.stages.kernel_cache import cached_gram
-from workbench.stages.training import given_count
-from workbench.stages.workers import Workers
+from workbench.pipeline.export import corpus_trees
+from workbench.pipeline.kernel_cache import cached_gram
+from workbench.pipeline.training import given_count
+from workbench.pipeline.workers import Workers
 
 
 def corpus_gram(

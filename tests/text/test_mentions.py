@@ -1,8 +1,8 @@
 import pytest
 
-from workbench.language.entities import roll_up
-from workbench.language.mentions import MentionFinder
+from workbench.catalogue.mentions import MentionFinder
 from workbench.limits import MAX_MENTIONS
+from workbench.text.entities import roll_up
 
 LIST = {
     "Nikon D90": [],

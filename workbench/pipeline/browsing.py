@@ -16,13 +16,13 @@ from store.parses import load_parses
 from store.predictions import load_analyses
 from store.records import Corpus, Json, Pair, Parse, Sentence, Side, Span, Structure
 from store.sentences import get_pair, get_sentence
-from workbench.language.entities import Key, name_key
-from workbench.language.parser_folder import BUNDLED, parser_key
-from workbench.language.tokens import fit_parse
-from workbench.stages.model_identity import BUNDLED_FILE, file_digest
+from workbench.pipeline.model_identity import BUNDLED_FILE, file_digest
+from workbench.syntax.parser_folder import BUNDLED, parser_key
+from workbench.text.entities import Key, name_key
+from workbench.text.tokens import fit_parse
 
 if TYPE_CHECKING:
-    from workbench.stages.models import Model
+    from workbench.pipeline.models import Model
     from workbench.structures.inspection import Inspection
 
 # `a` and `b` name the winner, and `tie` is a comparison with none.
@@ -113,7 +113,7 @@ def stored_parse(store: Store, sentence: Sentence, parsers: Sequence[str]) -> Pa
 
 def with_parse(store: Store, subject: Subject, parser: str) -> Parse:
     """The subject's parse, which is made and stored now if need be."""
-    from workbench.stages.parsing import parse_of
+    from workbench.pipeline.parsing import parse_of
 
     return subject.parse or parse_of(store, subject.sentence, parser)
 
@@ -132,7 +132,7 @@ def pairs_with_fragment(
     store: Store, corpus: Corpus, model: "Model", fragment: str, view: str | None
 ) -> tuple[str, ...]:
     """The predicted pairs that have a fragment, written as `explain` does, in one view or any."""
-    from workbench.stages.explanation import classifier_of, pairs_containing
+    from workbench.pipeline.explanation import classifier_of, pairs_containing
 
     classifier = classifier_of(model)
     if view and view not in classifier.views:

@@ -5,9 +5,9 @@ import pytest
 
 from store.errors import CmpwbError
 from store.records import Span
-from workbench.language.parser import MAX_WORDS, Unparsed, load_parser, official_folder
-from workbench.language.parser_folder import BUNDLED_FOLDER
-from workbench.language.syntax import Syntax
+from workbench.syntax.dependencies import Syntax
+from workbench.syntax.parser import MAX_WORDS, Unparsed, load_parser, official_folder
+from workbench.syntax.parser_folder import BUNDLED_FOLDER
 
 
 def parse(*sentences):

@@ -5,8 +5,8 @@ from store.database import Store
 from store.encoding import digest
 from store.records import Corpus, Sentence
 from store.sentences import load_mentions
-from workbench.language.mentions import MentionFinder
-from workbench.stages.progress import Progress, silent
+from workbench.catalogue.mentions import MentionFinder
+from workbench.pipeline.progress import Progress, silent
 
 BATCH = 10_000
 

@@ -10,14 +10,14 @@ from store import corpora, documents
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Record, Sentence
+from workbench.catalogue.mentions import MentionFinder
 from workbench.formats.checks import check_record
 from workbench.formats.readers import input_files, read
 from workbench.formats.source import ReadOptions, Rejected, RowError, display
-from workbench.language.mentions import MentionFinder
-from workbench.language.parser_folder import BUNDLED
-from workbench.language.sentences import split_sentences, strip_html
-from workbench.stages.mentions import Entities, find_mentions
-from workbench.stages.progress import Progress, silent
+from workbench.pipeline.mentions import Entities, find_mentions
+from workbench.pipeline.progress import Progress, silent
+from workbench.syntax.parser_folder import BUNDLED
+from workbench.text.sentences import split_sentences, strip_html
 
 BATCH = 2000
 _BATCH_CHARS = 4_000_000

@@ -9,12 +9,12 @@ from store.documents import found_texts
 from store.predictions import add_analyses, load_analyses, unpredicted
 from store.records import Analysis, Corpus, Parse, Record, Sentence
 from store.sentences import batches, sentence_numbers
-from workbench.language.lexicon import is_graded
-from workbench.language.mentions import MentionFinder
-from workbench.stages.ingest import sentences_of, with_mentions
-from workbench.stages.models import Model, read_model
-from workbench.stages.parsing import parse_sentences, parsed_batches
-from workbench.stages.workers import Workers
+from workbench.catalogue.mentions import MentionFinder
+from workbench.pipeline.ingest import sentences_of, with_mentions
+from workbench.pipeline.models import Model, read_model
+from workbench.pipeline.parsing import parse_sentences, parsed_batches
+from workbench.pipeline.workers import Workers
+from workbench.syntax.lexicon import is_graded
 
 BATCH = 250
 

@@ -1,0 +1,1 @@
+"""Products, and which of them a name means."""

@@ -1,1 +1,0 @@
-"""Stanza, mention finding and word knowledge."""

@@ -1,1 +1,0 @@
-"""The jobs that the command line and the TUI both call, each over the store."""

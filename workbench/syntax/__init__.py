@@ -1,0 +1,1 @@
+"""Stanza, and word knowledge."""
