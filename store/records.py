@@ -132,6 +132,8 @@ class Record:
 
     `subject` is the product under review. A line of a peer's file has `trees` and a `category`.
     A record with `labels` and no text labels the stored review that has its id.
+    `id_given` says that the file supplied the id, which is otherwise the record's number.
+    With a `title`, the text is the title, a blank line, and the review's body.
     """
 
     id: str
@@ -147,6 +149,8 @@ class Record:
     trees: tuple[str, ...] = ()
     category: str | None = None
     labels: Labels | None = None
+    id_given: bool = False
+    title: str | None = None
 
     @property
     def spans(self) -> tuple[Span, ...]:
