@@ -133,7 +133,10 @@ class Record:
     `subject` is the product under review. A line of a peer's file has `trees` and a `category`.
     A record with `labels` and no text labels the stored review that has its id.
     `id_given` says that the file supplied the id, which is otherwise the record's number.
-    With a `title`, the text is the title, a blank line, and the review's body.
+    With a `title`, the text is the title, a blank line, and the review's body. A review
+    with no body is its title alone.
+    `layout` is what only `export` needs to write another tool's file back, such as the names of
+    KeLP's trees. It is no part of the record's identity.
     """
 
     id: str
@@ -151,6 +154,7 @@ class Record:
     labels: Labels | None = None
     id_given: bool = False
     title: str | None = None
+    layout: Json = field(default_factory=dict)
 
     @property
     def spans(self) -> tuple[Span, ...]:

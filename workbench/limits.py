@@ -6,6 +6,13 @@ MAX_LINE_CHARS = 4_000_000
 MAX_COLUMNS = 16_384
 MAX_NESTING = 50
 MAX_WORKBOOK_BYTES = 2 << 30
+# JSON that is written column by column cannot be streamed.
+MAX_HELD_VALUES = 2_000_000
+MAX_HELD_CHARS = 100_000_000
+# Zstandard and Parquet pack reviews about ten times. The ratio is not asked of a small output.
+MAX_UNPACK_RATIO = 1_000
+FREELY_UNPACKED_BYTES = 16 << 20
+MAX_WINDOW_BYTES = 2 << 30
 MAX_SENTENCE_CHARS = 5_000
 MAX_MENTIONS = 40
 MAX_STRUCTURES = 200

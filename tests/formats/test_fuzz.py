@@ -60,7 +60,14 @@ SEEDS = {
         json.dumps(RECORD | {"predicted_by": "m", "gold": LABELS}),
         '{"text": "t", "trees": ["(a (b))"], "class": "+1"}\n{"text": "a \\ud83d", "n": 1.5}\n',
     ],
-    "json": [json.dumps({"n": 1, "reviews": [{"body": "a b", "user": {"id": 1}}, "c"]}, indent=1)],
+    "json": [
+        json.dumps({"n": 1, "reviews": [{"body": "a b", "user": {"id": 1}}, "c"]}, indent=1),
+        json.dumps({"text": {"0": "a", "1": "b"}, "title": {"0": "c", "1": None}}),
+        json.dumps({"reviews": {"1": {"content": {"label": "a"}}}}, indent=1),
+        json.dumps({"columns": ["id", "text"], "data": [[1, "a"]]}),
+        "{'text': u'a', 'n': (1, 2.0), 'ok': {True}}\n",
+    ],
+    "kelp": ["A b(1) |BT:t| ( (a (b)) ) |ET| |BT:u| |ET|\n|BT:u| (c) |ET|\n"],
     "csv": [
         'sep=;\nid;review;stars\n1;"a; ""b""\nc";5\n2;d e;4\n',
         "text,a,b,label,winner\nX2 beats Z5,X2,\"['The Z5: b', 'A7']\",1,a\n",

@@ -4,7 +4,7 @@ import pytest
 
 from store.errors import CmpwbError
 from store.records import Pair
-from workbench.formats import json_values
+from workbench.formats import json_stream
 
 ROWS = [{"id": n, "review": f"Review number {n} is here.", "tags": ["a"]} for n in (1, 2)]
 TEXTS = [row["review"] for row in ROWS]
@@ -31,7 +31,7 @@ def test_reviews_are_found_in_any_shape(texts, shape, indent, name):
 
 @pytest.mark.parametrize("indent", [None, 1])
 def test_a_wrapper_longer_than_a_record_is_streamed(texts, monkeypatch, indent):
-    monkeypatch.setattr(json_values, "MAX_LINE_CHARS", 200)
+    monkeypatch.setattr(json_stream, "MAX_LINE_CHARS", 200)
     wrapped = {"tags": ["x"], "first": ROWS, "data": {"reviews": ROWS * 50, "n": 1}, "next": "y"}
     assert texts("r.json", json.dumps(wrapped, indent=indent)) == TEXTS * 51
 

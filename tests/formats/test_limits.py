@@ -1,12 +1,16 @@
 """Each refusal, and each input built to be slow, in a process with little memory and time."""
 
 import gzip
+import io
 import json
 import subprocess
 import sys
 import zipfile
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+import zstandard
 
 from workbench import limits
 
@@ -54,6 +58,14 @@ def endless(opening, piece):
     )
 
 
+def repeated(text, rows):
+    """A Parquet file that stores one text, and says that every row has it."""
+    out = io.BytesIO()
+    column = pa.DictionaryArray.from_arrays(pa.repeat(0, rows), [text])
+    pq.write_table(pa.table({"text": column}), out, compression="zstd", store_schema=False)
+    return out.getvalue()
+
+
 def record(**fields):
     return json.dumps({"text": "a", **fields})
 
@@ -72,6 +84,13 @@ REFUSED = {
     "structures.jsonl": (lambda: record(structures=[STRUCTURE] * 201), "200"),
     "tuples.txt": (lambda: "a\t1\n" + "[[1&&a];[];[];[];[1]]\n" * 50_000, "200"),
     "chain.trees": (lambda: "+1 " + "(a" * 100_001 + ")" * 100_001, "100,000"),
+    "literal.json": (lambda: "{'text': [" + "0," * 600_000 + "]}", "1,000,000"),
+    "columns.json": (lambda: endless('{"text": ["a"', ', "' + "a" * 9999 + '"'), "2,000,000"),
+    "cells.json": (lambda: endless('{"text": ["a"', ',"a"'), "2,000,000"),
+    "deep.json": (lambda: "[\n" * 100_000, "50 levels"),
+    "rows.zst": (lambda: zstandard.compress(b'{"text": "a"}\n' * 100_000) * 999, "1,000 times"),
+    "rows.parquet": (lambda: repeated("a", 10_000_000), "1,000 times"),
+    "cells.parquet": (lambda: repeated("a" * 900_000, 10_000), "1,000 times"),
     "names.txt": (lambda: "".join(f"{n}\n" for n in range(limits.MAX_NAMES + 1)), "200,000"),
 }
 SLOW = {

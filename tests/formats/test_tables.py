@@ -17,8 +17,8 @@ from workbench.formats.source import ReadOptions
 ONE, TWO = "The X2 is sharper, and it’s cheaper.", 'Café shots look "fine"; no more.'
 ROWS = [["id", "stars", "review"], ["r1", "5", ONE], ["r2", "3", TWO]]
 RECORDS = [
-    Record(id="r1", text=ONE, meta={"stars": "5"}),
-    Record(id="r2", text=TWO, meta={"stars": "3"}),
+    Record(id="r1", id_given=True, text=ONE, meta={"stars": "5"}),
+    Record(id="r2", id_given=True, text=TWO, meta={"stars": "3"}),
 ]
 
 
@@ -76,7 +76,7 @@ def test_bytes_outside_a_given_encoding_cost_their_row(texts):
     [
         (
             "title,body\nA title of many words,Short and to the point.\n",
-            ["Short and to the point."],
+            ["A title of many words\n\nShort and to the point."],
         ),
         (
             "n,kind,opinion\n1,review,Far better than the last one.\n",

@@ -30,8 +30,8 @@ Format = Annotated[
     Option(
         "--format",
         metavar="F",
-        help="csv, tsv, xlsx, json, jsonl, text, paragraphs, conllu, coqe, trees, svmlight-tk or "
-        "kelp.  [default: by name and first line]",
+        help="csv, tsv, xlsx, parquet, json, jsonl, text, paragraphs, conllu, coqe, trees, "
+        "svmlight-tk or kelp.  [default: by name and first line]",
     ),
 ]
 Encoding = Annotated[str | None, Option(metavar="E", help="If not UTF-8, UTF-16 or Windows-1252.")]

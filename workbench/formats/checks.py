@@ -24,6 +24,7 @@ def check_record(record: Record) -> None:
     if len(record.text) > MAX_FIELD_CHARS:
         raise RowError(f"its text is past the limit of {MAX_FIELD_CHARS:,} characters")
     _check_nesting(record.meta)
+    _check_nesting(record.layout)
     if not record.is_instance:
         if not _WORD.search(record.text):
             raise RowError("its text has no words")
@@ -31,7 +32,16 @@ def check_record(record: Record) -> None:
         _check_instance(record)
     content = (record.id, record.text, record.subject, record.meta, record.mentions, record.pairs)
     try:
-        dumps((*content, record.trees, record.category, record.parse, record.structures)).encode()
+        dumps(
+            (
+                *content,
+                record.layout,
+                record.trees,
+                record.category,
+                record.parse,
+                record.structures,
+            )
+        ).encode()
     except UnicodeError:
         raise RowError(
             "it has bytes that are not in the file's encoding. Try --encoding cp1252"

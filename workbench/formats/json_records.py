@@ -1,36 +1,60 @@
 """JSON and JSON Lines as records: our own, or an export's objects read as a table's rows."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from store.records import Json, Labels, Record
 from workbench.formats.header import HEAD_ROWS, column_key
-from workbench.formats.json_values import Value, json_values
+from workbench.formats.json_shapes import DEPTH, Shapes
+from workbench.formats.json_stream import streamed_values
+from workbench.formats.json_text import PYTHON_OPENING, Value, decode_json, decode_literal
 from workbench.formats.record_json import RESERVED, with_annotations
 from workbench.formats.review_labels import has_labels, read_labels
-from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
+from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError, whole_lines
 from workbench.formats.table import Columns, choose_columns, expected_headings
+from workbench.limits import MAX_LINE_CHARS
 
-# How far down a wrapper's list, or a nested object's fields, are looked for.
-_DEPTH = 4
-_key = lru_cache(1024)(column_key)
+_PYTHON = re.compile(PYTHON_OPENING)
+# Offsets and labels are about the text as it is given, so no title is put before it.
+_ANNOTATIONS = ("tokens", "mentions", "structures", "trees")
 
 _Object = tuple[int, Json] | Rejected
 
 
-def read_json_lines(pieces: Iterator[str], options: ReadOptions) -> Iterator[Numbered]:
-    return _records(json_values(pieces, lines_expected=True), options)
-
-
 def read_json(pieces: Iterator[str], options: ReadOptions) -> Iterator[Numbered]:
-    return _records(json_values(pieces, lines_expected=False), options)
+    """The first line says whether it is JSON or JSON Lines, since exports mix up their names."""
+    blank = 0
+    while (first := next(pieces, "")).isspace():
+        blank += 1
+    pieces = chain(("\n" for _ in range(blank)), [first], pieces)
+    opening = first.strip()
+    runs_on = opening in ("[", "{") or len(first) > MAX_LINE_CHARS
+    runs_on |= options.format != "jsonl" and (opening[:1] != "{" or opening[-1] in "[{,")
+    if runs_on and not _PYTHON.match(first):
+        return object_records(streamed_values(pieces, _shapes(options)), options)
+    return object_records(_by_line(whole_lines(pieces)), options)
 
 
-def _records(values: Iterator[Value], options: ReadOptions) -> Iterator[Numbered]:
-    objects = _objects(values, options)
+def _by_line(lines: Iterator[str]) -> Iterator[Value]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            decode = decode_literal if _PYTHON.match(line) else decode_json
+            try:
+                yield number, decode(line.rstrip().removesuffix(","))
+            except RowError as error:
+                yield Rejected(number, str(error))
+
+
+def _shapes(options: ReadOptions) -> Shapes:
+    subject = options.subject_column and column_key(options.subject_column)
+    return Shapes(expected_headings(options), subject)
+
+
+def object_records(values: Iterator[Value], options: ReadOptions) -> Iterator[Numbered]:
+    objects = _objects(values, _shapes(options))
     asked = options.subject_column or options.id_column or options.label_column
     head: list[_Object] = []
     sample: list[Json] = []
@@ -46,14 +70,21 @@ def _records(values: Iterator[Value], options: ReadOptions) -> Iterator[Numbered
     if any(map(has_labels, sample)) and all(set(d) <= {"id", *Labels._fields} for d in sample):
         yield from map(_labels_alone, chain(head, objects))
         return
-    columns = _columns(sample, options)
+    untitled = _columns(sample, options)
+    if not options.piped:
+        head += islice(objects, max(HEAD_ROWS - len(sample), 0))
+    rows = [_fields(item[1]) for item in head if not isinstance(item, Rejected)]
+    columns = untitled.with_title_from([*dict.fromkeys(chain.from_iterable(rows))], rows)
     for ordinal, item in enumerate(chain(head, objects), 1):
         if isinstance(item, Rejected):
             yield item
             continue
         try:
-            record = _record(item[1], ordinal, columns, options)
             labels = read_labels(item[1]) if has_labels(item[1]) else None
+            whole = labels is not None or any(
+                isinstance(item[1].get(n), list) for n in _ANNOTATIONS
+            )
+            record = _record(item[1], ordinal, untitled if whole else columns, options)
             yield item[0], replace(record, labels=labels) if labels is not None else record
         except RowError as error:
             yield Rejected(item[0], str(error))
@@ -65,57 +96,25 @@ def _labels_alone(item: _Object) -> Numbered:
     try:
         if item[1].get("id") is None:
             raise RowError("labels with no `text` need the `id` of their review")
-        return item[0], Record(id=str(item[1]["id"]), text="", labels=read_labels(item[1]))
+        return item[0], Record(
+            id=str(item[1]["id"]), id_given=True, text="", labels=read_labels(item[1])
+        )
     except RowError as error:
         return Rejected(item[0], str(error))
 
 
-def _objects(values: Iterator[Value], options: ReadOptions) -> Iterator[_Object]:
-    names = expected_headings(options)
-    subject = options.subject_column and column_key(options.subject_column)
+def _objects(values: Iterator[Value], shapes: Shapes) -> Iterator[_Object]:
     for item in values:
         if isinstance(item, Rejected):
             yield item
             continue
         line, value = item
         for data in value if isinstance(value, list) else [value]:
-            for found in _unwrapped(data, names, subject, _DEPTH) or [data]:
+            for found in shapes.reviews(data) or [data]:
                 if isinstance(found, str | dict):
-                    yield line, {"text": found} if isinstance(found, str) else found
+                    yield line, {"text": found} if isinstance(found, str) else shapes.plain(found)
                 else:
                     yield Rejected(line, 'it is not an object, such as {"text": "..."}')
-
-
-def _unwrapped(data: Any, names: frozenset[str], subject: str | None, depth: int) -> list[Any]:
-    """The reviews inside an object that has no text itself, such as {"reviews": [...]}."""
-    if not isinstance(data, dict) or not depth or "text" in data or "mentions" in data:
-        return []
-    # A server's reply has a "message" of its own.
-    if _has_text(data, names - {"message"}):
-        return []
-    found = []
-    for name, value in data.items():
-        if not isinstance(value, list):
-            found += _unwrapped(value, names, subject, depth - 1)
-        elif inner := [x for item in value for x in _unwrapped(item, names, subject, depth - 1)]:
-            found += inner
-        elif _key(name) in names or any(_has_text(item, names) for item in value):
-            found += value
-    lists = [v for v in data.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-    if not found and len(lists) == 1 and depth == _DEPTH and not any(map(_is_prose, data.values())):
-        found = lists[0]
-    shared = {name: value for name, value in data.items() if _key(name) == subject}
-    return [shared | item if isinstance(item, dict) else item for item in found]
-
-
-def _has_text(data: Any, names: frozenset[str]) -> bool:
-    return isinstance(data, dict) and any(
-        isinstance(value, str) and _key(name) in names for name, value in data.items()
-    )
-
-
-def _is_prose(value: Any) -> bool:
-    return isinstance(value, str) and len(value.split(maxsplit=4)) > 3
 
 
 def _columns(head: list[Json], options: ReadOptions) -> Columns:
@@ -154,7 +153,7 @@ def _meta(data: Json) -> Json:
 
 def _fields(data: Json) -> Json:
     reserved = RESERVED if _is_ours(data) else ()
-    return dict(_flattened({k: v for k, v in data.items() if k not in reserved}, "", _DEPTH))
+    return dict(_flattened({k: v for k, v in data.items() if k not in reserved}, "", DEPTH))
 
 
 def _flattened(data: Json, prefix: str, depth: int) -> Iterator[tuple[str, Any]]:

@@ -3,12 +3,16 @@
 import csv
 import os
 import re
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from store.errors import CmpwbError
 
+_STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1")
 _FORMULA = re.compile(r"'*+\s*+[=+@-]")
 
 
@@ -28,8 +32,17 @@ def check_free(path: Path, *, force: bool) -> None:
 @contextmanager
 def replacing(path: Path, *, force: bool) -> Iterator[Path]:
     """Yield a path to write, which takes the place of `path` if the block succeeds."""
-    if str(path) == "-" or (path.exists() and not path.is_file() and not path.is_dir()):
-        yield Path("/dev/stdout") if str(path) == "-" else path
+    if str(path) in _STANDARD_OUTPUT:
+        # To open standard output by name would empty a file that the shell is appending to.
+        with tempfile.TemporaryDirectory() as folder:
+            yield (draft := Path(folder, "output"))
+            sys.stdout.flush()
+            with draft.open("rb") as written:
+                shutil.copyfileobj(written, sys.stdout.buffer)
+            sys.stdout.flush()
+        return
+    if path.exists() and not path.is_file() and not path.is_dir():
+        yield path
         return
     check_free(path, force=force)
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")

@@ -15,7 +15,9 @@ from workbench.formats.conllu import read_conllu
 from workbench.formats.coqe import SENTENCE, read_coqe
 from workbench.formats.delimited import delimited_rows
 from workbench.formats.header import HEAD_ROWS, column_key
-from workbench.formats.json_records import read_json, read_json_lines
+from workbench.formats.json_records import object_records, read_json
+from workbench.formats.json_text import PYTHON_OPENING
+from workbench.formats.parquet import parquet_rows
 from workbench.formats.plain_text import read_lines, read_paragraphs
 from workbench.formats.source import (
     STANDARD_INPUT,
@@ -40,7 +42,7 @@ _READERS: dict[str, Callable[[Iterator[str], ReadOptions], Iterator[Numbered]]] 
     "csv": _read_delimited,
     "tsv": _read_delimited,
     "json": read_json,
-    "jsonl": read_json_lines,
+    "jsonl": read_json,
     "text": read_lines,
     "paragraphs": read_paragraphs,
     "conllu": read_conllu,
@@ -49,17 +51,23 @@ _READERS: dict[str, Callable[[Iterator[str], ReadOptions], Iterator[Numbered]]] 
     "svmlight-tk": read_trees,
     "kelp": read_trees,
 }
-FORMATS = (*_READERS, "xlsx")
+FORMATS = (*_READERS, "xlsx", "parquet")
 _ENDINGS = {
     **{name: name for name in ("csv", "tsv", "json", "jsonl", "conllu", "trees", "xlsx")},
     **{"tab": "tsv", "ndjson": "jsonl", "conll": "conllu", "klp": "kelp", "xlsm": "xlsx"},
+    **{"parquet": "parquet", "pq": "parquet", "mrg": "trees"},
 }
 _OPENINGS = {
     "json": r"""\{\s*+("[^"]*+"\s*+:|$)|\[\s*+(\{\s*+("|$)|"[^"]*+"\s*+(,\s*+("|$)|\]$)|$)""",
-    "trees": r"[^|]*+\|B[TSV][:|]|[+-][01]\s++[(\[].*[)\]]$|\S++\s++\([^\s(]++\s*+\(.*\)\)$",
+    "jsonl": PYTHON_OPENING,
+    "trees": (
+        r"[^|]*+\|B[TSV][:|]|[+-][01](\.0++)?\s++[(\[].*[)\]]$"
+        r"|\S++\s++(\(\s*+)?\([^\s(]++\s*+\(.*\)\s*+\)$|\(\s*+\([A-Z]\S*+\s++\("
+    ),
     "conllu": r"#\s*+(sent_id|text|newdoc id)\s*+=|1(-\d++)?(\t[^\t]*+){9}$",
     "csv": r"(?i)sep=.$",
 }
+_PACKED = re.compile(r"\.(gz|zstd?)$")
 _REJECT_REPORT = re.compile(r"-rejected-\d+\.csv$")
 
 
@@ -70,7 +78,7 @@ def input_files(paths: Sequence[Path]) -> list[tuple[Path, str]]:
         if path.is_dir():
             inside = [(file, f"{file.relative_to(path).as_posix()}:") for file in _walk(path)]
             if not inside:
-                endings = ", ".join(sorted((*_ENDINGS, "txt")))
+                endings = ", ".join(sorted((*_ENDINGS, "txt", "zst")))
                 raise CmpwbError(f"The folder {path} has no file that ends in one of: {endings}.")
             files += inside
         elif path == STANDARD_INPUT or path.exists():
@@ -110,14 +118,15 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def ending(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix[1:]
+    return Path(_PACKED.sub("", path.name.lower())).suffix[1:]
 
 
 def _walk(folder: Path) -> Iterator[Path]:
     for file in sorted(folder.rglob("*")):
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
-        wanted = ending(file) in (*_ENDINGS, "txt") and not _REJECT_REPORT.search(file.name)
-        if wanted and not hidden and file.is_file():
+        # Reddit's dumps have no other ending than the packer's.
+        wanted = ending(file) in (*_ENDINGS, "txt") or (file.suffix == ".zst" and not ending(file))
+        if wanted and not hidden and not _REJECT_REPORT.search(file.name) and file.is_file():
             yield file
 
 
@@ -128,9 +137,13 @@ def _numbered(path: Path, options: ReadOptions, prefix: str) -> Iterator[Numbere
     if name == "xlsx":
         yield from table_records(workbook_rows(path, expected_headings(options)), options)
         return
+    if name == "parquet":
+        yield from object_records(parquet_rows(path), options)
+        return
     with open_text(path, options.encoding) as lines:
         if name is None:
             name, lines = _recognise(lines, options)
+        options = replace(options, format=name, piped=path == STANDARD_INPUT)
         for item in _READERS[name](lines if "json" in name else whole_lines(lines), options):
             if name in ("text", "paragraphs") and not isinstance(item, Rejected):
                 item = item[0], replace(item[1], id=prefix + item[1].id)

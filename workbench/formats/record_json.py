@@ -1,7 +1,5 @@
 """The JSON record that goes in and comes out: see docs/formats.md."""
 
-import json
-import math
 import re
 from dataclasses import replace
 from typing import Any
@@ -11,45 +9,20 @@ from store.encoding import mention_json, present, structure_from, structure_json
 from store.records import Analysis, Json, Mention, Pair, Record, Sentence, Side, Span, Structure
 from workbench.formats.source import RowError
 from workbench.formats.tree_lines import checked_tree, tree_record
-from workbench.limits import MAX_NESTING
 
 # Fields with a meaning of their own. Any other field of an object is kept in `meta`.
 RESERVED = frozenset(
-    "tokens mentions pairs structures partial meta predicted_by gold trees under_review".split()
+    "tokens mentions pairs structures partial meta predicted_by gold trees under_review "
+    "_layout".split()
 )
 OTHER_SIDE: dict[Side | None, Side | None] = {"a": "b", "b": "a", None: None}
-# Exports that cut a review short can leave half an emoji, which is no character.
-_HALF_EMOJI = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.I)
-
-
-def _number(text: str) -> int | float | None:
-    """pandas writes whole numbers as 4.0, and empty cells as NaN."""
-    number = float(text)
-    if number.is_integer() and abs(number) < 2**53:
-        return int(number)
-    return number if math.isfinite(number) else None
-
-
-DECODER = json.JSONDecoder(parse_float=_number, parse_constant=_number, strict=False)
-
-
-def decode_json(text: str) -> Any:
-    if "\\u" in text:
-        text = _HALF_EMOJI.sub(lambda match: match[1] or r"\ufffd", text)
-    try:
-        return DECODER.decode(text)
-    except json.JSONDecodeError as error:
-        raise RowError(f"broken JSON at column {error.pos + 1}: {error.msg}") from None
-    except RecursionError:
-        raise RowError(f"it is nested past the limit of {MAX_NESTING} levels") from None
-    except ValueError:
-        raise RowError("it has a number thousands of digits long") from None
 
 
 def with_annotations(record: Record, data: Json, *, trust_predictions: bool) -> Record:
     """Add what an object says besides its text. Predictions are not gold unless trusted."""
     predicted = "predicted_by" in data and not trust_predictions
     gold = _field(data, "gold", dict) or {} if predicted else data
+    record = replace(record, layout=_field(data, "_layout", dict) or {})
     if trees := _items(data, "trees", str):
         return _with_trees(record, trees, data, trust_predictions)
     record = replace(record, subject=record.subject or _field(data, "under_review", str))
@@ -75,13 +48,14 @@ def _with_trees(record: Record, trees: list[str], data: Json, trust_predictions:
     """The record's own `class` is gold. A predicted one is on its pair."""
     pairs = _items(data, "pairs", dict) if trust_predictions else None
     category = (_field(pairs[0], "class", str) if pairs else None) or _field(data, "class", str)
-    if category is not None and not re.fullmatch(r"[^\s(\[|]+", category):
+    if category is not None and not re.fullmatch(r"[^\s|]+", category):
         raise RowError("`class` must be one word")
     try:
         made = tree_record(record.id, [checked_tree(tree) for tree in trees], category)
     except KernelError as error:
         raise RowError(f"in `trees`, {error}".rstrip(".")) from error
-    return replace(made, meta={k: v for k, v in record.meta.items() if k != "class"})
+    meta = {name: value for name, value in record.meta.items() if name != "class"}
+    return replace(made, id_given=record.id_given, meta=meta, layout=record.layout)
 
 
 def gold_json(sentence: Sentence) -> Json:
@@ -116,7 +90,7 @@ def _common(sentence: Sentence, pairs: list[Json]) -> Json:
         **present(tokens=sentence.tokens, trees=sentence.trees, **{"class": sentence.category}),
         "mentions": [mention_json(mention) for mention in sentence.mentions or ()],
         "pairs": pairs,
-        **present(under_review=sentence.subject, meta=sentence.meta),
+        **present(under_review=sentence.subject, meta=sentence.meta, _layout=sentence.layout),
     }
 
 

@@ -1,26 +1,27 @@
 """What every reader shares: the input as lines of text, its options, and its rejects."""
 
 import codecs
-import gzip
 import io
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
 from store.errors import CmpwbError
 from store.records import Record
+from workbench.formats.unpacking import STANDARD_INPUT as STANDARD_INPUT
+from workbench.formats.unpacking import open_bytes
 from workbench.limits import MAX_LINE_CHARS
 
-STANDARD_INPUT = Path("-")
-_SAMPLE_BYTES = 4 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BINARY = re.compile(r"\A\0|(?:[\0-\x08]++[^\0-\x08]{1,8}+){3}")
 _OTHER_KINDS = {
     rb"PK\x03\x04": "a zip archive. Unpack it, or if it is a workbook, name it .xlsx",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as XLSX or CSV",
+    rb"PAR1\x15": "a Parquet file. Name it .parquet, or pass --format parquet",
+    rb"BZh[1-9]1AY&SY|\xfd7zXZ\0|7z\xbc\xaf": "packed with bzip2, xz or 7-Zip. Unpack it",
     rb"%PDF-": "a PDF. Save its text as plain text or CSV",
     rb"\{\\rtf": "rich text. Save it as plain text",
     rb"(?i)<(!doctype|html|table|\?xml)": "HTML or XML. Save it as CSV or JSON",
@@ -30,6 +31,8 @@ _OTHER_KINDS = {
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
+    """A reader is given `format` as it was settled, and `piped` if it must not wait to answer."""
+
     format: str | None = None
     encoding: str | None = None
     text_column: str | None = None
@@ -39,6 +42,7 @@ class ReadOptions:
     b_column: str | None = None
     label_column: str | None = None
     trust_predictions: bool = False
+    piped: bool = False
 
 
 class Rejected(NamedTuple):
@@ -60,22 +64,14 @@ def display(path: Path) -> str:
 @contextmanager
 def open_text(path: Path, encoding: str | None) -> Iterator[Iterator[str]]:
     """Lines with their endings, one past the limit in pieces. Bad bytes become lone surrogates."""
-    with ExitStack() as stack:
-        stream: Any
-        if path == STANDARD_INPUT:
-            stream = open(0, "rb", buffering=_SAMPLE_BYTES, closefd=False)  # noqa: SIM115
-        else:
-            stream = path.open("rb", buffering=_SAMPLE_BYTES)
-        stack.enter_context(stream)
-        if stream.peek().startswith(b"\x1f\x8b"):
-            stream = io.BufferedReader(stack.enter_context(gzip.open(stream)), _SAMPLE_BYTES)
+    with open_bytes(path) as stream:
         sample = stream.peek()
         for signature, kind in _OTHER_KINDS.items():
             if re.match(signature, sample):
                 raise CmpwbError(f"{display(path)} is {kind}.")
         name = _checked(encoding) if encoding else _encoding(path, sample)
-        text = stack.enter_context(io.TextIOWrapper(stream, name, errors="surrogateescape"))
-        yield _pieces(path, text)
+        with io.TextIOWrapper(stream, name, errors="surrogateescape") as text:
+            yield _pieces(path, text)
 
 
 def whole_lines(pieces: Iterator[str]) -> Iterator[str]:

@@ -19,11 +19,18 @@ from workbench.formats.header import (
 from workbench.formats.output import original_cell
 from workbench.formats.pair_table import PairColumns, joined_pairs, pair_columns, with_pair
 from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
+from workbench.formats.titles import TITLE_HEADINGS, title_column, with_title
 from workbench.limits import MAX_COLUMNS
 
 _SURE = ("text", "sentence", "reviewtext", "reviewstext", "reviewbody", "reviewcontent")
 _LIKELY = ("review", "reviews", "body", "content", "comment", "comments", "feedback", "message")
+# Reddit's name for a post's body.
+_POST = ("selftext",)
 ID_HEADINGS = ("id", "reviewid", "sentenceid", "sentid", "commentid", "documentid", "docid")
+
+
+class RowNumber(str):
+    """An id that may be only the row's place in the file."""
 
 
 class Columns(NamedTuple):
@@ -32,16 +39,22 @@ class Columns(NamedTuple):
     subject: str | None
     pair: PairColumns | None
     used: frozenset[str | None]
+    title: str | None = None
 
     def record(self, fields: Json, ordinal: int) -> Record:
         """Columns with no other use are kept as `meta`, under their headings in lower case."""
         text = fields.get(self.text)
         if isinstance(text, (dict, list)):
             raise RowError(f"{self.text!r} must be text, not a list or an object")
-        if not isinstance(text, str) or not text.strip():
+        title = fields.get(self.title) if self.title and self.text in fields else None
+        title = title.strip() if isinstance(title, str) else ""
+        text = "" if text is None else text
+        if not isinstance(text, str) or not (text.strip() or title):
             raise RowError(f"there is no text in {self.text!r}")
+        name = _cell(fields, self.id)
         record = Record(
-            id=_cell(fields, self.id) or str(ordinal),
+            id=name or str(ordinal),
+            id_given=bool(name) and not isinstance(fields.get(self.id or ""), RowNumber),
             text=text,
             subject=_cell(fields, self.subject),
             meta={
@@ -50,11 +63,20 @@ class Columns(NamedTuple):
                 if name not in self.used and value not in ("", None)
             },
         )
-        return with_pair(record, fields, self.pair) if self.pair else record
+        if self.pair:
+            return with_pair(record, fields, self.pair)
+        return with_title(record, title) if title else record
+
+    def with_title_from(self, headings: Sequence[str], sample: Sequence[Json]) -> "Columns":
+        """Labelled pairs and single sentences are read alone."""
+        if self.pair or column_key(self.text) in ("sentence", *TITLE_HEADINGS):
+            return self
+        return self._replace(title=title_column(headings, sample, {*self.used, self.subject}))
 
 
 def expected_headings(options: ReadOptions) -> frozenset[str]:
-    return frozenset([column_key(options.text_column)] if options.text_column else _SURE + _LIKELY)
+    usual = _SURE + _LIKELY + _POST
+    return frozenset([column_key(options.text_column)] if options.text_column else usual)
 
 
 def choose_columns(
@@ -95,7 +117,7 @@ def table_records(rows: Iterator[Row | Rejected], options: ReadOptions) -> Itera
             "--text-column, or --format text for one review a line."
         )
     sample = [dict(zip(headings, row.cells, strict=False)) for row in head if isinstance(row, Row)]
-    columns = choose_columns(headings, sample, options)
+    columns = choose_columns(headings, sample, options).with_title_from(headings, sample)
     # Joined exports repeat their header.
     body = (r for r in chain(head, rows) if isinstance(r, Rejected) or r.cells != header.cells)
     records = _records(body, headings, columns)
@@ -159,7 +181,16 @@ def _text_column(headings: Sequence[str], sample: Sequence[Json]) -> str:
         return named[0]
     prose = dict.fromkeys(heading for heading in headings if words(heading) >= 4)
     likely = known_columns(headings, _LIKELY)
-    candidates = named or [h for h in likely if h in prose] or [*prose] or likely or headings
+    # A title is the text only where there is no body, however short the first bodies are.
+    titles = known_columns(headings, TITLE_HEADINGS)
+    choices = (
+        named,
+        [h for h in likely if h in prose],
+        known_columns(headings, _POST),
+        [h for h in prose if h not in titles],
+        [h for h in likely if prose and (words(h) > 1 or column_key(h) == "body")],
+    )
+    candidates = next(filter(None, choices), None) or [*prose] or likely or headings
     if len(candidates) == 1:
         return candidates[0]
     raise CmpwbError(

@@ -7,9 +7,9 @@ from store.corpora import holds_trees, meta_columns
 from store.database import Store
 from store.encoding import dumps
 from store.errors import CmpwbError
-from store.records import Corpus, Mention, Sentence
+from store.records import Corpus, Json, Mention, Sentence
 from store.sentences import batches, sentence_numbers
-from workbench.formats.conllu import conllu_block
+from workbench.formats.conllu import conllu_blocks
 from workbench.formats.output import replacing, write_csv, write_text
 from workbench.formats.pair_table import EXPORTED
 from workbench.formats.record_json import gold_json
@@ -17,6 +17,9 @@ from workbench.formats.tree_lines import (
     NEGATIVE,
     POSITIVE,
     UNLABELLED,
+    as_labels,
+    is_zero,
+    kelp_line,
     svmlight_line,
     tree_svm_line,
 )
@@ -26,12 +29,13 @@ from workbench.pipeline.parsing import parsed_batches
 from workbench.pipeline.workers import Workers
 from workbench.structures.model import bundled_structure_model
 
-FORMATS = ("jsonl", "conllu", "csv", "xlsx", "trees", "svmlight-tk")
+FORMATS = ("jsonl", "conllu", "csv", "xlsx", "trees", "svmlight-tk", "kelp")
 
 
 def export(
     store: Store, corpus: Corpus, form: str, path: Path, *, view: str, force: bool, workers: Workers
 ) -> None:
+    form = "kelp" if form == "klp" else form
     if form not in FORMATS:
         raise CmpwbError(
             f"There is no format {form!r} to export. Choose from: {', '.join(FORMATS)}."
@@ -47,25 +51,52 @@ def export(
             write_text(draft, (dumps(gold_json(sentence)) + "\n" for sentence in sentences))
         elif form == "conllu":
             parsed = parsed_batches(store, numbers, corpus.parser, workers)
-            write_text(draft, (conllu_block(*item) for batch in parsed for item in batch))
+            write_text(draft, conllu_blocks(item for batch in parsed for item in batch))
         elif form == "csv":
             write_csv(draft, _table(sentences, meta_columns(store, corpus)))
         elif form == "xlsx":
             write_workbook(draft, {"Pairs": _table(sentences, meta_columns(store, corpus))})
+        elif form == "kelp":
+            write_text(
+                draft, (kelp_line(*item) for item in _instances(store, corpus, view, workers))
+            )
         else:
             line = tree_svm_line if form == "trees" else svmlight_line
-            write_text(draft, (line(*item) for item in corpus_trees(store, corpus, view, workers)))
+            renamed = (
+                _svmlight_classes(sentences)
+                if form == "svmlight-tk" and holds_trees(store, corpus)
+                else {}
+            )
+            instances = corpus_trees(store, corpus, view, workers)
+            write_text(draft, (line(renamed.get(name, name), trees) for name, trees in instances))
+
+
+def _svmlight_classes(sentences: Iterator[Sentence]) -> dict[str, str]:
+    """SVM-light reads a class 0 as no class, so the 0 of two classes is written -1."""
+    classes = [*{sentence.category for sentence in sentences if sentence.category}]
+    zeros = dict.fromkeys(filter(is_zero, classes), NEGATIVE)
+    if zeros and not set(as_labels(classes)) <= {"0", "1"}:
+        raise CmpwbError(
+            "SVM-light would read the class 0 as unlabelled. Try --format kelp or --format trees."
+        )
+    return zeros
 
 
 def corpus_trees(
     store: Store, corpus: Corpus, view: str, workers: Workers
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each pair's class and trees."""
+    return (instance[:2] for instance in _instances(store, corpus, view, workers))
+
+
+def _instances(
+    store: Store, corpus: Corpus, view: str, workers: Workers
+) -> Iterator[tuple[str, tuple[str, ...], Json]]:
     numbers = sentence_numbers(store, corpus, "paired")
     for batch in parsed_batches(store, numbers, corpus.parser, workers):
         for sentence, parse in batch:
             if sentence.trees:
-                yield sentence.category or UNLABELLED, sentence.trees
+                yield sentence.category or UNLABELLED, sentence.trees, sentence.layout
                 continue
             pairs = sentence.all_pairs()
             needed = needs_structures(sentence, [view])
@@ -74,7 +105,7 @@ def corpus_trees(
                 pairs, viewers(sentence, parse, structures, pairs), strict=True
             ):
                 category = {None: UNLABELLED, 0: NEGATIVE, 1: POSITIVE}[pair.label]
-                yield category, tuple(map(str, view_trees(viewer, [view])))
+                yield category, tuple(map(str, view_trees(viewer, [view]))), {}
 
 
 def _table(sentences: Iterator[Sentence], columns: list[str]) -> Iterator[list[object]]:
