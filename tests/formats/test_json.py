@@ -16,6 +16,8 @@ SHAPES = {
     "deep wrapper": {"data": {"count": 2, "items": ROWS}, "next": None},
     "by product": [{"product": "X2", "reviews": [row]} for row in ROWS],
     "nested": [{"user": {"name": "Al"}, "review": {"text": text}} for text in TEXTS],
+    "one field": [{"review": {"text": t, "label": "good", "day": "1", "n": 2}} for t in TEXTS],
+    "ragged columns": {"review": dict(enumerate(TEXTS)), "stars": {"1": 5}, "version": 2},
     "replies": [row | {"replies": [{"text": "Thanks."}]} for row in ROWS],
     "key case": [{"Review": TEXTS[0]}, {"review": TEXTS[1]}],
 }

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from store.records import Json
@@ -105,19 +106,28 @@ class Shapes(NamedTuple):
             texts = [c for name, c in data.items() if _key(name) in self.names and name[-1] != "s"]
             if len(columns) > 1 == len(set(map(len, columns))) and _all_text(texts):
                 return [dict(zip(data, row, strict=True)) for row in zip(*columns, strict=True)]
-        elif all(isinstance(column, dict) for column in columns):
-            index = columns[0].keys()
-            texts = [c.values() for name, c in data.items() if _key(name) in self.names]
-            numbered = all(map(_DIGIT.search, index)) and not all(map(_DIGIT.search, data))
-            if all(column.keys() == index for column in columns) and (
-                (numbered and any(map(_has_prose, columns)))
-                or (
-                    _all_text(texts)
-                    and (numbered or len(index) > 3 or len(columns) > 1 < len(index))
-                )
-            ):
-                return [_identified(key, {n: c[key] for n, c in data.items()}) for key in index]
-        return []
+            return []
+        table = {name: column for name, column in data.items() if isinstance(column, dict)}
+        if not table or self._has_text(data) or _has_prose(data) or not self._is_table(table):
+            return []
+        index = dict.fromkeys(chain.from_iterable(table.values()))
+        return [
+            _identified(key, {n: c[key] for n, c in table.items() if key in c}) for key in index
+        ]
+
+    def _is_table(self, table: dict[str, Json]) -> bool:
+        """True of {"text": {"0": ..., "1": ...}}, but not of {"review": {"text": ...}}."""
+        index = next(iter(table.values())).keys()
+        even = all(column.keys() == index for column in table.values())
+        texts = [column for name, column in table.items() if _key(name) in self.names]
+        if not texts:
+            numbered = all(map(_DIGIT.search, index)) and not all(map(_DIGIT.search, table))
+            return even and numbered and any(map(_has_prose, table.values()))
+        numbered = all(map(_DIGIT.search, texts[0]))
+        named = (
+            even and len(table) > 1 and len(index) > 2 and self.names.isdisjoint(map(_key, index))
+        )
+        return (numbered or named) and _all_text([column.values() for column in texts])
 
 
 def _identified(key: str, review: Json) -> Json:
@@ -131,15 +141,15 @@ def _identified(key: str, review: Json) -> Json:
 
 
 def _bare(value: Any) -> Any:
-    if isinstance(value, dict):
-        for key in _VALUE_KEYS:
-            if (
-                key in value
-                and not _nests(value[key])
-                and _BESIDE_VALUE.issuperset(value.keys() - {key})
-            ):
-                return value[key]
-    return value
+    """{"label": "5"} is "5", but {"label": "positive", "text": ...} is no wrapped value."""
+    if not isinstance(value, dict):
+        return value
+    key = next((key for key in _VALUE_KEYS if key in value), None)
+    if key is None or _nests(value[key]):
+        return value
+    rest = {name: other for name, other in value.items() if name != key}
+    only_prose = _has_prose(value) and not _has_prose(rest)
+    return value[key] if only_prose or _BESIDE_VALUE.issuperset(rest) else value
 
 
 def _nests(value: Any) -> bool:
