@@ -11,14 +11,15 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from workbench.pairs.direction import aspect_span
+from workbench.pairs.wordings import find_cues
+
 from store.records import Record, Sentence, Span
 from workbench.catalogue.mentions import MentionFinder
 from workbench.formats.coqe import ELEMENTS
 from workbench.formats.readers import read
 from workbench.formats.source import ReadOptions
-from workbench.pairs.direction import aspect_span
 from workbench.pairs.layout import Layout
-from workbench.pairs.wordings import find_cues
 from workbench.pipeline.models import bundled_model
 from workbench.pipeline.prediction import predict_records
 

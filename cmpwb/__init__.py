@@ -1,1 +1,24 @@
-"""Find comparisons in English text."""
+"""Find comparisons in English text. docs/python.md is the guide.
+
+>>> import cmpwb
+>>> nlp = cmpwb.load()
+>>> claim = nlp("Much quieter than my old Civic.", subject="Mazda 3").claims[0]
+>>> claim.first.entity, claim.relation, claim.second.entity, claim.aspect
+('Mazda 3', 'beats', 'Civic', 'noise')
+"""
+
+from store.claims import Claim, Party
+from store.errors import CmpwbError
+from workbench.pipeline.analyser import Analyser, load
+from workbench.text.doc import Doc, FoundStructure, ScoredPair
+
+__all__ = [
+    "Analyser",
+    "Claim",
+    "CmpwbError",
+    "Doc",
+    "FoundStructure",
+    "Party",
+    "ScoredPair",
+    "load",
+]

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from workbench.pipeline.model_identity import BUNDLED_FILE
+
 from store.corpora import get_corpus
 from store.database import open_store
 from store.records import Mention, Pair, Parse, Sentence
@@ -18,7 +20,6 @@ from workbench.formats.source import ReadOptions
 from workbench.pairs.classifier import train_classifier
 from workbench.pairs.recipe import best_recipe
 from workbench.pipeline.ingest import ingest
-from workbench.pipeline.model_identity import BUNDLED_FILE
 from workbench.pipeline.samples import FOLDER
 from workbench.pipeline.training import pair_model_bytes, parsed_corpora, sentence_examples
 from workbench.pipeline.workers import Workers

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 from store.database import Store
 from store.encoding import dumps
-from store.predictions import load_analyses
+from store.predictions import Keys, load_analyses
 from store.records import Corpus, Pair, Prediction, Sentence, Structure
 from store.sentences import STRUCTURES_KEY, load_sentences
 
@@ -85,16 +85,16 @@ class Row(NamedTuple):
 
 
 def list_places(
-    store: Store, corpus: Corpus, model: str, query: Query, *, limit: int | None = None
+    store: Store, corpus: Corpus, keys: Keys, query: Query, *, limit: int | None = None
 ) -> list[int]:
-    """`model` is a digest."""
+    model = keys.pairs
     values: list[Any] = [corpus.number, model, -1 if limit is None else limit]
 
     def bind(value: Any) -> str:
         values.append(value)
         return f"?{len(values)}"
 
-    sets, tests = _filters(query, bind, partial(_rare, store, corpus, model))
+    sets, tests = _filters(query, keys, bind, partial(_rare, store, corpus))
     if query.among is not None:
         sentence, place = "+p.sentence_id", "p.id"
         ids = bind(dumps([pair.split(":", 1) for pair in query.among]))
@@ -141,7 +141,7 @@ def _rare(store: Store, corpus: Corpus, model: str, found: str, value: Any) -> b
 
 
 def _filters(
-    query: Query, bind: Callable[[Any], str], rare: Callable[[str, Any], bool]
+    query: Query, keys: Keys, bind: Callable[[Any], str], rare: Callable[[str, str, Any], bool]
 ) -> tuple[list[str], list[str]]:
     """Queries for sets that the sentence must be in, and tests of the place itself."""
     sets, tests = [], []
@@ -153,12 +153,12 @@ def _filters(
         sets += [f"{ours} AND wrong UNION ALL SELECT sentence_id FROM corrections"] * whole
         tests.append("coalesce(c.label != x.label, x.wrong)")
     if query.predicate:
-        kind = bind(query.predicate)
-        typed = "SELECT sentence_id FROM predicate_types WHERE model = ?2 AND type ="
-        if rare(f"{typed} ?3", query.predicate):
-            sets.append(f"{typed} {kind}")
+        typed = "SELECT sentence_id FROM predicate_types WHERE model = {} AND type = {}"
+        bound = typed.format(bind(keys.structures), bind(query.predicate))
+        if rare(keys.structures, typed.format("?2", "?3"), query.predicate):
+            sets.append(bound)
         else:
-            tests.append(f"EXISTS ({typed} {kind} AND sentence_id = {own})")
+            tests.append(f"EXISTS ({bound} AND sentence_id = {own})")
     if query.entity:
         name = f"{bind(query.entity)} COLLATE NOCASE"
         sets.append(
@@ -173,7 +173,7 @@ def _filters(
         sets.append(f"{_MATCHING} {bind(words)}")
     if query.uncertain:
         doubted = f"{ours} AND abs(probability - 0.5) <="
-        if query.order == "input" and whole and rare(f"{doubted} ?3", DOUBT):
+        if query.order == "input" and whole and rare(keys.pairs, f"{doubted} ?3", DOUBT):
             sets.append(f"{doubted} {DOUBT}")
         tests.append(f"abs(probability - 0.5) <= {DOUBT}")
     if query.unreviewed:
@@ -192,7 +192,7 @@ def _search(typed: str) -> str:
     return " ".join(map(_phrase, terms)) + ("*" if unfinished else "")
 
 
-def load_rows(store: Store, places: Sequence[int], model: str) -> dict[int, Row]:
+def load_rows(store: Store, places: Sequence[int], keys: Keys) -> dict[int, Row]:
     """By place. One that another process has removed is left out."""
     found = store.rows(
         "SELECT n.value, coalesce(p.sentence_id, -n.value), a, b, c.id NOTNULL FROM json_each(?) n"
@@ -201,7 +201,7 @@ def load_rows(store: Store, places: Sequence[int], model: str) -> dict[int, Row]
     )
     numbers = sorted({number for _, number, *_ in found})
     sentences = {sentence.number: sentence for sentence in load_sentences(store, numbers)}
-    analyses = load_analyses(store, numbers, model)
+    analyses = load_analyses(store, numbers, keys)
     rows = {}
     for place, number, a, b, corrected in found:
         if sentence := sentences.get(number):
@@ -223,14 +223,14 @@ def entity_counts(store: Store, corpus: Corpus) -> list[tuple[str, int]]:
     )
 
 
-def has_unpredicted(store: Store, corpus: Corpus, model: str) -> bool:
+def has_unpredicted(store: Store, corpus: Corpus, keys: Keys) -> bool:
     """Whether some pair of the corpus lacks this model's prediction."""
     return bool(
         store.value(
             "SELECT (SELECT count(*) FROM pairs WHERE corpus_id = ?1)"
             " > (SELECT count(*) FROM predictions WHERE model = ?2 AND corpus_id = ?1)",
             corpus.number,
-            model,
+            keys.pairs,
         )
     )
 

@@ -20,28 +20,41 @@ _CONTENT = (
 
 
 def add_documents(
-    store: Store, corpus: Corpus, documents: Sequence[tuple[Record, Sequence[Sentence]]]
+    store: Store, corpus: Corpus, documents: Sequence[tuple[Record, str, Sequence[Sentence]]]
 ) -> int:
-    """Add those that the corpus lacks, in one transaction, and say how many they were."""
+    """Add those that the corpus lacks, in one transaction, and say how many they were.
+
+    Each comes as it was read, then with its cleaned text and its sentences.
+    """
     added = 0
     rows, instances = [], []
     with store.writing():
         first = number = (
             store.value("SELECT seq FROM sqlite_sequence WHERE name = 'sentences'") or 0
         )
-        for record, sentences in documents:
+        for record, text, sentences in documents:
             wording = " ".join(" ".join(sentence.text for sentence in sentences).casefold().split())
             document = store.value(
                 "INSERT OR IGNORE INTO documents"
-                " (corpus_id, source_id, digest, text_key, subject, meta)"
-                " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                " (corpus_id, source_id, digest, text_key, subject, meta, full_text)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
                 corpus.number,
                 record.id,
                 record_digest(record),
                 digest(wording),
                 record.subject,
                 dumps(record.meta),
+                text,
             )
+            if record.labels is not None:
+                store.run(
+                    "UPDATE documents SET labels = ?, subject = ?"
+                    " WHERE corpus_id = ? AND digest = ?",
+                    dumps(record.labels),
+                    sentences[0].subject if sentences else None,
+                    corpus.number,
+                    record_digest(record),
+                )
             if document is None:
                 continue
             added += 1
@@ -137,14 +150,3 @@ def _given(sentence: Sentence) -> str | None:
     if sentence.structures is not None:
         given["structures"] = [structure_json(structure) for structure in sentence.structures]
     return dumps(given)
-
-
-def wording_keys(store: Store, numbers: Sequence[int]) -> dict[int, bytes]:
-    """By sentence, a key that documents share if their text differs only in case and spacing."""
-    return dict(
-        store.rows(
-            "SELECT s.id, text_key FROM json_each(?) n CROSS JOIN sentences s ON s.id = n.value"
-            " JOIN documents d ON d.id = document_id",
-            dumps(list(numbers)),
-        )
-    )

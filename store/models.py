@@ -1,4 +1,4 @@
-"""Stored model files, by name. What a model predicted is kept under its file's digest."""
+"""Stored model files, by name."""
 
 import json
 
@@ -6,6 +6,9 @@ from store.database import Store
 from store.encoding import dumps
 from store.errors import StoreError
 from store.records import Json
+
+# A fingerprint opens with this much of the digest of its model, so its answers can go with it.
+WEIGHTS_CHARS = 10
 
 
 def list_models(store: Store) -> list[Json]:
@@ -16,6 +19,11 @@ def list_models(store: Store) -> list[Json]:
 def model_digest(store: Store, name: str) -> str | None:
     found: str | None = store.value("SELECT digest FROM models WHERE name = ?", name)
     return found
+
+
+def model_card(store: Store, name: str) -> Json:
+    card = store.value("SELECT card FROM models WHERE name = ?", name)
+    return dict(json.loads(card or model_file(store, name)))
 
 
 def model_file(store: Store, name: str) -> bytes:
@@ -37,6 +45,7 @@ def put_model(store: Store, name: str, *, digest: str, card: Json, content: byte
 def delete_model(store: Store, name: str) -> None:
     with store.writing():
         model_file(store, name)
+        store.run("DELETE FROM layers WHERE model = ?", name)
         _drop_predictions(
             store, store.value("DELETE FROM models WHERE name = ? RETURNING digest", name)
         )
@@ -44,5 +53,5 @@ def delete_model(store: Store, name: str) -> None:
 
 def _drop_predictions(store: Store, digest: str | None) -> None:
     if digest and not store.rows("SELECT 1 FROM models WHERE digest = ?", digest):
-        for table in ("predictions", "predicted_structures"):
-            store.run(f"DELETE FROM {table} WHERE model = ?", digest)
+        # Structures may be shared with other models, and stay.
+        store.run("DELETE FROM predictions WHERE model GLOB ?", f"{digest[:WEIGHTS_CHARS]}-*")

@@ -2,43 +2,77 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from store.database import Store
 from store.encoding import dump_structures, dumps, load_structures
-from store.records import Analysis, Corpus, Prediction, Sentence
+from store.records import Analysis, Corpus, Prediction, Sentence, Structure
 
 _PAIR = "FROM pairs WHERE sentence_id = ? AND key = ?"
 
 
-def unpredicted(store: Store, numbers: Sequence[int], model: str, *, pairs: bool) -> list[int]:
-    """Those that the model has not seen or, if it judges `pairs`, that have gained a pair."""
+class Keys(NamedTuple):
+    """The fingerprints that a model's structures and its pairs are stored under."""
+
+    structures: str
+    pairs: str
+
+
+def unstructured(store: Store, numbers: Sequence[int], fingerprint: str) -> list[int]:
     rows = store.rows(
-        "SELECT n.value FROM json_each(?1) n WHERE NOT EXISTS"
-        " (SELECT 1 FROM predicted_structures WHERE sentence_id = n.value AND model = ?2)"
-        " OR ?3 AND EXISTS (SELECT 1 FROM pairs p WHERE p.sentence_id = n.value AND NOT EXISTS"
-        " (SELECT 1 FROM predictions WHERE pair_id = p.id AND model = ?2))",
+        "SELECT n.value FROM json_each(?) n WHERE NOT EXISTS"
+        " (SELECT 1 FROM predicted_structures WHERE sentence_id = n.value AND model = ?)",
         dumps(list(numbers)),
-        model,
-        pairs,
+        fingerprint,
     )
     return [number for (number,) in rows]
 
 
-def add_analyses(
+def unpredicted(store: Store, numbers: Sequence[int], fingerprint: str) -> list[int]:
+    """The sentences that have a pair with no prediction."""
+    rows = store.rows(
+        "SELECT n.value FROM json_each(?) n WHERE EXISTS"
+        " (SELECT 1 FROM pairs p WHERE p.sentence_id = n.value AND NOT EXISTS"
+        " (SELECT 1 FROM predictions WHERE pair_id = p.id AND model = ?))",
+        dumps(list(numbers)),
+        fingerprint,
+    )
+    return [number for (number,) in rows]
+
+
+def add_structures(
+    store: Store, fingerprint: str, found: Sequence[tuple[int, tuple[Structure, ...]]]
+) -> None:
+    with store.writing():
+        store.run_many(
+            "INSERT OR REPLACE INTO predicted_structures"
+            " SELECT id, ?, ? FROM sentences WHERE id = ?",
+            ((fingerprint, dump_structures(structures), number) for number, structures in found),
+        )
+        store.run_many(
+            "INSERT OR IGNORE INTO predicate_types SELECT id, ?, ? FROM sentences WHERE id = ?",
+            ((fingerprint, s.type, number) for number, structures in found for s in structures),
+        )
+
+
+def load_predicted_structures(
+    store: Store, numbers: Sequence[int], fingerprint: str
+) -> dict[int, tuple[Structure, ...]]:
+    rows = store.rows(
+        "SELECT sentence_id, structures FROM predicted_structures"
+        " WHERE sentence_id IN (SELECT value FROM json_each(?)) AND model = ?",
+        dumps(list(numbers)),
+        fingerprint,
+    )
+    return {number: load_structures(found) for number, found in rows}
+
+
+def add_predictions(
     store: Store, model: str, analysed: Sequence[tuple[Sentence, Analysis]], *, maker: str
 ) -> None:
     """`maker` names what made the analyses' pair trees: the parser and the views."""
     keys = [[(s.number, s.pair_key(pair)) for pair in s.all_pairs()] for s, _ in analysed]
     with store.writing():
-        store.run_many(
-            "INSERT OR REPLACE INTO predicted_structures"
-            " SELECT id, ?, ? FROM sentences WHERE id = ?",
-            ((model, dump_structures(a.structures), s.number) for s, a in analysed),
-        )
-        store.run_many(
-            "INSERT OR IGNORE INTO predicate_types SELECT id, ?, ? FROM sentences WHERE id = ?",
-            ((model, found.type, s.number) for s, a in analysed for found in a.structures),
-        )
         store.run_many(
             "INSERT OR REPLACE INTO predictions SELECT p.id, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,"
             " p.corpus_id, s.id, coalesce(?8 != given ->> 'category', ?4 != label)"
@@ -59,7 +93,7 @@ def add_analyses(
         )
 
 
-def load_analyses(store: Store, numbers: Sequence[int], model: str) -> dict[int, Analysis]:
+def load_analyses(store: Store, numbers: Sequence[int], keys: Keys) -> dict[int, Analysis]:
     """By sentence, for those that the model has seen. Predictions are in the order of the pairs."""
     wanted = dumps(list(numbers))
     predictions = defaultdict(list)
@@ -67,17 +101,12 @@ def load_analyses(store: Store, numbers: Sequence[int], model: str) -> dict[int,
         "SELECT p.sentence_id, score, probability, x.label, x.winner, x.aspect, x.opinion, category"
         " FROM pairs p CROSS JOIN predictions x ON x.pair_id = p.id AND model = ?"
         " WHERE p.sentence_id IN (SELECT value FROM json_each(?)) ORDER BY p.sentence_id, a, b",
-        model,
+        keys.pairs,
         wanted,
     ):
         predictions[number].append(Prediction(*fields))
-    rows = store.rows(
-        "SELECT sentence_id, structures FROM predicted_structures"
-        " WHERE sentence_id IN (SELECT value FROM json_each(?)) AND model = ?",
-        wanted,
-        model,
-    )
-    return {n: Analysis(load_structures(found), tuple(predictions[n])) for n, found in rows}
+    structures = load_predicted_structures(store, numbers, keys.structures)
+    return {n: Analysis(found, tuple(predictions[n])) for n, found in structures.items()}
 
 
 def stored_trees(

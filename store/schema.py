@@ -1,7 +1,11 @@
 """The schema, as numbered migrations. A released migration never changes: add another."""
 
+from itertools import groupby
+
 from sqlite_utils import Database
 from sqlite_utils.migrations import Migrations
+
+from store.text_migration import rebuilt_text
 
 APPLICATION_ID = 0x636D7077  # "cmpw"
 
@@ -161,3 +165,40 @@ def _first_schema(db: Database) -> None:
     for statement in _FIRST.split(";"):
         db.execute(statement)
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+_SECOND = """
+ALTER TABLE documents ADD COLUMN full_text TEXT NOT NULL DEFAULT '';
+ALTER TABLE documents ADD COLUMN labels TEXT;
+CREATE INDEX documents_source ON documents (corpus_id, source_id);
+ALTER TABLE corrections ADD COLUMN claim TEXT;
+CREATE TABLE layers (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    layer TEXT NOT NULL,
+    model TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (document_id, layer, model)
+);
+-- Format 1 named its bundled parser, where it is now known by its weights.
+UPDATE parses SET parser = 'folder-47c28eedd46a67d8' WHERE parser = 'bundled';
+-- These have no fingerprints, and are made again when they are asked for.
+DELETE FROM predictions;
+DELETE FROM predicate_types;
+DELETE FROM predicted_structures;
+DELETE FROM pair_trees
+"""
+
+
+@migrations(name="002_documents_and_layers")
+def _documents_and_layers(db: Database) -> None:
+    for statement in _SECOND.split(";"):
+        db.execute(statement)
+    sentences = db.conn.execute("SELECT document_id, start, text FROM sentences ORDER BY 1, id")
+    db.conn.executemany(
+        "UPDATE documents SET full_text = ? WHERE id = ?",
+        (
+            (rebuilt_text(row[1:] for row in rows), document)
+            for document, rows in groupby(sentences, lambda row: row[0])
+        ),
+    )

@@ -14,7 +14,7 @@ from store.records import Corpus, Mention, Pair, Sentence, Span
 STRUCTURES_KEY = "structures"
 BATCH = 1000
 
-Which = Literal["all", "paired", "needed", "labelled", "structured"]
+Which = Literal["all", "paired", "instances", "needed", "labelled", "structured"]
 
 _PAIRED = "SELECT DISTINCT sentence_id FROM pairs WHERE corpus_id = ?1"
 _OF_CORPUS = "SELECT id FROM sentences WHERE corpus_id = ?1"
@@ -25,6 +25,7 @@ _CORRECTED = (
 _WHICH: dict[Which, str] = {
     "all": _OF_CORPUS,
     "paired": _PAIRED,
+    "instances": f"{_OF_CORPUS} AND start IS NULL",
     "needed": f"{_PAIRED} UNION {_OF_CORPUS} AND start IS NULL",
     "labelled": f"{_PAIRED} AND label IS NOT NULL UNION {_CORRECTED} AND label IS NOT NULL",
     "structured": f"{_OF_CORPUS} AND given ->> 'structures' IS NOT NULL"

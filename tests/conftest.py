@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -63,7 +62,6 @@ class Cmpwb:
 def cmpwb(tmp_path, monkeypatch):
     """The command line on an empty store, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(os.environ, "PYTHONPATH", str(Path(__file__).parents[1]))
     return Cmpwb(tmp_path / "cmpwb.db")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,7 @@ from cmpwb_kernels.errors import KernelError
 from cmpwb_kernels.forest import Forest
 from cmpwb_kernels.limits import MAX_ALIGNMENT_STEPS, MAX_FRAGMENTS
 from cmpwb_kernels.node_sets import Graph, NodeSets, link, node_sets, too_many_fragments
-
-if TYPE_CHECKING:
-    from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.settings import KernelSettings
 
 _FIRST_CAPACITY = 1 << 16
 
@@ -28,7 +26,7 @@ class _Linked(NamedTuple):
 
 
 class AlignmentChunk:
-    def __init__(self, kernel: Kernel, forest: Forest) -> None:
+    def __init__(self, kernel: KernelSettings, forest: Forest) -> None:
         self._size = kernel.size
         self._weights = kernel.decay ** np.arange(kernel.size + 1)
         self._count = len(forest.starts) - 1

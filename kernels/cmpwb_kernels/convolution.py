@@ -7,16 +7,14 @@ nodes are sorted by key, and one tree meets all the chunk's trees at once by wal
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cmpwb_kernels.compiling import Array, jit
 from cmpwb_kernels.forest import Forest
 from cmpwb_kernels.hashing import hash_children
-
-if TYPE_CHECKING:
-    from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.settings import KernelSettings
 
 
 class _Nodes(NamedTuple):
@@ -36,7 +34,7 @@ class _Runs(NamedTuple):
 
 
 class ConvolutionChunk:
-    def __init__(self, kernel: Kernel, forest: Forest) -> None:
+    def __init__(self, kernel: KernelSettings, forest: Forest) -> None:
         self._settings = kernel.name == "pt", kernel.decay, kernel.mu
         keys = forest.labels
         if kernel.name == "sst":

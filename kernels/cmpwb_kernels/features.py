@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,8 @@ from cmpwb_kernels.forest import Forest, pack
 from cmpwb_kernels.hashing import hash_children, hash_node_sets
 from cmpwb_kernels.limits import MAX_ENTRIES
 from cmpwb_kernels.node_sets import NodeSets, link, node_sets
+from cmpwb_kernels.settings import KernelSettings
 from cmpwb_kernels.tree import Tree
-
-if TYPE_CHECKING:
-    from cmpwb_kernels.kernel import Kernel
 
 
 class Features(NamedTuple):
@@ -36,7 +34,7 @@ class Occurrences(NamedTuple):
     sets: NodeSets | None  # None for whole subtrees, where occurrence i is rooted at node i
 
 
-def occurrences(kernel: Kernel, forest: Forest) -> Iterator[Occurrences]:
+def occurrences(kernel: KernelSettings, forest: Forest) -> Iterator[Occurrences]:
     if kernel.name == "st":
         ids = np.empty_like(forest.labels)
         hash_children(forest.labels, forest.ends, ids, ids)
@@ -51,7 +49,7 @@ def occurrences(kernel: Kernel, forest: Forest) -> Iterator[Occurrences]:
         yield Occurrences(sets.bounds, ids, sets.sizes, sets)
 
 
-def tally(kernel: Kernel, found: Occurrences) -> Features:
+def tally(kernel: KernelSettings, found: Occurrences) -> Features:
     """A fragment's value is its count times the square root of its weight in the kernel."""
     decay = 1.0 if kernel.name == "bow" else kernel.decay
     amounts = decay ** (np.arange(int(found.powers.max()) + 1) / 2)
@@ -62,7 +60,9 @@ def tally(kernel: Kernel, found: Occurrences) -> Features:
     return Features(features.indptr, features.ids[:stop], features.values[:stop])
 
 
-def feature_batches(kernel: Kernel, chunk: Sequence[Tree], *, held: int = 0) -> Iterator[Features]:
+def feature_batches(
+    kernel: KernelSettings, chunk: Sequence[Tree], *, held: int = 0
+) -> Iterator[Features]:
     """The features of a chunk, a few trees at a time.
 
     `held` is how many trees the caller means to keep features for. If they would not fit at

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +12,8 @@ from cmpwb_kernels.errors import KernelError
 from cmpwb_kernels.features import occurrences, tally
 from cmpwb_kernels.forest import pack
 from cmpwb_kernels.limits import MAX_LISTED_NODES
+from cmpwb_kernels.settings import KernelSettings
 from cmpwb_kernels.tree import Tree, write_brackets
-
-if TYPE_CHECKING:
-    from cmpwb_kernels.kernel import Kernel
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +27,7 @@ class Fragment:
     skipped: tuple[int, ...]
 
 
-def list_fragments(kernel: Kernel, tree: Tree, among: Array | None) -> list[Fragment]:
+def list_fragments(kernel: KernelSettings, tree: Tree, among: Array | None) -> list[Fragment]:
     forest = pack([tree])
     (found,) = occurrences(kernel, forest)
     rows = np.arange(len(found.ids)) if among is None else np.flatnonzero(np.isin(found.ids, among))

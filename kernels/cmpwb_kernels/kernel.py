@@ -14,6 +14,7 @@ from cmpwb_kernels.forest import chunks
 from cmpwb_kernels.fragments import Fragment, list_fragments
 from cmpwb_kernels.limits import MAX_DISTANCE, MAX_GRAM_SIDE, MAX_SIZE
 from cmpwb_kernels.pairwise import pairwise_diagonal, pairwise_gram
+from cmpwb_kernels.settings import KernelSettings
 from cmpwb_kernels.sparse_gram import sparse_gram
 from cmpwb_kernels.tree import Tree
 
@@ -34,20 +35,8 @@ _LEAST_DECAY = 1e-9
 
 
 @dataclass(frozen=True)
-class Kernel:
+class Kernel(KernelSettings):
     """A tree kernel with its settings. Make one with `make_kernel`, which checks them."""
-
-    name: str
-    size: int = 3
-    distance: int = 2
-    decay: float = 0.4
-    mu: float = 0.4
-    normalize: bool = True
-
-    @property
-    def explicit(self) -> bool:
-        """Whether `features` and `fragments` are available."""
-        return self.name not in ("sst", "pt", "snk-graph")
 
     def settings(self) -> dict[str, Any]:
         """The arguments of `make_kernel` that decide this kernel's values."""

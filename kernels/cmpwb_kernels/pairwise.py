@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,15 +12,13 @@ from cmpwb_kernels.convolution import ConvolutionChunk
 from cmpwb_kernels.errors import KernelError
 from cmpwb_kernels.forest import chunks, pack
 from cmpwb_kernels.limits import MAX_PAIRWISE_NODES
+from cmpwb_kernels.settings import KernelSettings
 from cmpwb_kernels.tree import Tree
-
-if TYPE_CHECKING:
-    from cmpwb_kernels.kernel import Kernel
 
 _Chunk = AlignmentChunk | ConvolutionChunk
 
 
-def prepare(kernel: Kernel, trees: Sequence[Tree]) -> _Chunk:
+def prepare(kernel: KernelSettings, trees: Sequence[Tree]) -> _Chunk:
     """One chunk of trees, ready to be compared with others."""
     largest = max(map(len, trees))
     if largest > MAX_PAIRWISE_NODES:
@@ -41,13 +38,17 @@ def check_finite(values: Array) -> Array:
     return values
 
 
-def pairwise_diagonal(kernel: Kernel, trees: Sequence[Tree]) -> Array:
+def pairwise_diagonal(kernel: KernelSettings, trees: Sequence[Tree]) -> Array:
     diagonals = [prepare(kernel, chunk).diagonal() for chunk in chunks(trees)]
     return check_finite(np.concatenate(diagonals))
 
 
 def pairwise_gram(
-    kernel: Kernel, trees: Sequence[Tree], others: Sequence[Tree] | None, out: Array, jobs: int
+    kernel: KernelSettings,
+    trees: Sequence[Tree],
+    others: Sequence[Tree] | None,
+    out: Array,
+    jobs: int,
 ) -> None:
     def load(chunk: list[Tree]) -> tuple[_Chunk, Array]:
         ready = prepare(kernel, chunk)

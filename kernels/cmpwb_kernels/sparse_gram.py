@@ -7,17 +7,15 @@ table stays in cache. The number of shards is fixed, so sums do not depend on th
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cmpwb_kernels.compiling import Array, in_threads, jit
 from cmpwb_kernels.features import Features, feature_batches, squared_norms
 from cmpwb_kernels.forest import chunks
+from cmpwb_kernels.settings import KernelSettings
 from cmpwb_kernels.tree import Tree
-
-if TYPE_CHECKING:
-    from cmpwb_kernels.kernel import Kernel
 
 _SHARD_BITS = 3
 _SHARDS = 1 << _SHARD_BITS
@@ -50,7 +48,11 @@ class _Shard(NamedTuple):
 
 
 def sparse_gram(
-    kernel: Kernel, trees: Sequence[Tree], others: Sequence[Tree] | None, out: Array, jobs: int
+    kernel: KernelSettings,
+    trees: Sequence[Tree],
+    others: Sequence[Tree] | None,
+    out: Array,
+    jobs: int,
 ) -> None:
     left, norms = _deal(kernel, trees, jobs)
     right = None if others is None else _deal(kernel, others, jobs)[0]
@@ -71,7 +73,7 @@ def sparse_gram(
 
 
 def _deal(
-    kernel: Kernel, trees: Sequence[Tree], jobs: int
+    kernel: KernelSettings, trees: Sequence[Tree], jobs: int
 ) -> tuple[list[list[_Entries]], list[Array]]:
     """For each shard its entries, in pieces; and the squared norms, unless they are all 1."""
 

@@ -23,9 +23,7 @@ class MentionFinder:
         self._subjects = {}
         unlisted = []
         for subject in subjects:
-            # A shop's title, such as "Nikon D90 12MP body", stands for the one product inside it.
-            inside = {mention.entity for mention in listed.find(subject)}
-            if name := listed.lookup(subject) or (inside.pop() if len(inside) == 1 else None):
+            if name := listed.subject(subject):
                 self._subjects[subject] = name
             else:
                 unlisted.append(subject)

@@ -81,14 +81,17 @@ def browse(
     from workbench.display.findings import sentence_text
     from workbench.display.marking import row_cells
     from workbench.display.text import table
-    from workbench.pipeline.browsing import model_tag, pairs_with_fragment, row_json
+    from workbench.pipeline.browsing import pairs_with_fragment, row_json
+    from workbench.pipeline.model_files import find_model
+    from workbench.pipeline.pipeline import Pipeline
 
     if predicate and predicate not in PREDICATE_TYPES:
         raise BadParameter(f"Choose --type from: {', '.join(PREDICATE_TYPES)}.")
     if view and not containing:
         raise BadParameter("--view goes with --containing.")
     with opened() as store:
-        target, tag, among = get_corpus(store, corpus), model_tag(store, model), None
+        target, tag, among = get_corpus(store, corpus), find_model(store, model), None
+        keys = Pipeline(tag).keys
         if containing:
             from workbench.pipeline.models import load_model
 
@@ -103,10 +106,10 @@ def browse(
             order=sort,
             among=among,
         )
-        places = list_places(store, target, tag.digest, query)
+        places = list_places(store, target, keys, query)
         shown = places[: limit or None]
         for start in range(0, len(shown), _BATCH):
-            rows = load_rows(store, shown[start : start + _BATCH], tag.digest).values()
+            rows = load_rows(store, shown[start : start + _BATCH], keys).values()
             if as_json:
                 for row in rows:
                     show_json(row_json(row))
@@ -117,12 +120,14 @@ def browse(
                 show(table(None, ["id", "label", "model", "score", "text"], cells))
         if len(shown) < len(places) or not places:
             say(f"{len(shown):,} of {len(places):,} rows." if places else "Nothing matches.")
-        if tag.card.get("task") != "structures" and has_unpredicted(store, target, tag.digest):
+        if tag.card.get("task") != "structures" and has_unpredicted(store, target, keys):
             say(f"{tag.name} has not scored every pair. `cmpwb predict --corpus` does that.")
 
 
 def show_one(
-    wanted: Annotated[str, Argument(metavar="ID", help="A pair's id or a sentence's number.")],
+    wanted: Annotated[
+        str, Argument(metavar="ID", help="A pair's id, a claim's id or a sentence's number.")
+    ],
     model: o.ModelName = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -138,9 +143,10 @@ def show_one(
     from workbench.pipeline.models import load_model
 
     with opened() as store:
-        subject, chosen = stage.find_subject(store, wanted), load_model(store, model)
+        chosen = load_model(store, model)
+        subject = stage.find_subject(store, wanted, chosen.file)
         parse = stage.with_parse(store, subject, chosen.parser)
-    sentence, pair, _ = subject
+    sentence, pair, *_ = subject
     inspected = [] if sentence.trees else stage.inspect_structures(sentence, parse, chosen)
     found = chosen.find_structures(sentence, parse)
     tree = pair and stage.paper_tree(sentence, parse, pair, found)
@@ -150,7 +156,9 @@ def show_one(
             {
                 "id": subject.id,
                 "text": sentence.text,
-                "pairs": [sentence.pair_id(each) for each in sentence.pairs],
+                "pairs": [subject.id]
+                if subject.claim
+                else [sentence.pair_id(p) for p in sentence.pairs],
                 "parse": [word._asdict() for word in parse],
                 "pair_tree": tree and str(tree),
                 "structures": structures,
@@ -174,7 +182,8 @@ def show_one(
 
 def label(
     wanted: Annotated[
-        str | None, Argument(metavar="PAIR", help="A pair's id or, for --role, a sentence's.")
+        str | None,
+        Argument(metavar="PAIR", help="A claim's id, a pair's or a sentence's."),
     ] = None,
     accept: Annotated[
         bool, Option("--accept", help="It is a comparison; any known winner stays.")
@@ -194,10 +203,11 @@ def label(
     model: o.ModelName = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Correct a pair or a role. Corrections override predictions and feed the next training."""
+    """Correct a claim, a pair or a role. Corrections override predictions and feed the next training."""
     from store.corrections import undo_correction
     from workbench.display.findings import verdict
-    from workbench.pipeline.browsing import label_pair, model_tag, winner_answer
+    from workbench.pipeline.browsing import label_pair, winner_answer
+    from workbench.pipeline.model_files import find_model
 
     if sum(map(bool, (accept, reject, winner, role, undo))) != 1 or bool(wanted) == undo:
         raise BadParameter(
@@ -211,9 +221,10 @@ def label(
         elif role:
             result, words = _correct_role(store, wanted, role, predicate, model)
         else:
+            chosen = find_model(store, model)
             answer: Answer = "accept" if accept else "reject"
-            answer = winner_answer(store, wanted, winner) if winner else answer
-            sentence, pair, _ = label_pair(store, wanted, answer, model_tag(store, model))
+            answer = winner_answer(store, wanted, winner, chosen) if winner else answer
+            sentence, pair, *_ = label_pair(store, wanted, answer, chosen)
             assert pair
             result = {"id": wanted, "label": pair.label, "winner": pair.winner}
             words = f"Labelled {wanted}: {verdict(sentence, pair, pair)}."
@@ -232,7 +243,8 @@ def _correct_role(
     role, sign, word = setting.partition("=")
     if role not in ROLES or not sign:
         raise BadParameter(f"Write --role as ROLE=WORD. The roles are: {', '.join(ROLES)}.")
-    subject, chosen = stage.find_subject(store, wanted), load_model(store, model)
+    chosen = load_model(store, model)
+    subject = stage.find_subject(store, wanted, chosen.file)
     sentence, parse = subject.sentence, stage.with_parse(store, subject, chosen.parser)
     structures = stage.structures_of(sentence, parse, chosen)
     positions = [i for i, s in enumerate(structures) if s.type not in PLAIN or len(structures) == 1]

@@ -19,8 +19,10 @@ def demo(as_json: o.AsJson = False) -> None:
     from workbench.display.text import inert
     from workbench.experiments.evaluation import evaluate
     from workbench.pairs.recipe import KernelChoice
+    from workbench.pipeline.claims import corpus_claims, read_claims
     from workbench.pipeline.explanation import explain_pair, explained_json
-    from workbench.pipeline.models import bundled_model, load_model, save_model
+    from workbench.pipeline.model_files import bundled_file
+    from workbench.pipeline.models import load_model, save_model
     from workbench.pipeline.parsing import parse_of
     from workbench.pipeline.prediction import fill_predictions, stored_predictions
     from workbench.pipeline.samples import ingest_samples
@@ -30,7 +32,7 @@ def demo(as_json: o.AsJson = False) -> None:
 
     with opened(create=True) as store, working() as workers:
         *taught, tested, reviews = ingest_samples(store, workers.progress)
-        bundled = bundled_model()
+        bundled = bundled_file()
         for corpus in (*taught, tested):
             fill_predictions(store, sentence_numbers(store, corpus), bundled, workers)
         if not model_digest(store, _MODEL):
@@ -48,14 +50,15 @@ def demo(as_json: o.AsJson = False) -> None:
         results = [
             (sentence, analysis)
             for sentence, analysis in stored_predictions(
-                store, sentence_numbers(store, tested), model
+                store, sentence_numbers(store, tested), model.file
             )
             if analysis and analysis.predictions[0].winner and " than " in sentence.text
         ][:3]
         sentence, pair = results[0][0], results[0][0].pairs[0]
         explained = explain_pair(sentence, parse_of(store, sentence, model.parser), pair, model)
         explanation = explained_json(explained, model)
-        report = build_report(store, reviews, bundled, workers)
+        read_claims(store, reviews, bundled, workers)
+        report = build_report(store, reviews, bundled.name, corpus_claims(store, reviews, bundled))
     if as_json:
         show_json({"evaluate": scores, "explain": explanation, "report": report.json()})
         return

@@ -19,7 +19,7 @@ _SHOWN = 12
 
 
 def explain(
-    pair: Annotated[str, Argument(help="A pair's id from `predict --corpus`, or a sentence.")],
+    pair: Annotated[str, Argument(help="A pair's id, a claim's id, or a sentence.")],
     other: Annotated[
         str | None, Option("--with", metavar="PAIR", help="Show what it shares with this pair.")
     ] = None,
@@ -41,7 +41,6 @@ def explain(
 
     With --with, draw both trees and list the fragments they share; the kernel options apply there.
     """
-    from workbench.catalogue.mentions import MentionFinder
     from workbench.formats.entity_file import read_entities
     from workbench.pairs.recipe import KernelChoice
     from workbench.pipeline import explanation as stage
@@ -50,12 +49,12 @@ def explain(
     choice = KernelChoice(
         kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu
     )
-    finder = MentionFinder(read_entities(entities) if entities else None)
+    listed = read_entities(entities) if entities else None
     shown = None if everything else _SHOWN
     with opened() as store:
         chosen = load_model(store, model)
-        sentence, parse, first = stage.find_pair(store, pair, chosen, finder)
-        result: Json = {"id": sentence.pair_id(first), "text": sentence.text}
+        name, sentence, parse, first = stage.find_pair(store, pair, chosen, listed)
+        result: Json = {"id": name, "text": sentence.text}
         # Two lines of trees can be compared with no model that reads trees.
         if not other or bool(sentence.trees) != bool(chosen.structures):
             explained = stage.explain_pair(sentence, parse, first, chosen)
@@ -63,7 +62,7 @@ def explain(
             if nearest:
                 result["nearest"] = _nearest(store, chosen, explained, result["id"])
         if other:
-            second = stage.find_pair(store, other, chosen, finder)
+            second = stage.find_pair(store, other, chosen, listed)[1:]
             name, measure = stage.comparison_kernel(chosen, choice)
             compared = stage.compare_trees(
                 measure,
@@ -92,7 +91,9 @@ def _nearest(store: Store, model: Model, explained: Explained, own: str) -> list
 
     with working() as workers:
         for corpus in training_corpora(store, model) if model.structures else ():
-            fill_predictions(store, sentence_numbers(store, corpus, "labelled"), model, workers)
+            fill_predictions(
+                store, sentence_numbers(store, corpus, "labelled"), model.file, workers
+            )
     found = []
     for name, similarity in nearest_pairs(store, model, explained.trees[0].tree, skip=own):
         sentence, pair = get_pair(store, name)

@@ -49,7 +49,7 @@ def ingest(
     gpu: o.Gpu = False,
     as_json: o.AsJson = False,
 ) -> None:
-    """Read files into a corpus, find mentions, and parse the sentences that need it.
+    """Read files into a corpus. Records that bring their own mentions are parsed now.
 
     Running it again resumes, and a new file appends. Bad rows are reported by line.
     """
@@ -95,11 +95,13 @@ def ingest(
             )
         target = get_corpus(store, corpus)
         if not no_parse:
-            fill_parses(store, sentence_numbers(store, target, "needed"), target.parser, workers)
+            fill_parses(store, sentence_numbers(store, target, "instances"), target.parser, workers)
         now = describe_corpus(store, target)
     if as_json:
         show_json({**vars(result), "corpus": now})
         return
+    if result.labelled:
+        say(f"{counted(result.labelled, 'stored review')} took these labels.")
     if result.unnamed:
         say(f"{counted(result.unnamed, 'record')} had a mention with no words, kept as implicit.")
     show(

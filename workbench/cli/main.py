@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 
 from workbench.cli import (
     browse,
+    claims,
     corpora,
     demo,
     experiment,
@@ -73,6 +74,7 @@ for command in (
     demo.demo,
     ingest.ingest,
     ingest.parse,
+    claims.claims,
     predict.predict,
     explain.explain,
     report.report,

@@ -21,7 +21,7 @@ _Name = Annotated[str, Argument(help="The model.")]
 
 @app.command("list")
 def list_(as_json: o.AsJson = False) -> None:
-    """List the stored models. `bundled` is always there too."""
+    """List the stored models. `bundled` and `skip-node` are always there too."""
     from store.models import list_models
 
     with opened() as store:
@@ -35,10 +35,10 @@ def list_(as_json: o.AsJson = False) -> None:
 @app.command("show")
 def show_card(name: _Name, as_json: o.AsJson = False) -> None:
     """Print a model's card: its parser, kernels and data."""
-    from workbench.pipeline.models import load_model
+    from workbench.pipeline.model_files import find_model
 
     with opened() as store:
-        card = {"name": name, **load_model(store, name).card}
+        card = {"name": name, **find_model(store, name).card}
     print(json.dumps(card, indent=None if as_json else 2))
 
 
@@ -50,10 +50,10 @@ def export(
 ) -> None:
     """Write a model to one file, of arrays and JSON."""
     from workbench.formats.output import replacing
-    from workbench.pipeline.models import load_model
+    from workbench.pipeline.model_files import find_model
 
     with opened() as store, replacing(out, force=force) as draft:
-        draft.write_bytes(load_model(store, name).content)
+        draft.write_bytes(find_model(store, name).content)
     say(f"Wrote {out}.")
 
 
@@ -65,10 +65,11 @@ def import_(
 ) -> None:
     """Read a model file into the store. Doing so runs no code from it."""
     from workbench.formats.model_file import read_model_file
+    from workbench.pipeline.model_files import model_file
     from workbench.pipeline.models import read_model, save_model
 
     content = read_model_file(file)
-    read_model(str(file), content)
+    read_model(model_file(str(file), content))
     with opened(create=True) as store:
         save_model(store, name or file.stem, content, force=force)
     say(f"Imported {name or file.stem}.")

@@ -3,14 +3,25 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 CorpusName = Annotated[str, Option("--corpus", metavar="NAME", help="The corpus.")]
 ModelName = Annotated[
-    str | None, Option("--model", metavar="MODEL", help="A stored model.  [default: bundled]")
+    str | None,
+    Option("--model", metavar="MODEL", help="A stored model, or skip-node.  [default: bundled]"),
+]
+Texts = Annotated[list[str] | None, Argument(help="Text, or - to read standard input.")]
+StoredCorpus = Annotated[str | None, Option("--corpus", metavar="NAME", help="A stored corpus.")]
+Subject = Annotated[str | None, Option(metavar="NAME", help="The product under review.")]
+Where = Annotated[
+    list[str] | None, Option(metavar="TEST", help="Keep reviews by a column, as in 'stars>=4'.")
+]
+MinProbability = Annotated[
+    float | None,
+    Option(min=0, max=1, metavar="P", help="Leave out less likely claims.  [default: 0.45]"),
 ]
 EntitiesFile = Annotated[
     Path | None,

@@ -2,31 +2,26 @@
 
 from __future__ import annotations
 
-import os
-import select
 import sys
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, BadParameter, Option
+from typer import BadParameter, Option
 
 from workbench.cli import options as o
-from workbench.cli.ingest import say_rejected
 from workbench.cli.session import opened, say, show, show_json, working
+from workbench.cli.typed import record_batches
 
 if TYPE_CHECKING:
-    from store.records import Analysis, Record, Sentence
-
-_STREAM_BATCH = 128
+    from store.records import Analysis, Sentence
 
 
 def predict(
-    text: Annotated[list[str] | None, Argument(help="Text, or - to read standard input.")] = None,
-    corpus: Annotated[str | None, Option(metavar="NAME", help="A stored corpus.")] = None,
+    text: o.Texts = None,
+    corpus: o.StoredCorpus = None,
     model: o.ModelName = None,
     entities: o.EntitiesFile = None,
-    subject: Annotated[str | None, Option(metavar="NAME", help="The product under review.")] = None,
+    subject: o.Subject = None,
     format: o.Format = None,
     encoding: o.Encoding = None,
     text_column: o.TextColumn = None,
@@ -51,16 +46,14 @@ def predict(
         raise BadParameter("Give text, or - for standard input, or --corpus NAME.")
     if corpus and subject:
         raise BadParameter("A corpus takes its subjects from `ingest --subject-column`.")
-    from dataclasses import replace
-
     from store.sentences import sentence_numbers
-    from workbench.catalogue.mentions import MentionFinder
     from workbench.formats.entity_file import read_entities
-    from workbench.formats.source import STANDARD_INPUT, ReadOptions
+    from workbench.formats.source import ReadOptions
     from workbench.pipeline import prediction as stage
-    from workbench.pipeline.ingest import good_records, typed_records
     from workbench.pipeline.mentions import ready_corpus, set_entities
-    from workbench.pipeline.models import bundled_model, load_model
+    from workbench.pipeline.model_files import bundled_file, find_model
+    from workbench.pipeline.pipeline import Pipeline
+    from workbench.text.doc import analysed
 
     listed = read_entities(entities) if entities else None
 
@@ -80,7 +73,7 @@ def predict(
         with opened() as store:
             with working(jobs, scheduler, gpu=gpu) as workers:
                 target = ready_corpus(store, corpus, workers.progress)
-                chosen = load_model(store, model)
+                chosen = find_model(store, model)
                 if listed:
                     target = set_entities(store, target, listed, workers.progress)
                     say(f"{entities} is now the product list of {corpus}.")
@@ -93,25 +86,14 @@ def predict(
 
     if model:
         with opened() as store:
-            chosen = load_model(store, model)
+            chosen = find_model(store, model)
     else:
-        chosen = bundled_model()
-    finder = MentionFinder(listed, [subject] if subject else [])
-    groups: Iterable[list[Record]]
-    if text == ["-"]:
-        options = ReadOptions(format=format, encoding=encoding, text_column=text_column)
-        groups = _as_they_come(good_records([STANDARD_INPUT], options, say_rejected))
-    else:
-        for word in text or ():
-            if " " not in word and os.path.isfile(word):  # noqa: PTH113 - Path raises on long names.
-                raise BadParameter(
-                    f"{word} is a file. Read it with `cmpwb predict - < {Path(word)}`."
-                )
-        groups = [typed_records(text or ())]
-    for group in groups:
-        records = [replace(record, subject=subject) for record in group] if subject else group
-        results = stage.predict_records(records, chosen, finder, gpu=gpu)
-        emit(((sentence, analysis) for sentence, _, analysis in results), chosen.name)
+        chosen = bundled_file()
+    pipeline = Pipeline(chosen, listed, gpu=gpu)
+    options = ReadOptions(format=format, encoding=encoding, text_column=text_column)
+    for records in record_batches("predict", text or [], subject, options):
+        docs = pipeline.docs(records, "pairs")
+        emit((result for doc in docs for result in analysed(doc, "pairs")), chosen.name)
         sys.stdout.flush()
 
 
@@ -123,15 +105,3 @@ def _show(sentence: Sentence, analysis: Analysis, *, everything: bool, always: b
         show(sentence_text(sentence), *lines)
     elif always:
         show(sentence_text(sentence), "  No comparison found.")
-
-
-def _as_they_come(records: Iterator[Record]) -> Iterator[list[Record]]:
-    """Batches for speed, cut short when the pipe has gone quiet so that no answer waits."""
-    batch: list[Record] = []
-    for record in records:
-        batch.append(record)
-        idle = os.name == "posix" and not select.select([sys.stdin], [], [], 0.005)[0]
-        if idle or len(batch) == _STREAM_BATCH:
-            yield batch
-            batch = []
-    yield batch

@@ -26,9 +26,8 @@ def report(
         list[str] | None, Argument(metavar="[A B]", help="Two products, to see their quotes.")
     ] = None,
     model: o.ModelName = None,
-    where: Annotated[
-        list[str] | None, Option(metavar="TEST", help="Keep reviews by a column, as in 'stars>=4'.")
-    ] = None,
+    where: o.Where = None,
+    min_probability: o.MinProbability = None,
     by: Annotated[
         str | None, Option(metavar="C", help="Also rank within each value of a column.")
     ] = None,
@@ -46,18 +45,24 @@ def report(
     """Rank the products, and show who beats whom on what. Your corrections override the model."""
     if products and len(products) != 2:
         raise BadParameter("Name two products, with quotes around a name that has spaces.")
+    from store.claims import MIN_PROBABILITY
+    from workbench.pipeline.claims import corpus_claims, read_claims
     from workbench.pipeline.mentions import ready_corpus
-    from workbench.pipeline.models import load_model
+    from workbench.pipeline.model_files import find_model
     from workbench.reports.files import check_destination, write_report
+    from workbench.reports.filters import kept_where
     from workbench.reports.report import build_report
 
     for path in out or ():
         check_destination(path, force=force)
     with opened() as store, working(jobs, scheduler, gpu=gpu) as workers:
         target = ready_corpus(store, corpus, workers.progress)
-        result = build_report(
-            store, target, load_model(store, model), workers, where=where or (), by=by
-        )
+        chosen = find_model(store, model)
+        kept_where(store, target, where or ())  # A mistyped column is refused before the long read.
+        read_claims(store, target, chosen, workers)
+        least = MIN_PROBABILITY if min_probability is None else min_probability
+        claims = corpus_claims(store, target, chosen, min_probability=least, gold=True)
+        result = build_report(store, target, chosen.name, claims, where=where or (), by=by)
     if products:
         result = result.between(*products)
     for path in out or ():

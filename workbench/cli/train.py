@@ -16,7 +16,14 @@ if TYPE_CHECKING:
 def train(
     corpora: Annotated[list[str], Argument(metavar="CORPUS...", help="Corpora with labels.")],
     name: Annotated[str, Option(metavar="MODEL", help="What to call the model.")],
-    task: Annotated[Literal["pairs", "structures"], Option(help="What it learns.")] = "pairs",
+    task: Annotated[
+        Literal["pairs", "structures", "claims"], Option(help="What it learns.")
+    ] = "pairs",
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME_OR_FOLDER", help="For --task claims: train a whole reader on this."),
+    ] = None,
+    epochs: Annotated[int, Option(min=1, metavar="N", help="For --encoder.")] = 6,
     kernel: o.KernelName = None,
     view: o.View = None,
     size: o.Size = None,
@@ -37,10 +44,13 @@ def train(
     jobs: o.Jobs = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Train a model on labelled pairs or structures, your corrections included.
+    """Train a model on labelled pairs, structures or reviews, your corrections included.
 
     With no --kernel it uses the best recipe, a sum over views. With one, or a sum such as
     pt+0.5*bow, it uses exactly that, normalised, on the paper's pair tree.
+
+    --task claims adapts the bundled reader by refitting its heads. With --encoder it trains a new
+    reader, which needs the `train` extra and is slow without a GPU.
     """
     from store.errors import CmpwbError
     from store.models import model_digest
@@ -54,9 +64,11 @@ def train(
     choice = KernelChoice(
         kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu, C=cost
     )
-    if task == "structures" and (choice != KernelChoice() or structures):
+    if task != "pairs" and (choice != KernelChoice() or structures):
         raise BadParameter("The kernel options, -C and --structures are for --task pairs.")
-    if task == "pairs" and learner:
+    if task != "claims" and encoder:
+        raise BadParameter("--encoder is for --task claims.")
+    if task != "structures" and learner:
         raise BadParameter("--learner is for --task structures.")
     with opened() as store, working(jobs) as workers:
         chosen = [ready_corpus(store, corpus, workers.progress) for corpus in corpora]
@@ -65,7 +77,13 @@ def train(
         if not force and model_digest(store, name):
             say(f"The model {name!r} exists. Without --force it is kept, even if this one differs.")
         parser = checked_parser(parser) if parser else stage.common_parser(chosen)
-        if task == "structures":
+        if task == "claims":
+            from workbench.pipeline.claim_training import train_claims
+
+            content = train_claims(
+                store, chosen, encoder=encoder, epochs=epochs, progress=workers.progress
+            )
+        elif task == "structures":
             content = stage.train_structure_model(
                 store, chosen, learner=learner, parser=parser, workers=workers
             )
@@ -84,14 +102,14 @@ def train(
     if as_json:
         show_json({"name": name, **card})
     else:
-        unit = "pair" if task == "pairs" else "sentence"
+        unit = {"pairs": "pair", "structures": "sentence", "claims": "example"}[task]
         show(f"Trained {name} on {counted(card['examples'], unit)}. Use it with --model {name}.")
 
 
 def evaluate(
     corpus: o.CorpusName, model: o.ModelName = None, jobs: o.Jobs = None, as_json: o.AsJson = False
 ) -> None:
-    """Score a model against a corpus's labelled pairs and structures."""
+    """Score a model against a corpus's labelled reviews, pairs and structures."""
     from workbench.experiments import evaluation as stage
     from workbench.pipeline.mentions import ready_corpus
     from workbench.pipeline.models import load_model
@@ -101,12 +119,12 @@ def evaluate(
         result = stage.evaluate(store, target, load_model(store, model), workers)
     if result["overlap"]:
         say(
-            f"Warning: the model was trained on {result['overlap']:,} of these sentences, so the "
+            f"Warning: the model was trained on {result['overlap']:,} of these texts, so the "
             "scores flatter it."
         )
     if result.get("structures_overlap"):
         say(
-            f"Note: winners are read with a structure model that saw "
+            f"Note: its structure model saw "
             f"{result['structures_overlap']:,} of these sentences, though not their pair labels."
         )
     if as_json:
@@ -133,6 +151,18 @@ def show_scores(result: Json) -> None:
     if rows:
         header = ["", "precision", "recall", "F1", "accuracy", "gold"]
         show(table(f"{result['model']} on {result['corpus']}", header, rows))
+    if claims := result.get("claims"):
+        kinds = {"wins": "beats", "ties": "ties", "moves": "replaces"}
+        lines = [
+            [*row(name, claims[key])[:4], *(f"{claims[key][n]:,}" for n in ("support", "found"))]
+            for name, key in kinds.items()
+        ]
+        title = f"{result['model']} on {counted(claims['reviews'], 'review')} of {result['corpus']}"
+        show(
+            table(title, ["", "precision", "recall", "F1", "gold", "found"], lines),
+            f"Wins the wrong way round: {claims['beats']['reversed']:.1%}. "
+            f"Aspect right, where the label has one: {claims['beats']['aspect']:.1%}.",
+        )
     if "structures" in result:
         from workbench.structures.evaluation import structure_tables
 

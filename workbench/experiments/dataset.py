@@ -14,7 +14,7 @@ from store.records import Corpus, Pair, Parse, Sentence, Side
 from store.sentences import Which
 from workbench.formats.tree_lines import as_labels
 from workbench.pairs.classifier import BINARY
-from workbench.pairs.instances import Example, given_trees, needs_structures, turned, viewers
+from workbench.pairs.instances import Example, given_trees, needs_structures, viewers
 from workbench.pairs.views import Viewer
 from workbench.pipeline.models import structures_digest
 from workbench.pipeline.training import given_count, parsed_corpora
@@ -52,6 +52,7 @@ class Dataset:
             [p for p in s.all_pairs() if given or p.label is not None] for s, _ in parsed
         ]
         rows = [(s, pair) for (s, _), own in zip(parsed, self._pairs, strict=True) for pair in own]
+        self.rows = rows
         self.ids = [sentence.pair_id(pair) for sentence, pair in rows]
         self.sentences = np.repeat(np.arange(len(parsed)), list(map(len, self._pairs)))
         self.groups = np.array([fingerprint(s.text) for s, _ in parsed], np.uint64)[self.sentences]
@@ -94,10 +95,10 @@ class Dataset:
     def examples(self, views: Sequence[str]) -> list[Example]:
         """The rows as `cmpwb train` makes them."""
         trees = zip(*map(self.column, views), strict=True)
-        fields = self.labels, self.winners, self.viewers(), self.groups.tolist()
+        fields = self.labels, self.groups.tolist()
         return [
-            Example(own, self.classes[label], turned(WINNERS[winner], viewer), group)
-            for own, label, winner, viewer, group in zip(trees, *fields, strict=True)
+            Example(own, self.classes[label], group)
+            for own, label, group in zip(trees, *fields, strict=True)
         ]
 
 

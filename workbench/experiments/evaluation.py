@@ -4,15 +4,20 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from statistics import fmean
 
+from store.claims import MIN_PROBABILITY, Claim
 from store.corpora import holds_trees
 from store.database import Store
 from store.errors import CmpwbError
-from store.records import Corpus, Json, Pair, Prediction
+from store.records import Corpus, Json, Labels, Pair, Prediction
+from store.reviews import document_numbers, load_documents
 from store.sentences import sentence_numbers
+from workbench.pipeline.claims import model_claims, read_claims
 from workbench.pipeline.models import Model
 from workbench.pipeline.prediction import fill_predictions, stored_predictions
 from workbench.pipeline.training import structure_examples
 from workbench.pipeline.workers import Workers
+from workbench.reader.scoring import score_claims
+from workbench.text.sentences import fingerprint
 
 
 def class_scores(
@@ -41,7 +46,7 @@ def overall_scores(gold: Sequence[str], predicted: Sequence[str]) -> Json:
 
 
 def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Json:
-    """Pairs, structures or both: whatever the corpus has gold for and the model predicts.
+    """Claims, pairs and structures: whatever the corpus has gold for and the model predicts.
 
     `overlap` counts the scored sentences that what decides their scores was trained on, and
     `structures_overlap` those of the pairs that the structure model was.
@@ -49,7 +54,7 @@ def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Js
     result: Json = {"corpus": corpus.name, "model": model.name, "overlap": 0}
     numbers = sentence_numbers(store, corpus, "all" if holds_trees(store, corpus) else "labelled")
     if model.pairs and numbers:
-        fill_predictions(store, numbers, model, workers)
+        fill_predictions(store, numbers, model.file, workers)
         result |= _score_pairs(store, numbers, model)
     if model.structures and sentence_numbers(store, corpus, "structured"):
         from workbench.structures.evaluation import evaluate_structures
@@ -58,7 +63,10 @@ def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Js
         result["structures"] = evaluate_structures(model.structures, examples)
         seen = model.seen((example.text for example in examples), pairs=False)
         result["overlap"] = max(result["overlap"], seen)
-    if not {"pairs", "structures"} & set(result):
+    if model.card["task"] != "structures" and document_numbers(store, corpus, labelled=True):
+        result["claims"], seen = _score_claims(store, corpus, model, workers)
+        result["overlap"] = max(result["overlap"], seen)
+    if not {"pairs", "structures", "claims"} & set(result):
         raise CmpwbError(
             f"The corpus {corpus.name!r} has no gold labels that the model {model.name!r} can be "
             "scored on. Ingest labelled records, or label some in `cmpwb tui`."
@@ -66,10 +74,25 @@ def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Js
     return result
 
 
+def _score_claims(store: Store, corpus: Corpus, model: Model, workers: Workers) -> tuple[Json, int]:
+    """The model's own claims, corrections aside, and how many of the reviews it was trained on."""
+    numbers = document_numbers(store, corpus, labelled=True)
+    read_claims(store, corpus, model.file, workers, numbers)
+    found: dict[int, list[Claim]] = {number: [] for number in numbers}
+    for slot in model_claims(store, corpus, model.file, numbers):
+        if slot.original.probability >= MIN_PROBABILITY:
+            found[slot.review.number].append(slot.original)
+    reviews = load_documents(store, numbers)
+    scores = score_claims((found[n], review.labels or Labels()) for n, review in reviews.items())
+    known = set() if model.file.claims_from_pairs else set(model.file.reviews_seen().tolist())
+    seen = sum(fingerprint(review.text) in known for review in reviews.values())
+    return scores | {"reviews": len(numbers)}, seen
+
+
 def _score_pairs(store: Store, numbers: Sequence[int], model: Model) -> Json:
     scored: list[tuple[Pair, Prediction]] = []
     texts, categories, sentences = [], [], []
-    for sentence, analysis in stored_predictions(store, numbers, model):
+    for sentence, analysis in stored_predictions(store, numbers, model.file):
         answers = zip(sentence.all_pairs(), analysis.predictions if analysis else (), strict=True)
         own = [
             (pair, guess) for pair, guess in answers if pair.label is not None or sentence.category
@@ -81,7 +104,7 @@ def _score_pairs(store: Store, numbers: Sequence[int], model: Model) -> Json:
             sentences.append((any(p.label for p, _ in own), any(g.label for _, g in own)))
     if not scored:
         return {}
-    # Structures bear on a pair's score only through the verdict view, but always on its winner.
+    # Structures bear on a pair's score only through the verdict view.
     reads = model.pairs is not None and "verdict" in model.pairs.views
     result: Json = {
         "overlap": model.seen(texts, structures=reads),

@@ -18,8 +18,8 @@ from workbench.experiments.settings import DEFAULT, System
 from workbench.experiments.spaces import Space, Spaces
 from workbench.experiments.splits import Split, search_splits
 from workbench.pairs.classifier import train_classifier
-from workbench.pairs.instances import turned
 from workbench.pairs.recipe import Recipe, best_recipe
+from workbench.reader.component import bundled_reader
 
 
 def step_count(system: System, splits: int) -> int:
@@ -94,8 +94,9 @@ class Search:
         viewers = self.data.viewers()
 
         def flipped(winners: Array, rows: Array) -> Array:
-            sides = zip(winners, rows, strict=True)
-            return np.array([WINNERS.index(turned(WINNERS[w], viewers[row])) for w, row in sides])
+            """Between a record's order of mentions and the text's, either way."""
+            swapped = np.array([viewers[row].case.swapped for row in rows], bool)
+            return np.where(swapped & (winners > 0), 3 - winners, winners)
 
         def test(place: int) -> Json:
             number, fit = tests[place]
@@ -125,7 +126,7 @@ class Search:
 
     def _default(self, missing: list[int]) -> Iterator[Json]:
         recipe = best_recipe()
-        examples, viewers = self.data.examples(recipe.views), self.data.viewers()
+        examples = self.data.examples(recipe.views)
         extra = self.extra.examples(recipe.views) if self.extra else []
 
         def test(number: int) -> Json:
@@ -133,7 +134,9 @@ class Search:
             tested = set(self.data.groups[rows].tolist())
             seen = [examples[row] for row in train] + [e for e in extra if e.group not in tested]
             predictions = train_classifier(recipe, seen).predict(
-                [examples[row].trees for row in rows], [viewers[row] for row in rows]
+                [examples[row].trees for row in rows],
+                [self.data.rows[row] for row in rows],
+                bundled_reader,
             )
             return {
                 "labels": [prediction.label for prediction in predictions],

@@ -26,7 +26,7 @@ def check_record(record: Record) -> None:
     _check_nesting(record.meta)
     _check_nesting(record.layout)
     if not record.is_instance:
-        if not _WORD.search(record.text):
+        if not _WORD.search(record.text) and (record.text or record.labels is None):
             raise RowError("its text has no words")
     elif not record.trees:
         _check_instance(record)

@@ -3,6 +3,8 @@
 import io
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from numpy.typing import NDArray
 from store.errors import CmpwbError
 from store.records import Json
 
-FORMAT = 1
+FORMAT = 2
 # SQLite holds a gigabyte in one value.
 MAX_FILE_BYTES = 900_000_000
 MAX_UNPACKED_BYTES = 2 << 30
@@ -45,26 +47,39 @@ def read_model_file(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def read_card(content: bytes, source: str) -> Json:
+    """The file's description, without its arrays."""
+    with _opened(content, source) as archive:
+        card: Json = json.loads(archive.read("card.json"))
+        if card["format"] > FORMAT:
+            raise CmpwbError(
+                f"{source} comes from a newer cmpwb (model format {card['format']}; this one "
+                f"reads up to {FORMAT}). Upgrade cmpwb."
+            )
+    return card
+
+
 def unpack(content: bytes, source: str) -> tuple[Json, Arrays]:
+    card = read_card(content, source)
+    with _opened(content, source) as archive:
+        arrays = {
+            name.removesuffix(".npy"): read_array(io.BytesIO(archive.read(name)))
+            for name in archive.namelist()
+            if name.endswith(".npy")
+        }
+        for name, array in arrays.items():
+            if name.endswith("trained_on") and (array.ndim, array.dtype.kind) != (1, "u"):
+                raise ValueError(f"{name} is not a list of fingerprints")
+    return card, arrays
+
+
+@contextmanager
+def _opened(content: bytes, source: str) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise CmpwbError(f"{source} unpacks to more than the limit of 2 GB.")
-            card = json.loads(archive.read("card.json"))
-            if card["format"] > FORMAT:
-                raise CmpwbError(
-                    f"{source} comes from a newer cmpwb (model format {card['format']}; this one "
-                    f"reads up to {FORMAT}). Upgrade cmpwb."
-                )
-            arrays = {
-                name.removesuffix(".npy"): read_array(io.BytesIO(archive.read(name)))
-                for name in archive.namelist()
-                if name.endswith(".npy")
-            }
-        for name, array in arrays.items():
-            if name.endswith("trained_on") and (array.ndim, array.dtype.kind) != (1, "u"):
-                raise ValueError(f"{name} is not a list of fingerprints")
-        return card, arrays
+            yield archive
     except CmpwbError:
         raise
     except Exception as error:  # zipfile, its codecs and NumPy's header reader share no class.

@@ -1,10 +1,10 @@
 """The pair classifier: is it a comparison, how surely, and who wins."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,23 +14,16 @@ from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.liblinear import fit_svm
 from cmpwb_kernels.machine import Machine, Solver, train
 from store.errors import CmpwbError
-from store.records import Json, Prediction, Side
+from store.records import Analysis, Json, Pair, Parse, Prediction, Sentence, Structure
 from workbench.formats.model_file import Arrays, nest, unnest
-from workbench.pairs.direction import GROUNDED, LINKED, ONE_SIDED, Reading, opinion_and_aspect
 from workbench.pairs.emphasis import fit_emphasised
-from workbench.pairs.instances import Example, columns, turned
+from workbench.pairs.instances import Example, columns, given_trees, view_trees, viewers
 from workbench.pairs.recipe import Recipe
 from workbench.pairs.views import Viewer
+from workbench.reader.pair_reading import PairReading, read_pairs
+from workbench.reader.reader import Reader
 
 BINARY = ("0", "1")
-# Below this many winners of each side, only the wording decides.
-_FEWEST_WINNERS = 20
-# The learnt chooser keeps quiet inside this margin.
-_UNSURE = 0.05
-# A comparison found this narrowly gets no winner, unless one cue holds both mentions.
-_NARROW = 0.1
-# How sure the chooser must be to overrule a cue that holds only one of the mentions.
-_OVERRULING = {GROUNDED: 0.5, ONE_SIDED: _UNSURE}
 # Unseen comparisons score lower than those trained on, so the default recipe's F1 gains from this.
 _LEAN = 0.06
 _CALIBRATION_SIZE = 6000
@@ -38,34 +31,81 @@ _CALIBRATION_SIZE = 6000
 Gram = Callable[[Kernel, Sequence[Tree]], Array]
 
 
+class Term(NamedTuple):
+    """The reader's share of a score: its logit that the pair is compared, scaled and shifted."""
+
+    weight: float
+    offset: float
+
+    def of(self, reading: PairReading) -> float:
+        return self.weight * reading.compared + self.offset
+
+
 @dataclass(frozen=True, eq=False)
 class PairClassifier:
-    """`detector` gives the score. `chooser` names a winner where the wording does not.
+    """The score is the `detector`'s sum over fragments, plus the reader's `term` if there is one.
 
     `slopes` turn scores below and above zero into log-odds, so one half always means zero.
+    `viewer` builds the views as the detector saw them in training.
     """
 
     views: tuple[str, ...]
     detector: Machine
-    chooser: Machine | None
     slopes: tuple[float, float]
+    term: Term | None = None
+    viewer: type[Viewer] = Viewer
+
+    def analyse(
+        self,
+        found: Sequence[tuple[Sentence, Parse, tuple[Structure, ...]]],
+        reader: Callable[[], Reader],
+    ) -> list[Analysis]:
+        """Every pair of each sentence. The analyses keep the trees that they were made from."""
+        groups = [
+            [given_trees(s, self.views)]
+            if s.trees
+            else [
+                view_trees(viewer, self.views)
+                for viewer in viewers(s, parse, structures, s.all_pairs(), self.viewer)
+            ]
+            for s, parse, structures in found
+        ]
+        asked = [(sentence, pair) for sentence, _, _ in found for pair in sentence.all_pairs()]
+        answers = iter(self.predict([row for rows in groups for row in rows], asked, reader))
+        return [
+            Analysis(
+                structures,
+                tuple(next(answers) for _ in rows),
+                () if sentence.trees else tuple(tuple(map(str, row)) for row in rows),
+            )
+            for (sentence, _, structures), rows in zip(found, groups, strict=True)
+        ]
 
     def predict(
-        self, rows: Sequence[Sequence[Tree | str]], viewers: Sequence[Viewer] = ()
+        self,
+        rows: Sequence[Sequence[Tree | str]],
+        asked: Sequence[tuple[Sentence, Pair]],
+        reader: Callable[[], Reader],
     ) -> list[Prediction]:
-        """Each row is one pair's trees. Pairs from text bring their `viewers`."""
-        if not rows:
-            return []
-        predictions = [self._decide(scores) for scores in self.detector.scores(columns(rows))]
-        found = [i for i in range(len(viewers)) if predictions[i].label]
-        leanings = np.zeros(len(found))
-        if found and self.chooser:
-            leanings = self.chooser.scores(columns([rows[i] for i in found]))[:, 0]
-        for i, leaning in zip(found, leanings, strict=True):
-            viewer = viewers[i]
-            opinion, aspect = opinion_and_aspect(viewer.layout, viewer.reading)
-            winner = turned(choose_winner(viewer.reading, predictions[i].score, leaning), viewer)
-            predictions[i] = predictions[i]._replace(winner=winner, aspect=aspect, opinion=opinion)
+        """Each row is the trees of one of the `asked` pairs. Winners come from the reader."""
+        predictions = []
+        read: Sentence | None = None
+        sums = self.detector.scores(columns(rows)) if rows else ()
+        for scores, (sentence, pair) in zip(sums, asked, strict=True):
+            prediction = self._decide(scores)
+            if not sentence.trees and (self.term or prediction.label):
+                if sentence is not read:
+                    read, readings = sentence, read_pairs(reader(), sentence)
+                reading = readings.get(pair[:2], PairReading())
+                prediction = (
+                    self._decide(scores + self.term.of(reading)) if self.term else prediction
+                )
+                if prediction.label:
+                    opinion = reading.cue and reading.cue.of(sentence.text)
+                    prediction = prediction._replace(
+                        winner=reading.winner, aspect=reading.aspect, opinion=opinion
+                    )
+            predictions.append(prediction)
         return predictions
 
     def _decide(self, scores: Array) -> Prediction:
@@ -77,33 +117,23 @@ class PairClassifier:
         return Prediction(score, probability, int(score > 0), category=named)
 
     def to_arrays(self) -> tuple[Json, Arrays]:
-        description: Json = {"views": self.views, "slopes": self.slopes}
-        arrays: Arrays = {}
-        for name, machine in (("detector", self.detector), ("chooser", self.chooser)):
-            if machine:
-                description[name], own = machine.to_arrays()
-                arrays |= nest(name, own)
-        return description, arrays
+        detector, arrays = self.detector.to_arrays()
+        parts = {
+            "views": self.views,
+            "slopes": self.slopes,
+            "term": self.term,
+            "detector": detector,
+        }
+        return parts, nest("detector", arrays)
 
     @classmethod
-    def from_arrays(cls, description: Json, arrays: Arrays) -> "PairClassifier":
-        def machine(name: str) -> Machine:
-            return Machine.from_arrays(description[name], unnest(name, arrays))
-
+    def from_arrays(
+        cls, description: Json, arrays: Arrays, viewer: type[Viewer]
+    ) -> "PairClassifier":
+        detector = Machine.from_arrays(description["detector"], unnest("detector", arrays))
         below, above = map(float, description["slopes"])
-        chooser = machine("chooser") if "chooser" in description else None
-        return cls(tuple(description["views"]), machine("detector"), chooser, (below, above))
-
-
-def choose_winner(reading: Reading, score: float, leaning: float) -> Side | None:
-    """`score` is the detector's. `leaning` is the chooser's, positive for b."""
-    if reading.veto or (reading.link != LINKED and score < _NARROW):
-        return None
-    if reading.winner and abs(leaning) < _OVERRULING.get(reading.link, math.inf):
-        return reading.winner
-    if abs(leaning) < _UNSURE:
-        return None
-    return "b" if leaning > 0 else "a"
+        term = Term._make(map(float, description["term"])) if description.get("term") else None
+        return cls(tuple(description["views"]), detector, (below, above), term, viewer)
 
 
 def train_classifier(
@@ -129,13 +159,7 @@ def train_classifier(
             f"All {len(examples):,} labelled pairs are of one class ({categories[0]}). Training "
             "needs at least two: label some of the other kind."
         )
-    detector = fit(examples, categories)
-    decided = [example for example in examples if example.winner]
-    winners = [example.winner or "" for example in decided]
-    counts = Counter(winners)
-    chooser = fit(decided, winners) if min(counts["a"], counts["b"]) >= _FEWEST_WINNERS else None
-    slopes = _slopes(examples, fit)
-    return PairClassifier(recipe.views, detector, chooser, slopes)
+    return PairClassifier(recipe.views, fit(examples, categories), _slopes(examples, fit))
 
 
 def _slopes(

@@ -5,21 +5,17 @@ from typing import NamedTuple, overload
 
 from cmpwb_kernels import Tree
 from store.errors import CmpwbError
-from store.records import Pair, Parse, Sentence, Side, Structure
-from workbench.pairs.cues import Cue
-from workbench.pairs.direction import other
-from workbench.pairs.layout import Layout, cases
+from store.records import Pair, Parse, Sentence, Structure
+from workbench.pairs.layout import cases
 from workbench.pairs.recipe import GIVEN_VIEW
 from workbench.pairs.views import Viewer
-from workbench.pairs.wordings import find_cues
 
 
 class Example(NamedTuple):
-    """A labelled pair. `winner` follows the order of the text; `group` is its sentence's."""
+    """A labelled pair. `group` is its sentence's fingerprint."""
 
     trees: tuple[Tree | str, ...]
     category: str
-    winner: Side | None
     group: int
 
 
@@ -48,14 +44,13 @@ def columns(rows: Sequence[Sequence[Tree | str]]) -> list[Column]:
 
 
 def viewers(
-    sentence: Sentence, parse: Parse, structures: Sequence[Structure], pairs: Sequence[Pair]
+    sentence: Sentence,
+    parse: Parse,
+    structures: Sequence[Structure],
+    pairs: Sequence[Pair],
+    viewer: type[Viewer] = Viewer,
 ) -> list[Viewer]:
-    made = cases(sentence, parse, structures, pairs)
-    cues: dict[Layout, list[Cue]] = {}
-    for case in made:
-        if case.layout not in cues:
-            cues[case.layout] = find_cues(case.layout)
-    return [Viewer(case, cues[case.layout]) for case in made]
+    return list(map(viewer, cases(sentence, parse, structures, pairs)))
 
 
 def view_trees(viewer: Viewer, views: Sequence[str]) -> tuple[Tree, ...]:
@@ -71,11 +66,6 @@ def given_trees(sentence: Sentence, views: Sequence[str]) -> tuple[str, ...]:
             f"{max(positions) + 1} is needed. Every line needs as many as the first."
         )
     return tuple(sentence.trees[position] for position in positions)
-
-
-def turned(side: Side | None, viewer: Viewer) -> Side | None:
-    """Between a record's order of mentions and the text's, either way."""
-    return other(side) if side and viewer.case.swapped else side
 
 
 def needs_structures(sentence: Sentence, views: Sequence[str]) -> bool:

@@ -1,19 +1,17 @@
 """Views: the ways of showing a pair to a kernel as a tree. docs/pairs.md describes each.
 
-Stored models name their views, so a released view never changes: add another.
+Stored models name their views, so a view never changes within a model format: add another.
 """
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from cmpwb_kernels import Tree
-from store.records import Span, Word
-from workbench.pairs.cues import Cue, is_comparative
-from workbench.pairs.direction import Reading, read_pair
+from store.records import Span, Structure
+from store.structure_labels import COMPARATIVES, PLAIN
 from workbench.pairs.layout import Case
 from workbench.pairs.pair_tree import PairTree, cut_tree, pair_tree, word_label
-from workbench.pairs.preference import welcome
-from workbench.pairs.scope import clause_around, mood
 from workbench.syntax.lexicon import is_graded, polarity, word_class
 from workbench.text.entities import is_model_number, name_key
 from workbench.text.tokens import is_name
@@ -21,14 +19,14 @@ from workbench.text.tokens import is_name
 _OPEN = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X", "SYM")
 _OPERATORS = frozenset(("more", "less", "fewer", "most", "least", "as", "not", "never", "too"))
 
-_Leaf = tuple[str, Span | None]
+Leaf = tuple[str, Span | None]
 
 
 class Viewer:
     """Builds one pair's views, sharing the work between them."""
 
-    def __init__(self, case: Case, cues: list[Cue]) -> None:
-        self.case, self.layout, self.cues = case, case.layout, cues
+    def __init__(self, case: Case) -> None:
+        self.case, self.layout = case, case.layout
         self.names = dict.fromkeys(case.layout.mentioned, "#other") | {case.a: "#a", case.b: "#b"}
 
     @property
@@ -37,10 +35,6 @@ class Viewer:
 
     def view(self, name: str) -> PairTree:
         return VIEWS[name](self)
-
-    @cached_property
-    def reading(self) -> Reading:
-        return read_pair(self.case, self.cues)
 
     @cached_property
     def path(self) -> tuple[int, frozenset[int], frozenset[int]]:
@@ -55,7 +49,15 @@ class Viewer:
         word = self.layout.basic.words[node]
         if kind == "relations":
             return word.relation + self.names.get(node, "")
-        return self.names.get(node) or _LABELS[kind](word)
+        if node in self.names or kind == "words":
+            return self.names.get(node) or word_label(word).lower()
+        return _class(word.text.lower(), word.lemma.lower(), word.upos, word.xpos, self.sign)
+
+    @staticmethod
+    def sign(quality: str) -> int:
+        """Whether an adjective or adverb praises, blames or neither."""
+        value = polarity(quality)
+        return (value > 0.1) - (value < -0.1)
 
     def around_path(self, kind: str) -> PairTree:
         top, on, kept = self.path
@@ -76,12 +78,12 @@ class Viewer:
     def bag(self, nodes: Sequence[int]) -> PairTree:
         """The words as they are, mentions' names included, for the paper's baselines."""
         words = [self.layout.words[node] for node in nodes]
-        return _star("#words", [(word_label(word).lower(), word.span) for word in words])
+        return star("#words", [(word_label(word).lower(), word.span) for word in words])
 
     def zones(self) -> PairTree:
         """Every word, marked < before the first mention, = between the two, or > after."""
         a, b = self.case.a, self.case.b
-        return _star(
+        return star(
             "#zones",
             [
                 ("<=>"[(node >= a) + (node >= b)] + self.label(node, "words"), word.span)
@@ -100,7 +102,7 @@ class Viewer:
             }
             for mark, nodes in around.items():
                 leaves += [(f"{side}{mark}{self.label(n, 'words')}", words[n].span) for n in nodes]
-        return _star("#near", leaves)
+        return star("#near", leaves)
 
     def skeleton(self) -> PairTree:
         """The sentence cut down to its mentions, comparatives, little words and praise or blame."""
@@ -118,7 +120,7 @@ class Viewer:
     def setting(self) -> PairTree:
         """What kind of mention each is, how it is attached, and where the comparatives are."""
         layout = self.layout
-        facts: list[_Leaf] = []
+        facts: list[Leaf] = []
         for side, node in self.sides:
             word = layout.words[node]
             kind = "model" if is_model_number(word.text) else "name"
@@ -135,54 +137,67 @@ class Viewer:
         zones = {
             ("before", "between", "after")[(node > self.case.a) + (node > self.case.b)]: word.span
             for node, word in enumerate(layout.words)
-            if is_comparative(layout, node)
+            if self.is_comparative(node)
         }
-        return _star("#setting", facts + [(f"comparative-{z}", span) for z, span in zones.items()])
+        return star("#setting", facts + [(f"comparative-{z}", span) for z, span in zones.items()])
+
+    def is_comparative(self, node: int) -> bool:
+        word = self.layout.words[node]
+        return word.xpos in ("JJR", "RBR") or any(
+            found.type in COMPARATIVES and found.predicate.overlaps(word.span)
+            for found in self.layout.structures
+        )
 
     def verdict(self) -> PairTree:
-        """What the decoded structures and the wording say about this pair."""
-        layout, reading, cue = self.layout, self.reading, self.reading.cue
+        """Which roles the two mentions have in the decoded structures."""
+        layout, facts, link = self.layout, self.placing(), "apart"
+        for found in layout.structures:
+            a, b = (self._role(found, node) for _, node in self.sides)
+            if (a or b) and found.type not in PLAIN:
+                link = "linked" if {a, b} == {"figure", "ground"} else link
+                facts.append((f"{found.type}:a={a or 'none'},b={b or 'none'}", found.predicate))
+                facts += [("negated", found.predicate)] * found.negated
+        facts += [("question", None)] * ("?" in layout.text[layout.words[self.case.b].end :])
+        return star(link, facts + self.same_name())
+
+    def _role(self, structure: Structure, node: int) -> str | None:
+        """The role whose head word is nearest above the node."""
+        heads = {self.layout.argument(structure, role.role): role.role for role in structure.roles}
+        predicate = self.layout.head_of(structure.predicate)
+        above = takewhile(lambda n: n != predicate, self.layout.ancestors(node))
+        return next((heads[n] for n in above if n in heads), None)
+
+    def placing(self) -> list[Leaf]:
         a, b = self.case.a, self.case.b
-        facts: list[_Leaf] = [
+        return [
             (f"distance={min((b - a).bit_length(), 5)}", None),
             (f"path={min(len(self.path[1]), 8)}", None),
-            (f"between={min(sum(a < node < b for node in layout.mentioned), 2)}", None),
+            (f"between={min(sum(a < node < b for node in self.layout.mentioned), 2)}", None),
         ]
-        facts += [
-            (f"mood-{s}={mood(layout, clause_around(layout, n))}", None) for s, n in self.sides
-        ]
-        if cue:
-            facts += [(f"cue={cue.kind}", cue.opinion)]
-            facts += [(f"favours={reading.winner or 'neither'}", cue.opinion)]
-            facts += [("negated", cue.opinion)] * cue.negated
-        if reading.veto:
-            facts.append((reading.veto.replace(" ", "-"), None))
-        one, other = (set(name_key(layout.words[node].text)) for node in (a, b))
-        if one and other and (one <= other or other <= one):
-            facts.append(("same-name", layout.words[b].span))
-        return _star(reading.link, facts)
+
+    def same_name(self) -> list[Leaf]:
+        words = [self.layout.words[node] for _, node in self.sides]
+        one, other = (set(name_key(word.text)) for word in words)
+        return [("same-name", words[1].span)] * bool(
+            one and other and (one <= other or other <= one)
+        )
 
 
-def _star(root: str, leaves: Sequence[_Leaf]) -> PairTree:
+def star(root: str, leaves: Sequence[Leaf]) -> PairTree:
     labels = (root, *(label for label, _ in leaves))
     return PairTree(Tree(labels, (-1, *[0] * len(leaves))), (None, *(span for _, span in leaves)))
 
 
 @lru_cache(100_000)
-def _class(text: str, lemma: str, upos: str, xpos: str) -> str:
+def _class(text: str, lemma: str, upos: str, xpos: str, sign: Callable[[str], int]) -> str:
     """A back-off label: function words stay, and other words give way to their kind."""
     if upos not in _OPEN or text in _OPERATORS:
         return lemma
     if upos in ("ADJ", "ADV"):
         degree = "ER" if xpos in ("JJR", "RBR") or (is_graded(text) and text[-1] != "t") else upos
-        return degree + ("", "+", "-")[welcome(text, [], whole=True)]
+        return degree + ("", "+", "-")[sign(text)]
     return (upos == "VERB" and word_class(lemma, upos)) or upos
 
-
-_LABELS: dict[str, Callable[[Word], str]] = {
-    "words": lambda word: word_label(word).lower(),
-    "classes": lambda word: _class(word.text.lower(), word.lemma.lower(), word.upos, word.xpos),
-}
 
 VIEWS: dict[str, Callable[[Viewer], PairTree]] = {
     "pair-tree": lambda v: pair_tree(v.case),
@@ -197,7 +212,7 @@ VIEWS: dict[str, Callable[[Viewer], PairTree]] = {
     "near": Viewer.near,
     "skeleton": Viewer.skeleton,
     "setting": Viewer.setting,
-    "verdict": Viewer.verdict,
+    "verdict": lambda v: v.verdict(),
     "bag": lambda v: v.bag(range(len(v.layout.words))),
     "bag-between": lambda v: v.bag(range(v.case.a + 1, v.case.b)),
 }

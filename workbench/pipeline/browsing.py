@@ -1,23 +1,26 @@
 """Looking at stored pairs and correcting them. Importing this loads no model, numba or torch."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cmpwb_kernels.contribution import Contribution
 from cmpwb_kernels.tree import Tree, write_brackets
 from store.browse import Row
-from store.corrections import correct_pair, correct_structures
+from store.claims import is_claim_id
+from store.corrections import correct_claim, correct_pair, correct_structures
 from store.database import Store
 from store.encoding import mention_json
 from store.errors import CmpwbError
-from store.models import list_models, model_digest, model_file
 from store.parses import load_parses
 from store.predictions import load_analyses
 from store.records import Corpus, Json, Pair, Parse, Sentence, Side, Span, Structure
 from store.sentences import get_pair, get_sentence
-from workbench.pipeline.model_identity import BUNDLED_FILE, file_digest
-from workbench.syntax.parser_folder import BUNDLED, parser_key
+from workbench.pipeline.claims import claim_as_pair, find_claim
+from workbench.pipeline.model_files import ModelFile, bundled_file
+from workbench.pipeline.parsing import parse_of
+from workbench.pipeline.pipeline import Pipeline
+from workbench.pipeline.rulings import Slot, same_side
+from workbench.syntax.parser_folder import parser_key
 from workbench.text.entities import Key, name_key
 from workbench.text.tokens import fit_parse
 
@@ -29,58 +32,29 @@ if TYPE_CHECKING:
 Answer = Literal["accept", "reject", "a", "b", "tie"]
 
 
-class ModelTag(NamedTuple):
-    """What can be known of a model without loading it. The bundled one's `card` is empty."""
-
-    name: str
-    digest: str
-    card: Json
-
-    @property
-    def parser(self) -> str:
-        return str(self.card.get("parser", BUNDLED))
-
-    @property
-    def summary(self) -> str:
-        if not self.card:
-            return f"{self.name}  (comes with cmpwb)"
-        corpora = ", ".join(self.card["corpora"])
-        return f"{self.name}  ({self.card['task']}, {self.card['examples']:,} from {corpora})"
-
-
 class Subject(NamedTuple):
-    """A sentence, with one of its pairs if it has any. A typed one brings its `parse`."""
+    """A sentence, with one of its pairs if it has any. A typed one brings its `parse`.
+
+    Where a `claim` was asked for, the pair is its two sides.
+    """
 
     sentence: Sentence
     pair: Pair | None
     parse: Parse | None = None
+    claim: Slot | None = None
 
     @property
     def id(self) -> str:
+        if self.claim:
+            return self.claim.id
         return self.sentence.pair_id(self.pair) if self.pair else str(self.sentence.number)
 
 
-@cache
-def _bundled_tag() -> ModelTag:
-    return ModelTag(BUNDLED, file_digest(BUNDLED_FILE.read_bytes()), {})
-
-
-def model_tags(store: Store) -> list[ModelTag]:
-    stored = [
-        ModelTag(c["name"], model_digest(store, c["name"]) or "", c) for c in list_models(store)
-    ]
-    return [_bundled_tag(), *stored]
-
-
-def model_tag(store: Store, name: str | None) -> ModelTag:
-    tags = {tag.name: tag for tag in model_tags(store)}
-    if name and name not in tags:
-        model_file(store, name)  # Refuses, naming the models that there are.
-    return tags[name or BUNDLED]
-
-
-def find_subject(store: Store, wanted: str) -> Subject:
-    """By a pair's id, or by a sentence's number, which gives its first pair."""
+def find_subject(store: Store, wanted: str, model: ModelFile | None = None) -> Subject:
+    """By a pair's id, a claim's, or a sentence's number, which gives its first pair."""
+    if is_claim_id(wanted):
+        claim = find_claim(store, wanted, model or bundled_file())
+        return Subject(*claim_as_pair(store, claim), claim=claim)
     if ":" in wanted:
         return Subject(*get_pair(store, wanted))
     if not wanted.isdecimal() or len(wanted) > 18:
@@ -113,8 +87,6 @@ def stored_parse(store: Store, sentence: Sentence, parsers: Sequence[str]) -> Pa
 
 def with_parse(store: Store, subject: Subject, parser: str) -> Parse:
     """The subject's parse, which is made and stored now if need be."""
-    from workbench.pipeline.parsing import parse_of
-
     return subject.parse or parse_of(store, subject.sentence, parser)
 
 
@@ -152,9 +124,9 @@ def pairs_with_fragment(
     return tuple(found)
 
 
-def winner_answer(store: Store, pair_id: str, winner: str) -> Answer:
+def winner_answer(store: Store, pair_id: str, winner: str, model: ModelFile) -> Answer:
     """What `a`, `b`, `none` or one of the two products' names comes to."""
-    sentence, pair, _ = find_subject(store, pair_id)
+    sentence, pair, *_ = find_subject(store, pair_id, model)
     answers: dict[Key, Answer] = {("a",): "a", ("b",): "b", ("none",): "tie"}
     names = []
     if pair and sentence.mentions:
@@ -169,12 +141,23 @@ def winner_answer(store: Store, pair_id: str, winner: str) -> Answer:
     return answers[name_key(winner)]
 
 
-def label_pair(store: Store, pair_id: str, answer: Answer, model: ModelTag) -> Subject:
+def label_pair(store: Store, pair_id: str, answer: Answer, model: ModelFile) -> Subject:
     """Record the user's answer. `accept` keeps the winner that the label or the model names."""
+    if is_claim_id(pair_id):
+        slot = find_claim(store, pair_id, model)
+        said = slot.claim or slot.original
+        forward = said if same_side(said.first, slot.original.first) else said.reversed()
+        won = forward if said.relation == "replaces" else forward._replace(relation="beats")
+        tie = forward._replace(relation="ties")
+        now = {"accept": said, "reject": None, "a": won, "b": won.reversed(), "tie": tie}[answer]
+        correct_claim(store, slot.review.number, slot.id, slot.original, now)
+        return find_subject(store, pair_id, model)
     sentence, pair = get_pair(store, pair_id)
     winner: Side | None = answer if answer in ("a", "b") else None
     if answer == "accept":
-        analysis = load_analyses(store, [sentence.number], model.digest).get(sentence.number)
+        analysis = load_analyses(store, [sentence.number], Pipeline(model).keys).get(
+            sentence.number
+        )
         predicted = dict(
             zip(sentence.pairs, analysis.predictions if analysis else (), strict=False)
         )

@@ -10,22 +10,28 @@ from cmpwb_kernels import Tree
 from cmpwb_kernels.kernel import Kernel, make_kernel
 from cmpwb_kernels.machine import Contribution
 from cmpwb_kernels.shared import SharedFragment, nearest, shared_fragments
+from store.claims import is_claim_id
 from store.corpora import holds_trees, list_corpora
 from store.database import Store
 from store.errors import CmpwbError
 from store.predictions import stored_trees
 from store.records import Corpus, Json, Pair, Parse, Prediction, Sentence, Span, Structure
 from store.sentences import get_pair
-from workbench.catalogue.mentions import MentionFinder
-from workbench.pairs.classifier import PairClassifier
-from workbench.pairs.direction import LINKED, Reading
-from workbench.pairs.instances import Column, given_trees, turned, viewers
+from workbench.pairs.classifier import PairClassifier, Term
+from workbench.pairs.instances import Column, given_trees, viewers
 from workbench.pairs.pair_tree import PairTree
 from workbench.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view
+from workbench.pairs.views import Viewer, star
+from workbench.pipeline.claims import claim_as_pair, find_claim
 from workbench.pipeline.ingest import typed_records
 from workbench.pipeline.models import Model
 from workbench.pipeline.parsing import parse_of
-from workbench.pipeline.prediction import predict_records
+from workbench.pipeline.pipeline import Pipeline
+from workbench.reader.pair_reading import PairReading, read_pairs
+from workbench.text.doc import by_sentence
+from workbench.text.entities import Entities
+
+READER_VIEW = "reader"
 
 
 class Explained(NamedTuple):
@@ -63,16 +69,20 @@ def classifier_of(model: Model) -> PairClassifier:
 
 
 def find_pair(
-    store: Store, wanted: str, model: Model, finder: MentionFinder
-) -> tuple[Sentence, Parse, Pair]:
-    """A stored pair by its id, or the best-scoring pair of a sentence that is given as text."""
-    if " " not in wanted.strip():
-        sentence, pair = get_pair(store, wanted.strip())
-        return sentence, parse_of(store, sentence, model.parser), pair
+    store: Store, wanted: str, model: Model, entities: Entities | None
+) -> tuple[str, Sentence, Parse, Pair]:
+    """A stored pair or claim by its id, or the best-scoring pair of a sentence given as text."""
+    if " " not in (name := wanted.strip()):
+        if is_claim_id(name):
+            sentence, pair = claim_as_pair(store, find_claim(store, name, model.file))
+        else:
+            sentence, pair = get_pair(store, name)
+        return name, sentence, parse_of(store, sentence, model.parser), pair
     classifier_of(model)
+    (doc,) = Pipeline(model.file, entities).docs(typed_records([wanted]), "pairs")
     found = [
-        (prediction.score, sentence, parse, pair)
-        for sentence, parse, analysis in predict_records(typed_records([wanted]), model, finder)
+        (prediction.score, sentence.pair_id(pair), sentence, parse, pair)
+        for sentence, parse, analysis in by_sentence(doc, "parses", "pairs")
         for pair, prediction in zip(sentence.all_pairs(), analysis.predictions, strict=True)
     ]
     if not found:
@@ -90,29 +100,46 @@ def tree_of(sentence: Sentence, parse: Parse, pair: Pair, view: str, model: Mode
         name = view if given else f"{GIVEN_VIEW}1"
         tree = Tree.parse(given_trees(sentence, [name])[0])
         return PairTree(tree, (None,) * len(tree))
-    return viewers(sentence, parse, model.find_structures(sentence, parse), [pair])[0].view(view)
+    viewer = model.pairs.viewer if model.pairs else Viewer
+    structures = model.find_structures(sentence, parse)
+    return viewers(sentence, parse, structures, [pair], viewer)[0].view(view)
 
 
 def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> Explained:
     classifier = classifier_of(model)
-    model.check_kind(sentence)
+    model.file.check_kind(sentence)
     structures = model.find_structures(sentence, parse)
-    seen = [] if sentence.trees else viewers(sentence, parse, structures, [pair])
+    seen = [] if sentence.trees else viewers(sentence, parse, structures, [pair], classifier.viewer)
     trees = tuple(
         seen[0].view(view) if seen else tree_of(sentence, parse, pair, view, model)
         for view in classifier.views
     )
     row = [view.tree for view in trees]
-    prediction = classifier.predict([row], seen)[0]
+    prediction = classifier.predict([row], [(sentence, pair)], model.file.reader.load)[0]
     classes = classifier.detector.classes
     column = classes.index(prediction.category or "") if len(classes) > 2 else 0
     explanation = classifier.detector.explain(row, column=column)
-    direction = None
-    if seen and prediction.label:
-        read = turned(seen[0].reading.winner, seen[0]) == prediction.winner
-        direction = _direction(sentence.text, seen[0].reading, prediction, read=read)
-    parts = (explanation.bias, explanation.contributions, classifier.views, trees)
-    return Explained(prediction, *parts, structures, direction)
+    contributions, views, direction = explanation.contributions, classifier.views, None
+    if seen and (classifier.term or prediction.label):
+        reading = read_pairs(model.file.reader.load(), sentence).get(pair[:2], PairReading())
+        direction = _direction(sentence.text, reading) if prediction.label else None
+        if classifier.term:
+            term, tree = _reader_term(sentence.text, reading, classifier.term, len(views))
+            contributions = sorted([term, *contributions], key=lambda each: -abs(each.value))
+            views, trees = (*views, READER_VIEW), (*trees, tree)
+    return Explained(
+        prediction, explanation.bias, contributions, views, trees, structures, direction
+    )
+
+
+def _reader_term(
+    text: str, reading: PairReading, term: Term, part: int
+) -> tuple[Contribution, PairTree]:
+    """The reader's share as one more fragment, in a view of its own that holds its cue."""
+    cue = reading.cue if reading.compared > 0 else None
+    words = f'the reader, from "{cue.of(text)}"' if cue else "the reader"
+    tree = star("#reader", [(cue.of(text), cue)] if cue else [])
+    return Contribution(part, words, term.of(reading), tuple(range(len(tree.spans))), ()), tree
 
 
 def explained_json(explained: Explained, model: Model) -> Json:
@@ -222,17 +249,13 @@ def _stored(
     if view.startswith(GIVEN_VIEW):
         part = int(view.removeprefix(GIVEN_VIEW)) - 1
     if bool(holds_trees(store, corpus)) == view.startswith(GIVEN_VIEW):
-        yield from stored_trees(store, corpus, model.maker, part, labelled=labelled)
+        yield from stored_trees(store, corpus, model.file.maker, part, labelled=labelled)
 
 
-def _direction(text: str, reading: Reading, prediction: Prediction, *, read: bool) -> str:
-    words = f'"{reading.cue.opinion.of(text)}"' if reading.cue else "the wording"
-    if reading.veto:
-        return f"No winner: {reading.veto}."
-    if prediction.winner is None:
-        return f"No winner: {words} does not say which is favoured."
-    if not read:
-        return "The winner is the one that similar wordings favoured in training."
-    side = "the figure" if reading.cue and reading.cue.sign > 0 else "the ground"
-    tied = "" if reading.link == LINKED else ", though only one mention is tied to it"
-    return f"The winner is read from {words}, which favours {side}{tied}."
+def _direction(text: str, reading: PairReading) -> str:
+    words = f'"{reading.cue.of(text)}"' if reading.cue else "the wording"
+    if reading.winner:
+        return f"The reader takes the winner from {words}."
+    if reading.tie:
+        return f"No winner: the reader takes {words} for a tie."
+    return "No winner: the reader finds no words that favour either."

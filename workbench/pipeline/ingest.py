@@ -2,26 +2,30 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 from store import corpora, documents
 from store.database import Store
 from store.errors import CmpwbError
-from store.records import Corpus, Record, Sentence
-from workbench.catalogue.mentions import MentionFinder
+from store.records import Corpus, Labels, Record, Sentence
+from store.reviews import set_labels
 from workbench.formats.checks import check_record
 from workbench.formats.readers import input_files, read
+from workbench.formats.review_labels import SUBJECT_FIELD
 from workbench.formats.source import ReadOptions, Rejected, RowError, display
-from workbench.pipeline.mentions import Entities, find_mentions
+from workbench.pipeline.mentions import find_mentions
 from workbench.pipeline.progress import Progress, silent
 from workbench.syntax.parser_folder import BUNDLED
-from workbench.text.sentences import split_sentences, strip_html
+from workbench.text.component import sentences_of
+from workbench.text.doc import cleaned
+from workbench.text.entities import Entities
 
 BATCH = 2000
 _BATCH_CHARS = 4_000_000
-_FIELDS = [field.name for field in fields(Record)]
+# A file is taken for labelled reviews if one of this many first records has labels.
+_LABELS_WITHIN = 50
 
 OnReject = Callable[[Path, Rejected], None]
 
@@ -32,33 +36,7 @@ class Ingested:
     skipped: int = 0
     rejected: int = 0
     unnamed: int = 0
-
-
-def sentences_of(record: Record) -> list[Sentence]:
-    """An instance whole, or a document's sentences. Mentions are not found yet."""
-    if record.is_instance:
-        given = {name: getattr(record, name) for name in _FIELDS}
-        return [Sentence(**given, found=record.mentions is None and not record.trees)]
-    text = strip_html(record.text).replace("\xa0", " ")
-    spans = list(split_sentences(text))
-    return [
-        Sentence(
-            id=f"{record.id}#{position}" if len(spans) > 1 else record.id,
-            text=span.of(text),
-            document=record.id,
-            start=span.start,
-            found=True,
-            subject=record.subject,
-            meta=record.meta,
-        )
-        for position, span in enumerate(spans, 1)
-    ]
-
-
-def with_mentions(sentence: Sentence, finder: MentionFinder) -> Sentence:
-    if not sentence.found:
-        return sentence
-    return replace(sentence, mentions=finder.find(sentence.text, sentence.subject))
+    labelled: int = 0
 
 
 def typed_records(texts: Iterable[str]) -> list[Record]:
@@ -69,7 +47,7 @@ def typed_records(texts: Iterable[str]) -> list[Record]:
             check_record(record)
         except RowError as error:
             raise CmpwbError(f"Text {record.id}: {error}.") from error
-        if not sentences_of(record):
+        if not sentences_of(cleaned(record)):
             raise CmpwbError(f"Text {record.id} has no words. Type a sentence.")
     return records
 
@@ -78,25 +56,50 @@ def good_records(
     paths: Sequence[Path], options: ReadOptions, on_reject: OnReject
 ) -> Iterator[Record]:
     """Every file's records. A file with no good record is an error."""
-    for path, prefix in input_files(paths):
-        good, first = 0, None
-        # Rejects wait for the first good row, so that a file of the wrong kind gets one message.
-        waiting: deque[Rejected] = deque()
-        for item in read(path, options, prefix):
-            if isinstance(item, Rejected):
-                first = first or item
-                waiting.append(item)
-            else:
-                good += 1
-                yield item
-            while waiting and (good or len(waiting) > 10_000):
-                on_reject(path, waiting.popleft())
-        if first and not good:
-            raise CmpwbError(
-                f"{display(path)} has no usable row. Line {first.line}: {first.reason}."
-            )
-        if not good and not prefix:
-            raise CmpwbError(f"{display(path)} is empty: it has no rows of text.")
+    for file in input_files(paths):
+        yield from _file_records(*file, options, on_reject)
+
+
+def _file_records(
+    path: Path, prefix: str, options: ReadOptions, on_reject: OnReject
+) -> Iterator[Record]:
+    good, first = 0, None
+    # Rejects wait for the first good row, so that a file of the wrong kind gets one message.
+    waiting: deque[Rejected] = deque()
+    for item in read(path, options, prefix):
+        if isinstance(item, Rejected):
+            first = first or item
+            waiting.append(item)
+        else:
+            good += 1
+            yield item
+        while waiting and (good or len(waiting) > 10_000):
+            on_reject(path, waiting.popleft())
+    if first and not good:
+        raise CmpwbError(f"{display(path)} has no usable row. Line {first.line}: {first.reason}.")
+    if not good and not prefix:
+        raise CmpwbError(f"{display(path)} is empty: it has no rows of text.")
+
+
+def _labelled(records: Iterator[Record]) -> Iterator[Record]:
+    """In a file of labelled reviews, one that lists nothing says that it claims nothing."""
+    head = list(islice(records, _LABELS_WITHIN))
+    if all(record.labels is None for record in head):
+        return chain(head, records)
+    return (replace(record, labels=record.labels or Labels()) for record in chain(head, records))
+
+
+def with_subject(record: Record) -> Record:
+    """A labelled review names the product under review in a field of its own."""
+    named = record.meta.get(SUBJECT_FIELD)
+    return (
+        replace(record, subject=named) if isinstance(named, str) and not record.subject else record
+    )
+
+
+def _document(record: Record) -> tuple[Record, str, list[Sentence]]:
+    clean = cleaned(record if record.labels is None else with_subject(record))
+    return record, clean.text, sentences_of(clean)
 
 
 def ingest(
@@ -120,7 +123,8 @@ def ingest(
         result.rejected += 1
         on_reject(path, rejected)
 
-    records = islice(good_records(paths, options, reject), limit)
+    files = (_labelled(_file_records(*file, options, reject)) for file in input_files(paths))
+    records = islice(chain.from_iterable(files), limit)
     corpus = None
     for batch in _batched(records):
         with store.writing():
@@ -128,10 +132,18 @@ def ingest(
             kinds = {bool(record.trees) for record in batch} | {corpora.holds_trees(store, corpus)}
             if kinds >= {True, False}:
                 raise CmpwbError(f"The corpus {name!r} cannot mix text with trees. Use two names.")
-            added = documents.add_documents(store, corpus, [(r, sentences_of(r)) for r in batch])
+            added = documents.add_documents(store, corpus, [_document(r) for r in batch if r.text])
+            for record in batch:
+                if not record.text and record.labels is not None:
+                    if not set_labels(store, corpus, record.id, record.labels):
+                        raise CmpwbError(
+                            f"The labels of {record.id!r} have no text, and {name!r} has no review "
+                            "with that id. Ingest the reviews first."
+                        )
+                    result.labelled += 1
         result.added += added
         result.unnamed += sum(any(m.span is None for m in r.mentions or ()) for r in batch)
-        result.skipped += len(batch) - added
+        result.skipped += sum(bool(record.text) for record in batch) - added
         progress("Reading", result.added + result.skipped, None)
     if corpus is None:
         raise CmpwbError("Every file in the folder is empty.")

@@ -1,4 +1,4 @@
-"""The mention stage: search each stored sentence once for each product list."""
+"""The stored `mentions` layer: search each stored sentence once for each product list."""
 
 from store import corpora, documents
 from store.database import Store
@@ -7,14 +7,9 @@ from store.records import Corpus, Sentence
 from store.sentences import load_mentions
 from workbench.catalogue.mentions import MentionFinder
 from workbench.pipeline.progress import Progress, silent
+from workbench.text.entities import Entities
 
 BATCH = 10_000
-
-Entities = dict[str, list[str]]
-
-
-def corpus_finder(store: Store, corpus: Corpus) -> MentionFinder:
-    return MentionFinder(corpus.entities, corpora.subjects(store, corpus))
 
 
 def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> None:

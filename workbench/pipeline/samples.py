@@ -1,15 +1,16 @@
 """Loading the sample corpora that ship with cmpwb."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import sample_corpora
 from store.corpora import get_corpus
 from store.database import Store
 from store.errors import CmpwbError
-from store.records import Corpus
+from store.records import Corpus, Labels, Record
 from workbench.formats.entity_file import read_entities
 from workbench.formats.source import ReadOptions, Rejected
-from workbench.pipeline.ingest import ingest
+from workbench.pipeline.ingest import good_records, ingest, with_subject
 from workbench.pipeline.progress import Progress
 
 FOLDER = Path(sample_corpora.__file__).parent
@@ -34,6 +35,12 @@ def ingest_samples(store: Store, progress: Progress) -> list[Corpus]:
         )
         corpora.append(get_corpus(store, name))
     return corpora
+
+
+def written_reviews() -> list[Record]:
+    """Labelled reviews of many kinds of product, written to teach a reader."""
+    records = good_records([FOLDER / "reader" / "reviews.jsonl"], ReadOptions(), _refuse)
+    return [replace(with_subject(r), labels=r.labels or Labels()) for r in records]
 
 
 def _refuse(path: Path, rejected: Rejected) -> None:

@@ -8,13 +8,13 @@ from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Json, Pair, Parse, Sentence
 from store.sentences import Which, get_sentence, sentence_numbers
+from workbench.formats.model_file import FORMAT
 from workbench.formats.tree_lines import as_labels
 from workbench.pairs.classifier import PairClassifier, train_classifier
 from workbench.pairs.instances import (
     Example,
     given_trees,
     needs_structures,
-    turned,
     view_trees,
     viewers,
 )
@@ -65,13 +65,13 @@ def sentence_examples(
     group = fingerprint(sentence.text)
     if sentence.trees:
         trees, category = given_trees(sentence, views), sentence.category
-        return [(sentence.pairs[0], Example(trees, category, None, group))] if category else []
+        return [(sentence.pairs[0], Example(trees, category, group))] if category else []
     pairs = [pair for pair in sentence.all_pairs() if pair.label is not None]
     found = structures.analyse(sentence.text, parse) if needs_structures(sentence, views) else ()
     return [
         (
             pair,
-            Example(view_trees(viewer, views), str(pair.label), turned(pair.winner, viewer), group),
+            Example(view_trees(viewer, views), str(pair.label), group),
         )
         for pair, viewer in zip(pairs, viewers(sentence, parse, found, pairs), strict=True)
     ]
@@ -86,7 +86,7 @@ def train_pairs(
     parser: str,
     workers: Workers,
 ) -> bytes:
-    """The model's file. It carries `structures`, which the winner and some views are read from."""
+    """The model's file. It carries `structures`, which some views are read from."""
     given = given_count(store, corpora)
     recipe = choice.recipe(given)
     examples = [
@@ -126,6 +126,7 @@ def pair_model_bytes(
         "classes": classifier.detector.classes,
         "kernels": kernels,
         "C": recipe.C,
+        "views_format": FORMAT,
         "structures_digest": structures and structures_digest(structures),
     }
     return model_bytes(card, classifier, structures, (example.group for example in examples))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from store.claims import Claim, Party
 from store.records import Labels, Record, Span
-from workbench.reader.scheme import BEATS, REPLACES, TIES
+from workbench.reader.scheme import BEATS, RELATIONS, REPLACES, TIES
 from workbench.reader.words import Words, shape, split_words, subject_words
 
 THIS = "THIS"
@@ -43,7 +44,8 @@ class Example:
 
     A labelled review lists all its facts. A record of labelled pairs speaks only of those in
     `judged`, each (one, other, compared); `loose` labels follow other guidelines than ours, and
-    teach only whether two products are compared and which way.
+    teach only whether two products are compared and which way. A correction speaks only of its
+    `facts` and of those that it `denied`.
     """
 
     id: str
@@ -53,10 +55,12 @@ class Example:
     facts: tuple[Fact, ...]
     judged: tuple[tuple[int, int, bool], ...] | None = None
     loose: bool = False
+    denied: tuple[Fact, ...] = ()
 
 
-def review_example(name: str, text: str, subject: str | None, labels: Labels) -> Example:
+def review_example(record: Record) -> Example:
     """A claim whose side is not in the text is left out."""
+    text, subject, labels = record.text, record.subject, record.labels or Labels()
     words = split_words(text)
     tokens = _plain_tokens(words)
     ends = [end for c in labels.claims for end in (c.one, c.other)]
@@ -101,7 +105,7 @@ def review_example(name: str, text: str, subject: str | None, labels: Labels) ->
         if one != other and all(where.get(side, True) for side in (one, other)):
             facts.append(Fact(one, other, REPLACES))
     named = tuple(side[:1] != "?" for side in sides)
-    return Example(name, subject, tuple(tokens), named, tuple(facts))
+    return Example(record.id, subject, tuple(tokens), named, tuple(facts))
 
 
 def pair_example(record: Record, *, loose: bool = False) -> Example:
@@ -130,6 +134,31 @@ def pair_example(record: Record, *, loose: bool = False) -> Example:
     return Example(
         record.id, record.subject, tuple(tokens), named, tuple(facts), tuple(judged), loose
     )
+
+
+def corrected_example(record: Record, about: Claim, now: Claim | None) -> Example:
+    """One correction: the model said `about`, and what holds is `now`, if anything."""
+    words = split_words(record.text)
+    near = words.within(about.quote_span)
+    tokens = [token._replace(unsure=True) for token in _plain_tokens(words)]
+    products: dict[Party, int] = {}
+    for side in (side for claim in (about, now) if claim for side in (claim.first, claim.second)):
+        place = words.within(side.span) if side.span and not side.subject else range(0)
+        if side not in products and place and _free(tokens, place):
+            products[side] = len(products) + 1
+            _mention(tokens, place, products[side])
+            near = range(min(near.start, place.start), max(near.stop, place.stop))
+
+    def fact(claim: Claim) -> Fact:
+        one, other = (products.get(side, 0) for side in (claim.first, claim.second))
+        return Fact(one, other, RELATIONS.index(claim.relation))
+
+    facts = tuple(f for f in [now and fact(now)] if f and f.first != f.second)
+    sentences = {tokens[i].sentence for i in near}
+    kept = tuple(token for token in tokens if token.sentence in sentences)
+    named = (True, *(side.entity is not None for side in products))
+    denied = tuple({fact(about)} - set(facts))
+    return Example(record.id, record.subject, kept, named, facts, (), denied=denied)
 
 
 def mention_runs(tokens: Sequence[Token]) -> Iterator[tuple[int, range]]:

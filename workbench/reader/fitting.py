@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from workbench.reader.examples import Example
 from workbench.reader.network import Gate, Network
+from workbench.reader.reader import GATE
 from workbench.reader.scheme import BEATS
 from workbench.reader.targets import Targets, describe, example_targets
 from workbench.reader.variations import Variations, skim
@@ -56,6 +57,20 @@ def fit_gate(gate: Gate, examples: Sequence[Example], vocabulary: Vocabulary, ep
         optimiser.param_groups[0]["lr"] = 3e-3 * (1 - start / len(order))
         _step(optimiser, loss)
     gate.eval()
+
+
+@torch.no_grad()
+def widen_gate(
+    gate: Gate, held: Sequence[Example], vocabulary: Vocabulary, *, recall: float
+) -> None:
+    """Shift its logits so that it passes this share of the held examples' sentences with a cue."""
+    scores = []
+    for example in held:
+        logits = _gate_logits(gate, [example], vocabulary).numpy()
+        sentences = np.array([token.sentence for token in example.tokens])
+        cued = {token.sentence for token in example.tokens if token.cues}
+        scores += [logits[sentences == sentence].max() for sentence in cued]
+    gate.get_parameter("layers.5.bias").add_(GATE - float(np.quantile(scores, 1 - recall)))
 
 
 def fit_network(

@@ -80,12 +80,14 @@ def _targets(example: Example, tokens: Sequence[Token], vocabulary: Vocabulary) 
             bags += [(COMPARED, rows)] * bool(compared and rows)
             # Where one is said to win, the other does not; unlabelled winners teach nothing.
             false[rows, BEATS] = not example.loose and (not compared or bool(example.facts))
+    for one, other, relation in example.denied:
+        false[between.get((one, other), []), relation] = True
     for number, (one, other, relation) in enumerate(example.facts):
         for key in [(one, other), (other, one)][: 1 + (relation == TIES)]:
             if not (rows := between.get(key, [])):
                 continue
             false[rows, relation] = False
-            if example.judged is not None:
+            if example.judged is not None and relation == BEATS:
                 leads.append((rows[0], between[other, one][0]))
             if example.loose:
                 continue

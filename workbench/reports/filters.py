@@ -2,11 +2,13 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from store.corpora import meta_columns
+from store.database import Store
 from store.errors import CmpwbError
-from store.records import Json
+from store.records import Corpus, Json
 from workbench.formats.header import column_key
 
 _TESTS = {
@@ -66,3 +68,10 @@ def parse_condition(text: str, columns: Sequence[str]) -> Condition:
     if match is None:
         raise CmpwbError(f"{text!r} is no condition. Write one as in 'stars>=4' or 'shop=web'.")
     return Condition(known_column(match[1], columns), match[2].replace("==", "="), match[3].strip())
+
+
+def kept_where(store: Store, corpus: Corpus, tests: Sequence[str]) -> Callable[[Json], bool]:
+    """Says of a review's columns whether they pass every test."""
+    columns = meta_columns(store, corpus) if tests else []
+    conditions = [parse_condition(text, columns) for text in tests]
+    return lambda meta: all(condition.holds(meta) for condition in conditions)

@@ -7,14 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from store.corpora import holds_trees, meta_columns
+from store.claims import Claimed
+from store.corpora import meta_columns
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Json
-from workbench.pipeline.explanation import classifier_of
-from workbench.pipeline.models import Model
-from workbench.pipeline.workers import Workers
-from workbench.reports.filters import cell_text, known_column, parse_condition
+from workbench.reports.filters import cell_text, kept_where, known_column
 from workbench.reports.ranking import Rank, rank
 from workbench.reports.wins import Win, gather_wins
 from workbench.text.entities import EntityList
@@ -130,19 +128,13 @@ class Report:
 def build_report(
     store: Store,
     corpus: Corpus,
-    model: Model,
-    workers: Workers,
+    model: str,
+    claims: Sequence[Claimed],
     *,
     where: Sequence[str] = (),
     by: str | None = None,
 ) -> Report:
-    """Parses and predicts whatever is missing."""
-    classifier_of(model)
-    if holds_trees(store, corpus):
-        raise CmpwbError(f"The corpus {corpus.name!r} holds trees, which name no products.")
-    columns = meta_columns(store, corpus) if where or by else []
-    conditions = [parse_condition(text, columns) for text in where]
-    by = by and known_column(by, columns)
-    return Report(
-        corpus, model.name, gather_wins(store, corpus, model, workers, conditions), where, by
-    )
+    kept = kept_where(store, corpus, where)
+    by = by and known_column(by, meta_columns(store, corpus))
+    wins = gather_wins([each for each in claims if kept(each.review.meta)], corpus.entities)
+    return Report(corpus, model, wins, where, by)

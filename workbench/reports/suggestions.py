@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from store.corpora import subjects
 from store.database import Store
 from store.documents import found_texts
 from store.records import Corpus
+from workbench.catalogue.mentions import MentionFinder
 from workbench.catalogue.names import find_names
-from workbench.pipeline.mentions import corpus_finder
 from workbench.text.entities import roll_up
 
 _COMPARING = re.compile(
@@ -26,7 +27,7 @@ class Suggestion(NamedTuple):
 
 def suggest_entities(store: Store, corpus: Corpus) -> list[Suggestion]:
     """The most frequent first. It goes by wording alone, so it parses nothing."""
-    finder = corpus_finder(store, corpus._replace(entities=corpus.entities or {}))
+    finder = MentionFinder(corpus.entities or {}, subjects(store, corpus))
     counts: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for _, text in found_texts(store, corpus):

@@ -1,4 +1,4 @@
-"""The paper's tables 1 to 3: which roles each predicate type takes, and which arguments each role."""
+"""The paper's tables 1 to 3: the roles of each predicate type, and the arguments of each role."""
 
 from typing import NamedTuple
 

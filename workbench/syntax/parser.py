@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from store.errors import CmpwbError
 from store.records import Parse, Span, Word
 from workbench.syntax.parser_folder import BUNDLED, BUNDLED_FOLDER, OFFICIAL, checked_parser
-from workbench.text.sentences import MARKUP
+from workbench.text.cleaning import MARKUP
 from workbench.text.tokens import break_at, expand, is_name, locate_tokens
 
 # Parsing time and memory grow with the square of the length, so longer runs go in pieces.

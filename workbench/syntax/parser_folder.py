@@ -27,10 +27,11 @@ def checked_parser(parser: str) -> str:
 @cache
 def parser_key(parser: str) -> str:
     """A folder is known by its contents, so parses survive moving it but not retraining it."""
-    if parser in (BUNDLED, OFFICIAL):
+    if parser == OFFICIAL:
         return parser
+    folder = BUNDLED_FOLDER if parser == BUNDLED else Path(checked_parser(parser))
     summary = hashlib.blake2b(digest_size=8)
-    for path in sorted(Path(checked_parser(parser)).glob("en/*/*.pt")):
+    for path in sorted(folder.glob("en/*/*.pt")):
         with path.open("rb") as weights:
             summary.update(hashlib.file_digest(weights, "blake2b").digest())
     return f"folder-{summary.hexdigest()}"

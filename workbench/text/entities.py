@@ -12,6 +12,8 @@ _FREE_GAP = frozenset(" \t\r\n\xa0-‐‑–_")
 _SUBTITLE = re.compile(r":\s|\s[-–—|]\s|\s\(")
 
 Key = tuple[str, ...]
+# Each product's name, with its aliases.
+Entities = dict[str, list[str]]
 
 
 def name_key(name: str) -> Key:
@@ -42,6 +44,11 @@ class EntityList:
     def lookup(self, name: str) -> str | None:
         entry = self._entries.get(name_key(name))
         return entry and entry[0]
+
+    def subject(self, title: str) -> str | None:
+        """A shop's title, such as "Nikon D90 12MP body", stands for the one product inside it."""
+        inside = {mention.entity for mention in self.find(title)}
+        return self.lookup(title) or (inside.pop() if len(inside) == 1 else None)
 
     def find(self, text: str) -> list[Mention]:
         if self._firsts.isdisjoint(_RUN.findall(text.casefold())):

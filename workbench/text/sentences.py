@@ -1,11 +1,10 @@
-"""Cleaning a document and cutting it into sentences.
+"""Cutting a document into sentences.
 
 Rules do this, not Stanza's tokenizer: it has to run over every review, of which few are parsed,
 and a sentence must stay the same sentence when the parser changes.
 """
 
 import hashlib
-import html
 import re
 from collections.abc import Iterator
 
@@ -13,18 +12,6 @@ from store.records import Span
 
 # Unpunctuated text is cut at about this length, which no real sentence reaches.
 LONGEST = 700
-
-_BLOCK = "br|p|div|li|ul|ol|tr|td|th|table|tbody|h[1-6]|hr|blockquote|html|body"
-_INLINE = "a|b|i|u|s|em|strong|span|font|img|sup|sub|small|big|code|pre|video|input"
-_ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>"
-_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}){_ATTRIBUTES}", re.I)
-_INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_ATTRIBUTES}", re.I)
-# Without its semicolon "&copy" is more likely text, as in "cut&copy".
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-f]{1,6}|[a-z]{2,8}\d?);", re.I)
-MARKUP = re.compile(
-    rf"</?(?:{_BLOCK}|{_INLINE}|script|style|iframe){_ATTRIBUTES}|(?<=&)(?:amp|nbsp|quot|[lg]t);",
-    re.I,
-)
 
 _BREAK = re.compile(
     r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)  # closing punctuation before a space
@@ -42,15 +29,6 @@ _MAY_END = re.compile(
     r"\b(?:etc|inc|ltd|co|corp|no|oz|lbs?|ft|in|sec|min|max|hrs?|[ap]\.m)\.$", re.I
 )
 _NEXT = re.compile(r"\s*+(.)", re.S)
-
-
-def strip_html(text: str) -> str:
-    """Formatting tags go and entities are decoded. Anything else in angle brackets is text."""
-    if "&" in text:
-        text = _ENTITY.sub(lambda match: html.unescape(match[0]), text)
-    if "<" in text:
-        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n\n", text))
-    return text
 
 
 def split_sentences(text: str) -> Iterator[Span]:

@@ -8,6 +8,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from store.browse import corpus_names_with_labels, count_corrections
+from store.claims import is_claim_id
 from store.corpora import list_corpora
 from store.corrections import undo_correction
 from store.database import Store
@@ -36,7 +37,7 @@ class Correcting(Page):
             bench = self.bench
             bench.edits += 1
             if bench.subject and bench.subject.sentence.number:
-                bench.subject = find_subject(bench.store, bench.subject.id)
+                bench.subject = find_subject(bench.store, bench.subject.id, bench.model)
             bench.changed()
             then(changed)
 
@@ -48,6 +49,7 @@ class Correcting(Page):
     def undone(self, changed: str) -> None:
         number, _, key = changed.partition(":")
         what = f"the roles of sentence {number}" if key == STRUCTURES_KEY else f"pair {changed}"
+        what = f"claim {changed}" if is_claim_id(changed) else what
         self.bench.tell(f"Took back your last correction, to {what}.")
 
     def action_retrain(self) -> None:
@@ -73,13 +75,17 @@ class Correcting(Page):
     def _name_model(self, corpora: tuple[str, ...] | None) -> None:
         model = self.bench.model
         if corpora:
-            own = model.card.get("task") == self.TASK
+            own = model.card["task"] == self.TASK and not model.card.get("bundled")
             question = f"It learns only from the labels in {', '.join(corpora)}, yours included."
             question += f" The name {model.name} would replace that model." * own
             names = chain([f"my-{self.TASK}"], (f"my-{self.TASK}-{n}" for n in count(2)))
             free = next(name for name in names if not model_digest(self.bench.store, name))
             ask = Ask("Name the new model", question, free)
             self.bench.push_screen(ask, partial(self._train, corpora))
+
+    def after_training(self, name: str) -> list[str]:
+        """The command that applies the new model."""
+        return self.bench.prediction_command(name)
 
     def _train(self, corpora: tuple[str, ...], name: str | None) -> None:
         bench = self.bench
@@ -93,7 +99,7 @@ class Correcting(Page):
         bench.start_job(
             f"Retraining {name}",
             [*train, "--", *corpora],
-            bench.prediction_command(name),
+            self.after_training(name),
             then=lambda _: bench.use(model=name),
         )
 
@@ -131,6 +137,6 @@ class Labelling(Correcting):
         self.write(lambda store: label_pair(store, subject.id, answer, model).id, self.labelled)
 
     def labelled(self, pair_id: str) -> None:
-        sentence, pair, _ = find_subject(self.bench.store, pair_id)
+        sentence, pair, *_ = find_subject(self.bench.store, pair_id, self.bench.model)
         assert pair
         self.bench.tell(f"Labelled: {verdict(sentence, pair, pair)}. Press u to undo.")

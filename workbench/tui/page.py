@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast
+from typing import Any, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -11,16 +11,8 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from store.database import Store
+from workbench.tui.bench import Bench, Lane, Result
 from workbench.tui.widgets.bars import JobBar, TopBar
-
-if TYPE_CHECKING:
-    from workbench.tui.app import Workbench
-
-Result = TypeVar("Result")
-# `quick` is for queries. `model` is for whatever loads a model or parser, one call at a time.
-# `search` is for passes over a whole corpus.
-# `write` keeps changes in order, and may wait for another process without holding up the rest.
-Lane = Literal["quick", "model", "search", "write"]
 
 
 def step_keys(noun: str) -> list[Binding]:
@@ -52,8 +44,8 @@ class Page(Screen[None]):
     _seen: object = None
 
     @property
-    def bench(self) -> "Workbench":
-        return cast("Workbench", self.app)
+    def bench(self) -> Bench:
+        return cast(Bench, self.app)
 
     def compose(self) -> ComposeResult:
         yield TopBar()

@@ -1,10 +1,9 @@
 """The pages of the workbench. To add one, subclass `Page` and list it here."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from workbench.tui.page import Page
+from textual.screen import Screen
 
 
 class Entry(NamedTuple):
@@ -14,9 +13,9 @@ class Entry(NamedTuple):
     place: str
     purpose: str
 
-    def make(self) -> "Page":
+    def make(self) -> Screen[None]:
         module, name = self.place.split(":")
-        page: Page = getattr(import_module(f"workbench.tui.{module}"), name)()
+        page: Screen[None] = getattr(import_module(f"workbench.tui.{module}"), name)()
         return page
 
 

@@ -90,12 +90,12 @@ class BrowseScreen(Labelling):
             self.rows.forget()
             return
         if self._loaded is None or self._loaded[0] != bench.revision:
-            corpus, model = bench.corpus, bench.model
+            corpus, model, keys = bench.corpus, bench.model, bench.keys
             if model.card.get("task") == "structures":
                 self._offer_prediction(False)
             else:
                 self.background(
-                    lambda store: has_unpredicted(store, corpus, model.digest),
+                    lambda store: has_unpredicted(store, corpus, keys),
                     self._offer_prediction,
                 )
         same = self._loaded is not None and self._loaded[1] == query

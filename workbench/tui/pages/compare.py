@@ -75,7 +75,7 @@ def partner(store: Store, subject: Subject, name: str) -> Subject:
     from workbench.pipeline.explanation import explain_pair
     from workbench.pipeline.models import load_model
 
-    model, (sentence, pair, _) = load_model(store, name), subject
+    model, (sentence, pair, *_) = load_model(store, name), subject
     if pair and model.pairs and bool(sentence.trees) != bool(model.structures):
         explained = explain_pair(sentence, with_parse(store, subject, model.parser), pair, model)
         if near := nearest_to(subject, name, explained, store):

@@ -10,14 +10,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from store.browse import has_unpredicted
 from store.corpora import holds_trees
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus
 from workbench.display.marking import headline, sides
 from workbench.display.text import bar, inert
-from workbench.pipeline.browsing import ModelTag, Subject, find_subject
+from workbench.pipeline.browsing import Subject, find_subject
+from workbench.pipeline.claims import check_claims_model, corpus_claims, has_unread
+from workbench.pipeline.model_files import ModelFile
 from workbench.tui.correcting import Labelling
 from workbench.tui.dialogs import Ask
 from workbench.tui.page import opener
@@ -28,16 +29,17 @@ if TYPE_CHECKING:
     from workbench.reports.wins import Win
 
 
-def build(store: Store, corpus: Corpus, tag: ModelTag, where: list[str]) -> "Report":
-    """Predicting is left to a job, since it can take minutes."""
-    pending = tag.card.get("task") != "structures" and has_unpredicted(store, corpus, tag.digest)
-    if pending and not holds_trees(store, corpus):
-        raise CmpwbError(f"{tag.name} has not scored all of {corpus.name}. Press p to predict it.")
-    from workbench.pipeline.models import load_model
-    from workbench.pipeline.workers import Workers
+def build(store: Store, corpus: Corpus, tag: ModelFile, where: list[str]) -> "Report":
+    """Reading is left to a job, since it can take minutes."""
+    check_claims_model(tag)
+    if holds_trees(store, corpus):
+        raise CmpwbError(f"The corpus {corpus.name!r} holds trees, which name no products.")
+    if has_unread(store, corpus, tag):
+        raise CmpwbError(f"{tag.name} has not read all of {corpus.name}. Press p to read it.")
     from workbench.reports.report import build_report
 
-    report = build_report(store, corpus, load_model(store, tag.name), Workers(jobs=1), where=where)
+    claims = corpus_claims(store, corpus, tag, gold=True)
+    report = build_report(store, corpus, tag.name, claims, where=where)
     _ = report.matchups  # Fitted here, off the screen's thread.
     return report
 
@@ -54,11 +56,13 @@ class ReportScreen(Labelling):
         "goes from a product to its rivals and aspects, then to the quotes behind a count, then to "
         "Why. On a quote, n rejects it and a or b names the winner, and the report follows."
     )
+    TASK = "claims"
     AUTO_FOCUS = "#ranking"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "deeper", "Open", tooltip="Open the rivals, the quotes, then Why"),
         opener("w", "where", "Where", "Keep reviews by a column, as in stars>=4", show=True),
         opener("e", "export", "Export", "Write the report as HTML, XLSX or CSV", show=True),
+        Binding("p", "read", "Read", False, tooltip="Read this corpus's claims with this model"),
         Binding("escape", "shallower", "Back", False, tooltip="Go back a pane, or else a page"),
     ]
 
@@ -195,7 +199,7 @@ class ReportScreen(Labelling):
     def _selected(self) -> Subject | None:
         try:
             pair = self.wins[self.quotes.cursor].pair
-            return find_subject(self.bench.store, pair)
+            return find_subject(self.bench.store, pair, self.bench.model)
         except (CmpwbError, IndexError):
             return None
 
@@ -205,7 +209,7 @@ class ReportScreen(Labelling):
     @on(Menu.Moved, "#quotes")
     def _show_quote(self) -> None:
         if subject := self._selected():
-            sentence, pair, _ = subject
+            sentence, pair, *_ = subject
             if self.is_current:
                 self.bench.subject, self.bench.step = subject, self._step
             meta = "  ".join(f"{name}: {value}" for name, value in sentence.meta.items())
@@ -231,6 +235,16 @@ class ReportScreen(Labelling):
             self.bench.action_return()
         else:
             self.focus_previous(Menu)
+
+    def after_training(self, name: str) -> list[str]:
+        assert self.bench.corpus
+        return ["claims", f"--corpus={self.bench.corpus.name}", f"--model={name}", "--quiet"]
+
+    def action_read(self) -> None:
+        if corpus := self.bench.corpus:
+            self.bench.start_job(
+                f"Reading {corpus.name}", self.after_training(self.bench.model.name)
+            )
 
     def action_where(self) -> None:
         def answered(test: str | None) -> None:

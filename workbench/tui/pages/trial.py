@@ -29,15 +29,17 @@ def analyse(store: Store, typed: str, name: str, corpus: Corpus | None) -> Found
     """A line for each pair, the highest score first, and then one for each structure."""
     from workbench.catalogue.mentions import MentionFinder
     from workbench.pipeline.ingest import typed_records
-    from workbench.pipeline.models import load_model
-    from workbench.pipeline.prediction import predict_records
+    from workbench.pipeline.model_files import find_model
+    from workbench.pipeline.pipeline import Pipeline
+    from workbench.text.doc import by_sentence
 
-    model, records = load_model(store, name), typed_records([typed])
-    finder = MentionFinder(corpus and corpus.entities)
-    if len(finder.find(typed)) < 2:
-        finder = MentionFinder(None)
+    entities = corpus.entities if corpus else None
+    pipeline = Pipeline(
+        find_model(store, name), entities if len(MentionFinder(entities).find(typed)) > 1 else None
+    )
+    (doc,) = pipeline.docs(typed_records([typed]), "pairs")
     found: Found = []
-    for sentence, parse, analysis in predict_records(records, model, finder):
+    for sentence, parse, analysis in by_sentence(doc, "parses", "pairs"):
         scored = zip(sentence.all_pairs(), analysis.predictions, strict=False)
         best = None
         for pair, prediction in sorted(scored, key=lambda each: -each[1].score):

@@ -1,6 +1,6 @@
 """The line of tabs at the top of every page, and the line of progress at its foot."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.style import Style
 from rich.text import Text
@@ -8,10 +8,8 @@ from textual import events
 from textual.widget import Widget
 
 from workbench.display.text import inert
+from workbench.tui.bench import Bench
 from workbench.tui.registry import PAGES
-
-if TYPE_CHECKING:
-    from workbench.tui.app import Workbench
 
 
 class ActionLine(Widget):
@@ -32,7 +30,7 @@ def clickable(words: str, action: str, style: str = "") -> Text:
 
 class TopBar(ActionLine):
     def render(self) -> Text:
-        bench = cast("Workbench", self.app)
+        bench = cast(Bench, self.app)
         wide = self.size.width >= 120
         tabs = Text()
         for number, (name, entry) in enumerate(PAGES.items(), 1):
@@ -54,7 +52,7 @@ class TopBar(ActionLine):
 
 class JobBar(ActionLine):
     def render(self) -> Text:
-        job = cast("Workbench", self.app).job
+        job = cast(Bench, self.app).job
         if job is None:
             return Text()
         line = Text.assemble(clickable(" x Cancel ", "app.cancel_job", "bold reverse"), " ")

@@ -62,7 +62,7 @@ class Listing(Menu):
 
     def load(self, query: Query, *, keep: int | None = None) -> None:
         """The cursor goes to the place `keep` if the list has it, and otherwise to the top."""
-        corpus, model = self.page.bench.corpus, self.page.bench.model.digest
+        corpus, model = self.page.bench.corpus, self.page.bench.keys
         self._loads += 1
         load = self._loads
         if corpus is None:
@@ -120,7 +120,7 @@ class Listing(Menu):
             start = index - index % _BLOCK
             block = self.places[start : start + _BLOCK]
             bench = self.page.bench
-            rows = load_rows(bench.store, block, bench.model.digest)
+            rows = load_rows(bench.store, block, bench.keys)
             self._rows |= dict.fromkeys(block)
             self._rows |= {place: (row, self._draw_row(row)) for place, row in rows.items()}
         return self._rows[self.places[index]]

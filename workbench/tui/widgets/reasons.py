@@ -67,7 +67,7 @@ class Reasons(Vertical):
             self.sentence.say("")
             self.clear("No pair is selected.")
             return
-        sentence, pair, _ = subject
+        sentence, pair, *_ = subject
         title = f"{'Pair' if pair else 'Sentence'} {subject.id}" if sentence.number else "Pair"
         self.sentence.caption(title, sides(sentence, pair))
         self.sentence.tell(headline(sentence, pair, None))
@@ -81,7 +81,7 @@ class Reasons(Vertical):
             from workbench.pipeline.models import load_model
 
             model = load_model(store, name)
-            model.check_kind(sentence)
+            model.file.check_kind(sentence)
             parse = with_parse(store, subject, model.parser)
             return parse, explain_pair(sentence, parse, pair, model)
 
@@ -125,7 +125,7 @@ class Reasons(Vertical):
         self.nearest.note = "None yet. Open a labelled corpus (c) and predict it (p)."
         self.nearest.caption("Nearest training pairs", "enter compares" if near else "")
         lines = []
-        for (sentence, pair, _), similarity in near:
+        for (sentence, pair, *_), similarity in near:
             label = sentence.category or ("yes" if pair and pair.label else "no")
             lines.append(
                 Text.assemble(

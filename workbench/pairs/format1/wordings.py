@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from workbench.pairs import scope
-from workbench.pairs.cues import Cue, structure_cues
+from workbench.pairs.format1 import scope
+from workbench.pairs.format1.cues import Cue, structure_cues
+from workbench.pairs.format1.scope import Nodes
 from workbench.pairs.layout import Layout
-from workbench.pairs.scope import Nodes
 
 
 def _pattern(*wordings: str) -> re.Pattern[str]:

@@ -1,12 +1,11 @@
-"""Who wins a pair, on what, and in which words. This joins the two papers."""
+"""How the cues hold a pair, which the `verdict` view records."""
 
 import re
 from typing import NamedTuple
 
-from store.records import Side, Span
-from workbench.pairs.cues import Cue
+from store.records import Side
+from workbench.pairs.format1.cues import Cue
 from workbench.pairs.layout import Case, Layout
-from workbench.syntax.lexicon import base_form, scale_name
 
 # How a cue can hold a pair, best first.
 LINKED, GROUNDED, SAME_SIDE, ONE_SIDED, APART = (
@@ -19,24 +18,6 @@ LINKED, GROUNDED, SAME_SIDE, ONE_SIDED, APART = (
 _ORDER = (LINKED, SAME_SIDE, GROUNDED, ONE_SIDED)
 _DOUBT = frozenset(("if", "whether", "unless"))
 _WISH = frozenset(("wish", "hope", "wonder", "doubt", "expect", "ask"))
-_SCALES = {
-    word: name
-    for name, words in {
-        "price": "cheap expensive pricey pricy costly dear affordable inexpensive cost overpriced",
-        "speed": "fast slow quick quickly slowly sluggish snappy speedy",
-        "weight": "light heavy lightweight weigh",
-        "size": "big small large compact bulky thin thick slim",
-        "noise": "noisy quiet loud",
-        "sharpness": "sharp crisp blurry",
-        "ease of use": "easy simple intuitive hard difficult complicated",
-        "comfort": "comfortable comfy",
-        "reliability": "reliable",
-    }.items()
-    for word in words.split()
-}
-_GENERAL = frozenset(
-    ("good", "well", "bad", "great", "superior", "inferior", "much", "many", "nice")
-)
 
 
 class Reading(NamedTuple):
@@ -87,46 +68,6 @@ def read_pair(case: Case, cues: list[Cue]) -> Reading:
     if best.link != ONE_SIDED and (cue.level or cue.neutral):
         return best._replace(veto="equative" if cue.level else "neutral scale")
     return best
-
-
-def opinion_and_aspect(layout: Layout, reading: Reading) -> tuple[str | None, str | None]:
-    """With no noun for it, the aspect is the scale of the opinion: price, for "cheaper"."""
-    cue = reading.cue
-    if cue is None or reading.link == SAME_SIDE:
-        return None, None
-    opinion = cue.opinion.of(layout.text)
-    if cue.aspect is not None:
-        word = layout.words[cue.aspect]
-        if word.upos == "VERB":
-            return opinion, _SCALES.get(word.lemma.lower(), word.lemma.lower())
-        return opinion, aspect_span(layout, cue.aspect).of(layout.text).lower()
-    for node in reversed(layout.covering(cue.opinion)):
-        base = base_form(layout.words[node].text)
-        if base in _SCALES:
-            return opinion, _SCALES[base]
-        if layout.words[node].upos == "ADJ" and base not in _GENERAL:
-            return opinion, scale_name(base)
-    return opinion, None
-
-
-def aspect_span(layout: Layout, head: int) -> Span:
-    """The noun with the words that classify it: "battery life", "low light"."""
-    first = head
-    while first and first - 1 not in layout.mentioned:
-        word = layout.words[first - 1]
-        classifies = word.relation == "amod" and word.text.lower() in (
-            "low",
-            "high",
-            "dynamic",
-            "optical",
-        )
-        if not first - 1 <= word.head <= head or not (
-            word.relation == "compound" or word.text == "-" or classifies
-        ):
-            break
-        first -= 1
-    first += layout.words[first].text == "-" and first < head
-    return Span(layout.words[first].start, layout.words[head].end)
 
 
 def _hold(case: Case, cue: Cue) -> Reading | None:

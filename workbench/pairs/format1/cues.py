@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from store.records import Span, Structure
 from store.structure_labels import COMPARATIVES, MEASUREMENTS
-from workbench.pairs import scope
+from workbench.pairs.format1 import scope
+from workbench.pairs.format1.preference import is_neutral, is_wanted, welcome
+from workbench.pairs.format1.scope import Nodes
 from workbench.pairs.layout import Layout
-from workbench.pairs.preference import is_neutral, is_wanted, welcome
-from workbench.pairs.scope import Nodes
 from workbench.syntax.lexicon import is_graded
 
 _FEWER = ("less", "fewer", "lesser", "least")

@@ -1,8 +1,8 @@
 """What a word of comparison reaches: its subject, its object, its topic, and any denial of it."""
 
 from store.records import Span
+from workbench.pairs.format1.preference import unwelcome, welcome
 from workbench.pairs.layout import Layout
-from workbench.pairs.preference import unwelcome, welcome
 from workbench.syntax.lexicon import polarity
 
 Nodes = frozenset[int]

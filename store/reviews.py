@@ -1,0 +1,81 @@
+"""Reading whole documents back, with their labels."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+
+from store.claims import Review
+from store.database import Store
+from store.encoding import dumps
+from store.records import Corpus, LabelledClaim, Labels, Mention, Record, Span
+
+
+def document_numbers(store: Store, corpus: Corpus, *, labelled: bool = False) -> list[int]:
+    sql = "SELECT id FROM documents WHERE corpus_id = ? AND (NOT ? OR labels NOTNULL) ORDER BY id"
+    return [number for (number,) in store.rows(sql, corpus.number, labelled)]
+
+
+def load_reviews(store: Store, numbers: Sequence[int]) -> dict[int, Review]:
+    rows = store.rows(
+        "SELECT d.id, source_id, subject, text_key, meta FROM json_each(?) n"
+        " CROSS JOIN documents d ON d.id = n.value",
+        dumps(list(numbers)),
+    )
+    return {row[0]: Review._make((*row[:4], json.loads(row[4]))) for row in rows}
+
+
+def load_documents(store: Store, numbers: Sequence[int]) -> dict[int, Record]:
+    """Each one's cleaned text, subject and labels, and the mentions that its file gave."""
+    wanted = dumps(list(numbers))
+    mentions = defaultdict(list)
+    for number, start, end, entity in store.rows(
+        "SELECT document_id, m.start, m.end, entity FROM json_each(?) n CROSS JOIN sentences s"
+        " ON document_id = n.value AND NOT found JOIN mentions m ON sentence_id = s.id",
+        wanted,
+    ):
+        mentions[number].append(Mention(None if start is None else Span(start, end), entity))
+    return {
+        number: Record(
+            id=source,
+            text=text,
+            subject=subject,
+            mentions=tuple(mentions[number]) or None,
+            labels=labels and _labels(*json.loads(labels)),
+        )
+        for number, source, text, subject, labels in store.rows(
+            "SELECT d.id, source_id, full_text, subject, labels FROM json_each(?) n"
+            " CROSS JOIN documents d ON d.id = n.value",
+            wanted,
+        )
+    }
+
+
+def _labels(others: list[str], claims: list[list[str]], moves: list[list[str]]) -> Labels:
+    pairs = tuple((source, target) for source, target in moves)
+    return Labels(tuple(others), tuple(map(LabelledClaim._make, claims)), pairs)
+
+
+def set_labels(store: Store, corpus: Corpus, source: str, labels: Labels) -> bool:
+    """Label the review with this id, and say whether there is one."""
+    sql = "UPDATE documents SET labels = ? WHERE corpus_id = ? AND source_id = ? RETURNING 1"
+    with store.writing():
+        return bool(store.rows(sql, dumps(labels), corpus.number, source))
+
+
+def corpus_of(store: Store, document: int) -> str | None:
+    """The name of the document's corpus."""
+    sql = "SELECT name FROM documents d JOIN corpora c ON c.id = corpus_id WHERE d.id = ?"
+    name: str | None = store.value(sql, document)
+    return name
+
+
+def documents_of(store: Store, sentences: Sequence[int]) -> dict[int, int]:
+    """Each sentence's document."""
+    sql = "SELECT s.id, document_id FROM json_each(?) n CROSS JOIN sentences s ON s.id = n.value"
+    return dict(store.rows(sql, dumps(list(sentences))))
+
+
+def sentences_in(store: Store, document: int) -> dict[int, Span]:
+    """Where each of a document's sentences is in its text."""
+    sql = "SELECT id, coalesce(start, 0), text FROM sentences WHERE document_id = ? ORDER BY 2"
+    return {n: Span(start, start + len(text)) for n, start, text in store.rows(sql, document)}

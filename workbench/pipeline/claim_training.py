@@ -1,0 +1,68 @@
+"""Training a reader on a corpus's labelled reviews and the user's corrections."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from store.database import Store
+from store.errors import CmpwbError
+from store.records import Corpus, Record
+from store.reviews import document_numbers, load_documents
+from workbench.formats.model_file import nest, pack
+from workbench.pipeline.claims import rulings
+from workbench.pipeline.model_files import bundled_file
+from workbench.pipeline.progress import Progress
+from workbench.pipeline.samples import written_reviews
+from workbench.reader.adapting import refit_heads
+from workbench.reader.component import bundled_files, bundled_reader
+from workbench.reader.examples import corrected_example, review_example
+from workbench.syntax.parser_folder import BUNDLED
+from workbench.text.sentences import fingerprint
+
+
+def train_claims(
+    store: Store,
+    corpora: Sequence[Corpus],
+    *,
+    encoder: str | None,
+    epochs: int,
+    progress: Progress,
+) -> bytes:
+    """The model's file. It holds the whole reader, so that it outlives the bundled one."""
+    reviews: list[Record] = []
+    corrected, texts = [], []
+    for corpus in corpora:
+        reviews += load_documents(store, document_numbers(store, corpus, labelled=True)).values()
+        ruled = rulings(store, corpus, document_numbers(store, corpus), gold=False)
+        for number, record in load_documents(store, list(ruled)).items():
+            corrected += [corrected_example(record, r.about, r.now) for r in ruled[number]]
+            texts.append(record.text)
+    if not reviews and not corrected:
+        names = ", ".join(corpus.name for corpus in corpora)
+        raise CmpwbError(
+            f"There are no labelled reviews or corrected claims in {names}. Ingest reviews with "
+            "their labels, or correct some claims with `cmpwb label`."
+        )
+    seen = np.fromiter(map(fingerprint, [*texts, *(r.text for r in reviews)]), np.uint64)
+    if encoder:
+        try:
+            from workbench.reader.whole import train_reader
+        except ImportError as error:
+            raise CmpwbError(
+                f"--encoder needs {error.name}. Install cmpwb with its [train] extra."
+            ) from error
+        files = train_reader(encoder, reviews, written_reviews(), corrected, epochs, progress)
+    else:
+        examples = [*map(review_example, reviews), *corrected]
+        heads = refit_heads(bundled_reader(), examples, progress)
+        files = bundled_files() | {"heads.npz": heads.to_bytes()}
+        seen = np.concatenate([seen, bundled_file().reviews_seen()])
+    card = {
+        "task": "claims",
+        "parser": BUNDLED,
+        "corpora": [corpus.name for corpus in corpora],
+        "examples": len(reviews) + len(corrected),
+        "learner": f"the whole of {encoder}" if encoder else "the bundled reader's heads",
+    }
+    arrays = nest("reader", {name: np.frombuffer(f, np.uint8) for name, f in files.items()})
+    return pack({"card": card}, arrays | {"trained_on": np.unique(seen)})

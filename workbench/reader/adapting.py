@@ -1,0 +1,79 @@
+"""Adapting a reader to new labels by refitting its two linear heads. It needs no torch."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, log_softmax
+
+from workbench.reader import scheme
+from workbench.reader.examples import Example
+from workbench.reader.reader import Heads, Reader, linear
+from workbench.reader.targets import IGNORED, example_targets
+from workbench.reader.words import Array
+
+# How firmly each head is held to its present weights: the precision of a normal prior around them.
+_TAGS_HOLD, _RELATIONS_HOLD = 300.0, 300.0
+
+
+def refit_heads(
+    reader: Reader, examples: Sequence[Example], progress: Callable[[str, int, int | None], None]
+) -> Heads:
+    states, tags, features, wanted = [], [], [], []
+    for done, example in enumerate(examples):
+        if not done % 50:
+            progress("Reading labels", done, len(examples))
+        for window in example_targets(example, reader.vocabulary):
+            words = reader.encode(window.pieces)
+            # Words that are plainly no name have nothing to teach, and are most of the text.
+            plain = log_softmax(linear(reader.heads.tags, words), axis=1)[:, scheme.OUTSIDE] > -1e-3
+            telling = (window.tags != IGNORED) & ~(plain & (window.tags == scheme.OUTSIDE))
+            if example.judged is None:
+                states.append(words[telling])
+                tags.append(window.tags[telling])
+            if len(window.pairs):
+                own = reader.judge(words, window.sentences, window.sides, window.pairs)[0]
+                logits = linear(reader.heads.relations, own)
+                answers = np.where(window.false, 0.0, np.nan)
+                for output, rows in window.bags:
+                    answers[rows[int(logits[rows, output].argmax())], output] = 1
+                # The pair model's term is calibrated on this output as it stands.
+                answers[:, scheme.COMPARED] = np.nan
+                features.append(own)
+                wanted.append(answers)
+    progress("Training", 0, None)
+    heads = reader.heads
+    if states:
+        onehot = np.eye(scheme.TAGS)[np.concatenate(tags)]
+
+        def tag_loss(logits: Array) -> tuple[float, Array]:
+            logs = log_softmax(logits, axis=1)
+            return -(onehot * logs).sum(), np.exp(logs) - onehot
+
+        heads = heads._replace(tags=_refit(heads.tags, states, tag_loss, _TAGS_HOLD))
+    if features:
+        truth = np.concatenate(wanted)
+        known, truth = ~np.isnan(truth), np.nan_to_num(truth)
+
+        def relation_loss(logits: Array) -> tuple[float, Array]:
+            losses = np.logaddexp(0, logits) - truth * logits
+            return (known * losses).sum(), known * (expit(logits) - truth)
+
+        relations = _refit(heads.relations, features, relation_loss, _RELATIONS_HOLD)
+        heads = heads._replace(relations=relations)
+    return heads
+
+
+def _refit(
+    head: Array, inputs: list[Array], loss: Callable[[Array], tuple[float, Array]], hold: float
+) -> Array:
+    rows = np.concatenate(inputs).astype(np.float64)
+    rows = np.column_stack([rows, np.ones(len(rows))])
+
+    def objective(flat: Array) -> tuple[float, Array]:
+        change = flat.reshape(head.shape)
+        value, slope = loss(rows @ (head + change))
+        return value + hold * float(flat @ flat) / 2, (rows.T @ slope + hold * change).ravel()
+
+    change = minimize(objective, np.zeros(head.size), jac=True, method="L-BFGS-B").x
+    return np.asarray(head + change.reshape(head.shape), np.float32)
