@@ -24,11 +24,12 @@ from store.corpora import ensure_corpus
 from store.database import open_store
 from store.documents import add_documents
 from store.parses import add_parses
-from store.predictions import add_analyses
+from store.predictions import add_predictions, add_structures
 from store.records import Analysis, Mention, Pair, Prediction, Record, Span, Structure, Word
 from store.sentences import load_sentences
-from workbench.pipeline.browsing import model_tag
-from workbench.pipeline.ingest import sentences_of
+from workbench.pipeline.pipeline import Pipeline
+from workbench.syntax.parser_folder import parser_key
+from workbench.text.component import sentences_of
 from workbench.tui.app import Workbench
 
 _WORDS = [f"{a}{b}{c}" for a in "bdfgklmprst" for b in ("a", "e", "oo", "ai") for c in "bdgknprt"]
@@ -74,19 +75,22 @@ def fill(path: Path, count: int) -> None:
     rng = random.Random(0)
     made = records(count, rng)
     with open_store(path, create=True) as store:
-        corpus, model = ensure_corpus(store, "large", parser="bundled"), model_tag(store, None)
+        corpus, keys = ensure_corpus(store, "large", parser="bundled"), Pipeline().keys
         for first in range(0, count, 5000):
             batch = [next(made) for _ in range(min(5000, count - first))]
-            add_documents(store, corpus, [(record, sentences_of(record)) for record in batch])
+            add_documents(
+                store, corpus, [(record, record.text, sentences_of(record)) for record in batch]
+            )
             sentences = load_sentences(store, range(first + 1, first + len(batch) + 1))
-            add_parses(store, "bundled", ((s, flat_parse(s.text)) for s in sentences))
+            add_parses(store, parser_key("bundled"), ((s, flat_parse(s.text)) for s in sentences))
             analysed = []
             for sentence in sentences:
                 p = rng.betavariate(0.5, 0.5)
                 predictions = (Prediction(4 * p - 2, p, int(p > 0.5)),) * len(sentence.pairs)
                 found = (Structure(Span(6, 12), rng.choice(_TYPES)),)
                 analysed.append((sentence, Analysis(found, predictions)))
-            add_analyses(store, model.digest, analysed, maker="none")
+            add_structures(store, keys.structures, [(s.number, a.structures) for s, a in analysed])
+            add_predictions(store, keys.pairs, analysed, maker="none")
 
 
 def command(path: Path, *words: str) -> list[str]:

@@ -1,32 +1,54 @@
-"""Rebuild the bundled pair model from the public corpora and the samples.
+"""Rebuild the two bundled pair models from the public corpora and the samples.
 
-    python scripts/build_pair_model.py CORPORA_FOLDER WORK_STORE
+    python scripts/build_pair_model.py CORPORA_FOLDER WORK_FOLDER
 
-CORPORA_FOLDER holds compsent/train.jsonl and camera/pairs.jsonl. WORK_STORE keeps the parses, so
-a second run takes a minute. Run it after rebuilding the parser or the structure model.
+WORK_FOLDER keeps the parses, so a second run takes two minutes. Run it after rebuilding the parser,
+the structure model or the reader. Neither model sees the test fifth of any corpus.
 """
 
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from workbench.pipeline.model_identity import BUNDLED_FILE
+import numpy as np
+from public_corpora import SOURCES, pair_records, part_of, write_records
+from sklearn.linear_model import LogisticRegression
 
 from store.corpora import get_corpus
 from store.database import open_store
-from store.records import Mention, Pair, Parse, Sentence
+from store.records import Mention, Pair, Sentence
 from workbench.formats.source import ReadOptions
-from workbench.pairs.classifier import train_classifier
+from workbench.pairs.classifier import PairClassifier, Term, train_classifier
+from workbench.pairs.instances import Example, columns
 from workbench.pairs.recipe import best_recipe
 from workbench.pipeline.ingest import ingest
+from workbench.pipeline.model_files import BUNDLED_FILES, KERNEL_ONLY
 from workbench.pipeline.samples import FOLDER
 from workbench.pipeline.training import pair_model_bytes, parsed_corpora, sentence_examples
 from workbench.pipeline.workers import Workers
+from workbench.reader.component import bundled_reader
+from workbench.reader.pair_reading import PairReading, read_pairs
 from workbench.structures.model import bundled_structure_model
 from workbench.syntax.parser_folder import BUNDLED
 from workbench.text.sentences import fingerprint
 from workbench.text.tokens import is_name
+
+SAMPLES = ("cameras", "phones", "headphones", "unsaid")
+# The score is zero where a pair is this likely to be compared, which favours F1 over accuracy.
+EVEN = 0.42
+
+
+class Row(NamedTuple):
+    corpus: str
+    sentence: Sentence
+    pair: Pair
+    example: Example
+
+    @property
+    def held(self) -> bool:
+        return self.corpus in SOURCES and part_of(self.sentence.text) == "calibration"
 
 
 def with_unsaid_subject(sentence: Sentence) -> Iterator[Sentence]:
@@ -47,30 +69,62 @@ def with_unsaid_subject(sentence: Sentence) -> Iterator[Sentence]:
         yield replace(sentence, mentions=(Mention(None, "subject"), *mentions), pairs=pairs)
 
 
+def labelled_rows(folder: Path, work: Path) -> list[Row]:
+    work.mkdir(parents=True, exist_ok=True)
+    paths = {name: work / f"{name}.jsonl" for name in SOURCES}
+    for name, path in paths.items():
+        write_records(path, pair_records(folder, name, "training", "calibration"))
+    paths |= {name: FOLDER / f"{name}.jsonl" for name in SAMPLES}
+    views, structures, rows = best_recipe().views, bundled_structure_model(), []
+    with open_store(work / "pairs.db", create=True) as store:
+        for name, path in paths.items():
+            ingest(store, name, [path], options=ReadOptions(), on_reject=print)
+            corpus = get_corpus(store, name)
+            for sentence, parse in parsed_corpora(
+                store, [corpus], "labelled", BUNDLED, Workers(jobs=1)
+            ):
+                for variant in (
+                    sentence,
+                    *(() if sentence.subject else with_unsaid_subject(sentence)),
+                ):
+                    examples = sentence_examples(variant, parse, views, structures)
+                    rows += [Row(name, variant, pair, example) for pair, example in examples]
+    return rows
+
+
+def with_term(kernel: PairClassifier, held: list[Row]) -> PairClassifier:
+    """Logistic regression on the kernel's sum and the reader's logit, rescaled to add to the sum."""
+    sums = kernel.detector.scores(columns([row.example.trees for row in held]))[:, 0]
+    logits = [
+        read_pairs(bundled_reader(), row.sentence).get(row.pair[:2], PairReading()).compared
+        for row in held
+    ]
+    fit = LogisticRegression().fit(
+        np.column_stack([sums, logits]), [row.pair.label for row in held]
+    )
+    slope, weight = fit.coef_[0].tolist()
+    offset = float(fit.intercept_[0] - np.log(EVEN / (1 - EVEN)))
+    return replace(kernel, slopes=(slope, slope), term=Term(weight / slope, offset / slope))
+
+
+def write(name: str, classifier: PairClassifier, rows: list[Row], corpora: list[str]) -> None:
+    card = {"parser": BUNDLED, "corpora": [*corpora, "sample_corpora"], "bundled": True}
+    card |= {"reader_term": classifier.term._asdict()} if classifier.term else {}
+    examples, structures = [row.example for row in rows], bundled_structure_model()
+    content = pair_model_bytes(classifier, best_recipe(), examples, structures, card)
+    BUNDLED_FILES[name].write_bytes(content)
+    print(f"{name}: {len(rows):,} pairs, {len(content) / 1e6:.1f} MB")
+
+
 def main(folder: Path, work: Path) -> None:
-    sources = {
-        "compsent": [folder / "compsent" / "train.jsonl"],
-        "camera": [folder / "camera" / "pairs.jsonl"],
-        "samples": [FOLDER / f"{name}.jsonl" for name in ("cameras", "phones", "headphones")],
-        "unsaid": [FOLDER / "unsaid.jsonl"],
-    }
-    recipe, structures = best_recipe(), bundled_structure_model()
-    with open_store(work, create=True) as store:
-        for name, paths in sources.items():
-            ingest(store, name, paths, options=ReadOptions(), on_reject=print)
-        corpora = [get_corpus(store, name) for name in sources]
-        parsed: list[tuple[Sentence, Parse]] = [
-            (variant, parse)
-            for sentence, parse in parsed_corpora(store, corpora, "labelled", BUNDLED, Workers())
-            # These camera sentences stay unseen, to score aspects and opinions on.
-            if not sentence.id.startswith("dev-")
-            for variant in (sentence, *with_unsaid_subject(sentence))
-        ]
-    examples = [e for item in parsed for _, e in sentence_examples(*item, recipe.views, structures)]
-    classifier = train_classifier(recipe, examples)
-    card = {"parser": BUNDLED, "corpora": ["CompSent-19", "Camera-COQE", "sample_corpora"]}
-    BUNDLED_FILE.write_bytes(pair_model_bytes(classifier, recipe, examples, structures, card))
-    print(f"{len(examples):,} pairs, {BUNDLED_FILE.stat().st_size / 1e6:.1f} MB")
+    rows = labelled_rows(folder, work)
+    # Pixie counts any preference as a comparison, which a kernel alone learns only at a cost.
+    own = [row for row in rows if row.corpus != "pixie"]
+    alone = train_classifier(best_recipe(), [row.example for row in own])
+    write(KERNEL_ONLY, alone, own, ["CompSent-19", "Camera-COQE"])
+    kernel = train_classifier(best_recipe(), [row.example for row in rows if not row.held])
+    both = with_term(kernel, [row for row in rows if row.held])
+    write(BUNDLED, both, rows, ["CompSent-19", "Camera-COQE", "Pixie"])
 
 
 if __name__ == "__main__":

@@ -145,6 +145,7 @@ def _given(sentence: Sentence) -> str | None:
         partial=sentence.partial,
         trees=sentence.trees,
         category=sentence.category,
+        layout=sentence.layout,
         parse=sentence.parse is not None,
     )
     if sentence.structures is not None:

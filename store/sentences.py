@@ -99,6 +99,7 @@ def load_sentences(store: Store, numbers: Sequence[int]) -> list[Sentence]:
                 partial=given.get("partial", bool(corrected) and "structures" not in given),
                 trees=tuple(given.get("trees", ())),
                 category=given.get("category"),
+                layout=given.get("layout", {}),
                 parse=parses.get(number),
                 subject=subject,
                 meta=json.loads(meta),

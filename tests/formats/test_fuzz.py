@@ -22,8 +22,9 @@ from workbench.formats.record_json import gold_json
 from workbench.formats.source import ReadOptions
 from workbench.formats.xlsx import write_workbook
 from workbench.pairs.instances import given_trees
-from workbench.pipeline.ingest import sentences_of
+from workbench.pipeline.model_files import model_file
 from workbench.pipeline.models import read_model
+from workbench.text.component import sentences_of
 
 SCALE = int(os.environ.get("CMPWB_FUZZ", "1"))
 SPAN = {"start": 3, "end": 8}
@@ -188,7 +189,7 @@ def test_model_files(cmpwb, saved, kernel):
     sentence, read = Sentence(id="1", text="(a)", trees=("(a (c))",)), 0
     for damaged in (*changed, *damaged_archives(content, 50)):
         with suppress(CmpwbError, KernelError):
-            model = read_model("m", damaged)
+            model = read_model(model_file("m", damaged))
             model.seen(["(a)"])
             if model.pairs:
                 read += len(model.pairs.predict([given_trees(sentence, model.pairs.views)]))

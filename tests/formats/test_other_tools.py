@@ -78,6 +78,14 @@ def test_kelps_names_and_labels_are_written_back(items):
     assert [kelp_line(r.category or "+0", r.trees, r.layout) for r in (first, second)] == lines
 
 
+def test_kelps_names_and_labels_survive_the_store(cmpwb, saved):
+    line = "LOC city |BT:words| (a (b)) |ET| |BT:tags| |ET|\n"
+    cmpwb("ingest", saved("t.klp", line), "--corpus", "one")
+    cmpwb("export", "--corpus", "one", "--out", "t.jsonl", "--jobs", 1)
+    cmpwb("ingest", "t.jsonl", "--corpus", "two")
+    assert cmpwb("export", "--corpus", "two", "--format", "kelp", "--out", "-", "--jobs", 1) == line
+
+
 def rows(*cells):
     return "".join(
         f"{n}\t{form}\t_\t_\t_\t_\t{head}\t_\t_\t{misc}\n" for n, form, head, misc in cells

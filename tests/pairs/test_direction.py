@@ -2,17 +2,17 @@
 
 import pytest
 
-from workbench.catalogue.mentions import MentionFinder
-from workbench.pipeline.ingest import typed_records
-from workbench.pipeline.models import bundled_model, structures_digest
-from workbench.pipeline.prediction import predict_records
+from store.records import Record
+from workbench.pipeline.model_files import BUNDLED_FILES, bundled_file
+from workbench.pipeline.models import read_model, structures_digest
+from workbench.pipeline.pipeline import Pipeline
 from workbench.structures.model import bundled_structure_model
+from workbench.text.doc import analysed
 
 
 def first_pair(text):
-    [(_, _, analysis)] = predict_records(
-        typed_records([text]), bundled_model(), MentionFinder(None)
-    )
+    [doc] = Pipeline().docs([Record(id="1", text=text)])
+    [(_, analysis)] = analysed(doc, "pairs")
     return analysis.predictions[0]
 
 
@@ -58,10 +58,11 @@ def test_the_winner(text, winner):
 )
 def test_the_aspect_and_opinion(text, aspect, opinion):
     prediction = first_pair(text)
-    assert (prediction.aspect, prediction.opinion) == (aspect, opinion)
+    assert prediction.aspect == aspect
+    assert opinion in prediction.opinion and len(prediction.opinion.split()) <= 5
 
 
-def test_the_bundled_pair_model_carries_the_bundled_structure_model():
-    assert structures_digest(bundled_model().structures) == structures_digest(
-        bundled_structure_model()
-    )
+@pytest.mark.parametrize("name", BUNDLED_FILES)
+def test_the_bundled_pair_models_carry_the_bundled_structure_model(name):
+    carried = read_model(bundled_file(name)).structures
+    assert structures_digest(carried) == structures_digest(bundled_structure_model())

@@ -30,13 +30,16 @@ def test_the_wheel_predicts_from_a_read_only_folder(tmp_path):
     ]
     subprocess.run([sys.executable, "-m", "pip", *build], check=True)
     [wheel] = tmp_path.glob("*.whl")
-    assert wheel.stat().st_size < 45_000_000
+    assert wheel.stat().st_size < 70_000_000
     zipfile.ZipFile(wheel).extractall(site)
-    for package in ("kernels", "store", "workbench", "sample_corpora"):
+    for package in ("cmpwb", "kernels", "store", "workbench", "sample_corpora"):
         files = [
             path.relative_to(source) for path in (source / package).rglob("*") if path.is_file()
         ]
+        # kernels/ is a source root: what it holds is installed at the top.
+        files = [Path(*path.parts[package == "kernels" :]) for path in files]
         assert [path for path in files if not (site / path).exists()] == []
+    assert not (site / "kernels").exists()
 
     subprocess.run(["chmod", "-R", "a-w", site], check=True)
     # Root ignores permissions unless it gives up the right to.

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.text.sentences import LONGEST, split_sentences, strip_html
+from workbench.text.cleaning import clean_text
+from workbench.text.sentences import LONGEST, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -21,7 +22,7 @@ def test_splitting(expected):
 
 
 def test_formatting_goes_and_other_angle_brackets_stay():
-    text = strip_html("<p>X2 &gt; Z5 &amp; <b>cheap</b><br/>a<b or <script>x</script> R&D</p>")
+    text = clean_text("<p>X2 &gt; Z5 &amp; <b>cheap</b><br/>a<b or <script>x</script> R&D</p>")
     assert [s.of(text) for s in split_sentences(text)] == [
         "X2 > Z5 & cheap",
         "a<b or <script>x</script> R&D",

@@ -10,7 +10,7 @@ from store.browse import Query, list_places, load_rows
 from store.corpora import get_corpus
 from store.database import open_store
 from store.errors import CmpwbError
-from workbench.pipeline.browsing import model_tag
+from workbench.pipeline.pipeline import Pipeline
 
 BROWSE = ("browse", "--corpus", "sample-cameras", "--limit", 0)
 
@@ -29,7 +29,7 @@ def test_every_combination_of_filters_lists_what_a_plain_scan_does(demo):
         ),
     }
     with open_store(demo.store) as store:
-        corpus, model = get_corpus(store, "sample-cameras"), model_tag(store, None).digest
+        corpus, model = get_corpus(store, "sample-cameras"), Pipeline().keys
         rows = load_rows(store, list_places(store, corpus, model, Query()), model)
         rows = {place: row for place, row in rows.items() if row.pair}
         everything = tuple(row.id for row in rows.values())

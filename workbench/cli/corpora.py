@@ -49,7 +49,8 @@ def export(
     format: Annotated[
         str | None,
         Option(
-            metavar="F", help="jsonl, conllu, csv, xlsx, trees or svmlight-tk.  [default: by name]"
+            metavar="F",
+            help="jsonl, conllu, csv, xlsx, trees, svmlight-tk or kelp.  [default: by name]",
         ),
     ] = None,
     view: o.View = None,

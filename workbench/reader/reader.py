@@ -127,7 +127,13 @@ def _session(model: bytes) -> Any:
     # Processes scale better than threads do on inputs this small.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    # The fused form of a sum and its normalisation is four times as slow as the two apart.
+    return onnxruntime.InferenceSession(
+        model,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
 
 
 def _cut(kept: Array, sentences: Array, lengths: list[int]) -> Iterator[Array]:
