@@ -1,7 +1,9 @@
 """What a review claims, and its JSON. Offsets count characters of the document's cleaned text."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
+from store.columns import Column
 from store.records import Json, Span
 
 Relation = Literal["beats", "ties", "replaces"]
@@ -89,13 +91,28 @@ class Reading(NamedTuple):
 
 
 class Review(NamedTuple):
-    """A stored document without its text. Copies of one text share a `wording`."""
+    """A stored document without its text.
+
+    Reviews with one `identity` count a claim that they share once: they are copies of one wording,
+    or versions of one review. `meta` has its columns as they were typed.
+    """
 
     number: int
     source: str
     subject: str | None
-    wording: bytes
+    identity: bytes
     meta: Json
+    columns: Mapping[str, Column] = {}
+
+    @property
+    def values(self) -> Json:
+        """Its columns, with dates as ISO strings and numbers as numbers."""
+        return {name: self.value(name) for name in self.meta}
+
+    def value(self, column: str) -> Any:
+        """One of `values`, or None."""
+        cell = self.meta.get(column)
+        return self.columns[column].value(cell) if column in self.columns else cell
 
 
 class Claimed(NamedTuple):

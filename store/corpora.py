@@ -1,18 +1,28 @@
 """Corpora: making, finding, counting and deleting them."""
 
 import json
+from itertools import groupby
 from typing import Any
 
+from store.cells import LONGEST
+from store.columns import Column, default_brand_column, default_date_column, settled_column
 from store.database import Store
 from store.encoding import dumps
 from store.errors import StoreError
 from store.records import Corpus, Json
 
-_SELECT = "SELECT id, name, parser, entities FROM corpora"
+_SELECT = "SELECT id, name, parser, entities, date_column, brand_column, columns FROM corpora"
 
 
 def _corpus(row: Any) -> Corpus:
-    return Corpus(row[0], row[1], row[2], json.loads(row[3]) if row[3] else None)
+    number, name, parser, entities, dates, brands, settled = row
+    columns = columns_from(settled)
+    named = dates or default_date_column(columns), brands or default_brand_column(columns)
+    return Corpus(number, name, parser, entities and json.loads(entities), *named, columns)
+
+
+def columns_from(settled: str | None) -> dict[str, Column]:
+    return {name: Column._make(fields) for name, fields in json.loads(settled or "{}").items()}
 
 
 def list_corpora(store: Store) -> list[Corpus]:
@@ -86,3 +96,33 @@ def delete_corpus(store: Store, corpus: Corpus) -> None:
 def meta_columns(store: Store, corpus: Corpus) -> list[str]:
     sql = "SELECT DISTINCT key FROM documents, json_each(meta) WHERE corpus_id = ?"
     return [name for (name,) in store.rows(sql, corpus.number)]
+
+
+def name_columns(store: Store, corpus: Corpus, dates: str | None, brands: str | None) -> None:
+    """None leaves a choice as it was."""
+    store.run(
+        "UPDATE corpora SET date_column = coalesce(?, date_column), columns = NULL,"
+        " brand_column = coalesce(?, brand_column) WHERE id = ?",
+        dates,
+        brands,
+        corpus.number,
+    )
+
+
+def settle_columns(store: Store, corpus: Corpus) -> Corpus:
+    """Work out what each column holds, if the documents have changed since that was last done."""
+    unsettled = "SELECT date_column FROM corpora WHERE id = ? AND columns IS NULL"
+    for (dates,) in store.rows(unsettled, corpus.number):
+        with store.writing():
+            cells = store.db.conn.execute(
+                "SELECT key, iif(type IN ('integer', 'real', 'text') AND length(value) <= ?,"
+                " value, ''), date_order, count(*) FROM documents, json_each(meta)"
+                " WHERE corpus_id = ? GROUP BY 1, 2, 3 ORDER BY 1, 2, 3",
+                (LONGEST, corpus.number),
+            )
+            columns = {
+                name: settled_column(name, (row[1:] for row in rows), dates=name == dates)
+                for name, rows in groupby(cells, lambda row: row[0])
+            }
+            store.run("UPDATE corpora SET columns = ? WHERE id = ?", dumps(columns), corpus.number)
+    return get_corpus(store, corpus.name)

@@ -75,6 +75,7 @@ def add_documents(
             ((parse_key(s), GIVEN, dumps(s.parse)) for _, s in instances if s.parse),
         )
         _add_mentions(store, corpus, instances)
+        store.run("UPDATE corpora SET columns = NULL WHERE id = ?", corpus.number)
     return added
 
 

@@ -8,6 +8,7 @@ from store.claims import Review
 from store.database import Store
 from store.encoding import dumps
 from store.records import Corpus
+from store.reviews import REVIEW_FIELDS, review_maker
 
 
 def unlayered(store: Store, numbers: Sequence[int], fingerprint: str) -> list[int]:
@@ -38,16 +39,17 @@ def load_layers(
     store: Store, numbers: Sequence[int], fingerprint: str, *, unless: Any = None
 ) -> Iterator[tuple[Review, Any]]:
     """In the order of `numbers`. Documents whose value is `unless` are passed over quickly."""
+    review = review_maker(store)
     for start in range(0, len(numbers), 5000):
-        for *review, meta, value in store.rows(
-            "SELECT d.id, source_id, subject, text_key, meta, l.value FROM json_each(?) n"
+        for *fields, value in store.rows(
+            f"SELECT {REVIEW_FIELDS}, l.value FROM json_each(?) n"
             " CROSS JOIN layers l ON document_id = n.value AND fingerprint = ? AND l.value != ?"
             " CROSS JOIN documents d ON d.id = document_id GROUP BY n.key ORDER BY n.key",
             dumps(list(numbers[start : start + 5000])),
             fingerprint,
             dumps(unless),
         ):
-            yield Review._make((*review, json.loads(meta))), json.loads(value)
+            yield review(fields), json.loads(value)
 
 
 def has_unlayered(store: Store, corpus: Corpus, fingerprint: str) -> bool:

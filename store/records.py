@@ -1,8 +1,11 @@
 """The types that flow through cmpwb. Offsets count characters of the text, end excluded."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
+
+from store.columns import Column
 
 Json = dict[str, Any]
 Side = Literal["a", "b"]
@@ -202,9 +205,16 @@ class Sentence(Record):
 
 
 class Corpus(NamedTuple):
-    """`entities` maps each product's name to its aliases, and is None with no list."""
+    """`entities` maps each product's name to its aliases, and is None with no list.
+
+    `columns` says what each column of the reviews' `meta` holds. `date_column` and `brand_column`
+    are the ones that the user named, or else ones that are plainly so named.
+    """
 
     number: int
     name: str
     parser: str
     entities: dict[str, list[str]] | None
+    date_column: str | None = None
+    brand_column: str | None = None
+    columns: Mapping[str, Column] = {}

@@ -2,9 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
 
+from store.cells import Order
 from store.claims import Review
+from store.columns import Column
+from store.corpora import columns_from
 from store.database import Store
 from store.encoding import dumps
 from store.records import Corpus, LabelledClaim, Labels, Mention, Record, Span
@@ -15,13 +20,51 @@ def document_numbers(store: Store, corpus: Corpus, *, labelled: bool = False) ->
     return [number for (number,) in store.rows(sql, corpus.number, labelled)]
 
 
+REVIEW_FIELDS = "d.id, source_id, subject, text_key, meta, corpus_id, date_order"
+
+
+def review_maker(store: Store) -> Callable[[Sequence[Any]], Review]:
+    """Makes a `Review` of a row of `REVIEW_FIELDS`."""
+    joined = _joined_wordings(store)
+
+    @cache
+    def columns(corpus: int, order: Order | None) -> dict[str, Column]:
+        settled = columns_from(store.value("SELECT columns FROM corpora WHERE id = ?", corpus))
+        return {name: c._replace(order=order or c.order) for name, c in settled.items()}
+
+    def review(row: Sequence[Any]) -> Review:
+        number, source, subject, wording, meta, corpus, order = row
+        _, identity = joined.get((corpus, wording), (corpus, wording))
+        return Review(number, source, subject, identity, json.loads(meta), columns(corpus, order))
+
+    return review
+
+
+def _joined_wordings(store: Store) -> dict[tuple[int, bytes], tuple[int, bytes]]:
+    """In each corpus, one wording stands for all that versions of a review link it to."""
+    linked = defaultdict(list)
+    for corpus, one, other in store.rows(
+        "SELECT a.corpus_id, a.text_key, b.text_key FROM documents a"
+        " CROSS JOIN documents b ON b.id = a.version_of WHERE a.version_of NOTNULL"
+    ):
+        linked[corpus, one].append((corpus, other))
+        linked[corpus, other].append((corpus, one))
+    joined = {}
+    for first in linked:
+        waiting = [first]
+        while waiting:
+            if (wording := waiting.pop()) not in joined:
+                joined[wording] = first
+                waiting += linked[wording]
+    return joined
+
+
 def load_reviews(store: Store, numbers: Sequence[int]) -> dict[int, Review]:
     rows = store.rows(
-        "SELECT d.id, source_id, subject, text_key, meta FROM json_each(?) n"
-        " CROSS JOIN documents d ON d.id = n.value",
+        f"SELECT {REVIEW_FIELDS} FROM json_each(?) n CROSS JOIN documents d ON d.id = n.value",
         dumps(list(numbers)),
     )
-    return {row[0]: Review._make((*row[:4], json.loads(row[4]))) for row in rows}
+    return {review.number: review for review in map(review_maker(store), rows)}
 
 
 def load_documents(store: Store, numbers: Sequence[int]) -> dict[int, Record]:

@@ -170,6 +170,15 @@ def _first_schema(db: Database) -> None:
 _SECOND = """
 ALTER TABLE documents ADD COLUMN full_text TEXT NOT NULL DEFAULT '';
 ALTER TABLE documents ADD COLUMN labels TEXT;
+-- Whether its file gave its id, and to no other review. Format 1 did not say.
+ALTER TABLE documents ADD COLUMN own_id INTEGER;
+ALTER TABLE documents ADD COLUMN version_of INTEGER;
+ALTER TABLE documents ADD COLUMN date_order TEXT;
+CREATE INDEX documents_versions ON documents (version_of) WHERE version_of NOTNULL;
+ALTER TABLE corpora ADD COLUMN date_column TEXT;
+ALTER TABLE corpora ADD COLUMN brand_column TEXT;
+-- What each column holds. It is NULL from a change of the documents until it is settled again.
+ALTER TABLE corpora ADD COLUMN columns TEXT;
 CREATE INDEX documents_source ON documents (corpus_id, source_id);
 ALTER TABLE corrections ADD COLUMN claim TEXT;
 CREATE TABLE layers (

@@ -67,7 +67,7 @@ def claims(
             found = (
                 [] if quiet else stored.corpus_claims(store, target, chosen, min_probability=least)
             )
-        _emit([each for each in found if kept(each.review.meta)], as_json=as_json, quiet=quiet)
+        _emit([each for each in found if kept(each.review)], as_json=as_json, quiet=quiet)
         return
 
     if model:

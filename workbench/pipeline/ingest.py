@@ -15,7 +15,7 @@ from workbench.formats.checks import check_record
 from workbench.formats.readers import input_files, read
 from workbench.formats.review_labels import SUBJECT_FIELD
 from workbench.formats.source import ReadOptions, Rejected, RowError, display
-from workbench.pipeline.mentions import find_mentions
+from workbench.pipeline.mentions import ready_corpus
 from workbench.pipeline.progress import Progress, silent
 from workbench.syntax.parser_folder import BUNDLED
 from workbench.text.component import sentences_of
@@ -147,7 +147,7 @@ def ingest(
         progress("Reading", result.added + result.skipped, None)
     if corpus is None:
         raise CmpwbError("Every file in the folder is empty.")
-    find_mentions(store, corpus, progress)
+    ready_corpus(store, name, progress)
     return result
 
 

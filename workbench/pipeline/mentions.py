@@ -31,8 +31,8 @@ def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> 
 
 
 def ready_corpus(store: Store, name: str, progress: Progress = silent) -> Corpus:
-    """The named corpus, with any mention finding that was interrupted now finished."""
-    corpus = corpora.get_corpus(store, name)
+    """The named corpus, with whatever an interrupted ingest left undone now finished."""
+    corpus = corpora.settle_columns(store, corpora.get_corpus(store, name))
     find_mentions(store, corpus, progress)
     return corpus
 

@@ -5,6 +5,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from store.cells import iso_date, number
+from store.claims import Review
+from store.columns import Column
 from store.corpora import meta_columns
 from store.database import Store
 from store.errors import CmpwbError
@@ -20,8 +23,7 @@ _TESTS = {
     "<": operator.lt,
 }
 _CONDITION = re.compile(r"(.+?)(!=|>=|<=|==?|>|<)(.*)", re.S)
-_NUMBER = re.compile(r"[$€£]?(?:(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?)|(-?\d+(?:[.,]\d+)?))(?: |$)")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO = re.compile(r"\d{4}-\d\d")
 
 
 class Condition(NamedTuple):
@@ -29,25 +31,18 @@ class Condition(NamedTuple):
     test: str
     value: str
 
-    def holds(self, meta: Json) -> bool:
+    def holds(self, values: Json) -> bool:
         """Numbers compare as numbers; ISO dates by year, month or day; the rest as text."""
-        cell, value = cell_text(meta, self.column), self.value
-        if _DATE.match(cell) and _DATE.match(f"{value}-01-01"):
-            cell = cell[: len(value)]
-        elif (number := _number(value)) is not None:
-            found = _number(cell)
-            return self.test == "!=" if found is None else bool(_TESTS[self.test](found, number))
-        elif not cell and self.test not in ("=", "!="):
+        cell, value = cell_text(values, self.column), self.value
+        if _ISO.match(cell) and _ISO.match(f"{value}-01"):
+            cell, value = cell[: len(value)].replace(" ", "T"), value.replace(" ", "T")
+        elif (wanted := number(value)) is not None:
+            found = values.get(self.column)
+            found = found if type(found) in (int, float) else number(cell)
+            return self.test == "!=" if found is None else bool(_TESTS[self.test](found, wanted))
+        elif (not cell or _ISO.match(value)) and self.test not in ("=", "!="):
             return False
         return bool(_TESTS[self.test](cell.casefold(), value.casefold()))
-
-
-def _number(text: str) -> float | None:
-    """The number that a cell starts with: "1,234", "4,5", "$20" and "4.0 out of 5" all have one."""
-    match = _NUMBER.match(text)
-    if match is None:
-        return None
-    return float(match[1].replace(",", "") if match[1] else match[2].replace(",", "."))
 
 
 def cell_text(meta: Json, column: str) -> str:
@@ -70,8 +65,30 @@ def parse_condition(text: str, columns: Sequence[str]) -> Condition:
     return Condition(known_column(match[1], columns), match[2].replace("==", "="), match[3].strip())
 
 
-def kept_where(store: Store, corpus: Corpus, tests: Sequence[str]) -> Callable[[Json], bool]:
-    """Says of a review's columns whether they pass every test."""
+def check_settled(corpus: Corpus, column: str) -> None:
+    """Dates that could be read two ways are never compared or grouped."""
+    if (held := corpus.columns.get(column)) and held.kind == "date" and held.doubt:
+        raise CmpwbError(held.warning(column))
+
+
+def _typed(condition: Condition, corpus: Corpus) -> Condition:
+    """The value may be written as the column's own cells are."""
+    check_settled(corpus, condition.column)
+    column, value = corpus.columns.get(condition.column, Column()), condition.value
+    if column.kind == "number":
+        return condition._replace(value=str(column.value(value)))
+    if column.kind == "date" and not re.fullmatch(r"\d{4}|\d{4}-\d\d(-\d\d([ T].*)?)?", value):
+        date = iso_date(value, column.order)
+        if date is None and condition.test not in ("=", "!="):
+            raise CmpwbError(
+                f"{condition.column!r} holds dates. Write {value!r} as in 2024-03-07 or 2024-03."
+            )
+        return condition._replace(value=date or value)
+    return condition
+
+
+def kept_where(store: Store, corpus: Corpus, tests: Sequence[str]) -> Callable[[Review], bool]:
+    """Says of a review whether its columns pass every test."""
     columns = meta_columns(store, corpus) if tests else []
-    conditions = [parse_condition(text, columns) for text in tests]
-    return lambda meta: all(condition.holds(meta) for condition in conditions)
+    conditions = [_typed(parse_condition(text, columns), corpus) for text in tests]
+    return lambda review: all(c.holds({c.column: review.value(c.column)}) for c in conditions)

@@ -136,5 +136,5 @@ def build_report(
 ) -> Report:
     kept = kept_where(store, corpus, where)
     by = by and known_column(by, meta_columns(store, corpus))
-    wins = gather_wins([each for each in claims if kept(each.review.meta)], corpus.entities)
+    wins = gather_wins([each for each in claims if kept(each.review)], corpus.entities)
     return Report(corpus, model, wins, where, by)

@@ -38,7 +38,7 @@ def gather_wins(claims: Sequence[Claimed], entities: Entities | None) -> list[Wi
     wins: dict[object, Win] = {}
     for name, review, claim, labelled in beats:
         winner, loser = (rolled.get(listed(p), listed(p)) for p in (claim.first, claim.second))
-        key = review.wording, winner, loser, claim.topic
+        key = review.identity, winner, loser, claim.topic
         if winner != loser and (labelled or key not in wins):
             probability = None if labelled else claim.probability
             said = claim.topic, claim.cue, claim.quote, review.source
