@@ -93,7 +93,7 @@ def labelled_rows(folder: Path, work: Path) -> list[Row]:
 
 
 def with_term(kernel: PairClassifier, held: list[Row]) -> PairClassifier:
-    """Logistic regression on the kernel's sum and the reader's logit, rescaled to add to the sum."""
+    """Logistic regression on the kernel's sum and the reader's logit, in the sum's units."""
     sums = kernel.detector.scores(columns([row.example.trees for row in held]))[:, 0]
     logits = [
         read_pairs(bundled_reader(), row.sentence).get(row.pair[:2], PairReading()).compared

@@ -73,11 +73,12 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
         connection = sqlite3.connect(
             _address(path, create), uri=True, timeout=WAIT_SECONDS, isolation_level=None
         )
+        store = Store(path, connection)
         try:
-            store = Store(path, connection)
             _prepare(store)
             yield store
         finally:
+            store.db.conn.close()
             connection.close()
     except sqlite3.Error as error:
         kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
@@ -101,9 +102,18 @@ def _prepare(store: Store) -> None:
     if tables and len(migrations.applied(store.db)) > migrations_known():
         raise StoreError(f"The store {store.path} comes from a newer cmpwb. Upgrade cmpwb.")
     if migrations.pending(store.db):
+        frozen = bool(tables) and not all(
+            os.access(p, os.W_OK) for p in (store.path, store.path.parent)
+        )
+        if frozen:
+            # An older store that cannot be written is read through a migrated, temporary copy.
+            copy = sqlite3.connect("", isolation_level=None)
+            store.db.conn.backup(copy)
+            store.db = Database(copy, execute_plugins=False)
         _enable_wal(store)
         with store.writing():
             migrations.apply(store.db)
+        store.rows(f"PRAGMA query_only = {frozen}")
     for setting in ("foreign_keys = ON", "synchronous = NORMAL", "cache_size = -64000"):
         store.rows(f"PRAGMA {setting}")
 

@@ -14,7 +14,7 @@ import pytest
 from cmpwb_kernels import KernelError, Tree
 from store.encoding import dumps
 from store.errors import CmpwbError
-from store.records import Record, Sentence
+from store.records import Pair, Record, Sentence
 from workbench.formats import readers
 from workbench.formats.entity_file import read_entities
 from workbench.formats.model_file import pack, unpack
@@ -192,5 +192,6 @@ def test_model_files(cmpwb, saved, kernel):
             model = read_model(model_file("m", damaged))
             model.seen(["(a)"])
             if model.pairs:
-                read += len(model.pairs.predict([given_trees(sentence, model.pairs.views)]))
+                row = given_trees(sentence, model.pairs.views)
+                read += len(model.pairs.predict([row], [(sentence, Pair(0, 0))], None))
     assert read

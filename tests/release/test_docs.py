@@ -14,13 +14,17 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/analyst.md", "docs/researcher.md"])
+@pytest.mark.parametrize(
+    "page",
+    ["README.md", "docs/analyst.md", "docs/researcher.md", "docs/reader.md", "docs/python.md"],
+)
 def test_the_commands_shown_work(demo, tmp_path, page):
     (tmp_path / "sample_corpora").symlink_to(ROOT / "sample_corpora")
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.S)
     lines = [line for block in blocks for line in block.replace("\\\n", "").splitlines()]
     commands = [line for line in lines if "cmpwb " in line and not line.startswith("cmpwb tui")]
-    assert commands
+    programs = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)
+    assert commands or programs
     for line in commands:
         words = shlex.split(line, comments=True)
         if {"|", ">", "<"} & set(words):
@@ -29,7 +33,7 @@ def test_the_commands_shown_work(demo, tmp_path, page):
             subprocess.run(["bash", "-o", "pipefail", "-c", line], check=True, env=environment)
         else:
             demo(*words[1:])
-    for code in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S):
+    for code in programs:
         exec(code, {})
 
 

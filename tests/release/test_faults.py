@@ -18,6 +18,7 @@ KILLS = int(os.environ.get("CMPWB_KILLS", "1"))
 EXPERIMENT = 'splits = 4\n[systems.BoW]\nkernel = "bow"\n[systems.PT]\nkernel = "pt"\n'
 JOBS = {
     "ingest": ("ingest", "reviews.jsonl", "--corpus", "new", "--jobs", 1),
+    "claims": ("claims", "--corpus", "sample-cameras", "--quiet", "--jobs", 1),
     "train": ("train", "sample-cameras", "--name", "new", "--kernel", "pt", "--jobs", 1),
     "predict": ("predict", "--corpus", "sample-phones", "--model", "demo", "--quiet", "--jobs", 1),
     "experiment": ("experiment", "small.toml", "--corpus", "sample-cameras", "--jobs", 1),

@@ -203,7 +203,7 @@ def label(
     model: o.ModelName = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Correct a claim, a pair or a role. Corrections override predictions and feed the next training."""
+    """Correct a claim, a pair or a role. Corrections override the model and feed training."""
     from store.corrections import undo_correction
     from workbench.display.findings import verdict
     from workbench.pipeline.browsing import label_pair, winner_answer

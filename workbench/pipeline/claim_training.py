@@ -6,7 +6,7 @@ import numpy as np
 
 from store.database import Store
 from store.errors import CmpwbError
-from store.records import Corpus, Record
+from store.records import Corpus, Json, Record
 from store.reviews import document_numbers, load_documents
 from workbench.formats.model_file import nest, pack
 from workbench.pipeline.claims import rulings
@@ -16,6 +16,7 @@ from workbench.pipeline.samples import written_reviews
 from workbench.reader.adapting import refit_heads
 from workbench.reader.component import bundled_files, bundled_reader
 from workbench.reader.examples import corrected_example, review_example
+from workbench.reader.words import Array
 from workbench.syntax.parser_folder import BUNDLED
 from workbench.text.sentences import fingerprint
 
@@ -58,11 +59,15 @@ def train_claims(
         files = bundled_files() | {"heads.npz": heads.to_bytes()}
         seen = np.concatenate([seen, bundled_file().reviews_seen()])
     card = {
-        "task": "claims",
-        "parser": BUNDLED,
         "corpora": [corpus.name for corpus in corpora],
         "examples": len(reviews) + len(corrected),
         "learner": f"the whole of {encoder}" if encoder else "the bundled reader's heads",
     }
+    return reader_model_bytes(files, seen, card)
+
+
+def reader_model_bytes(files: dict[str, bytes], seen: Array, card: Json) -> bytes:
+    """`seen` holds the fingerprints of the texts that the reader was trained on."""
+    card = card | {"task": "claims", "parser": BUNDLED}
     arrays = nest("reader", {name: np.frombuffer(f, np.uint8) for name, f in files.items()})
     return pack({"card": card}, arrays | {"trained_on": np.unique(seen)})
