@@ -8,10 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlite_utils import Database
-
 from store.errors import StoreError
-from store.schema import APPLICATION_ID, migrations
 
 WAIT_SECONDS = 120
 
@@ -30,6 +27,9 @@ class Store:
     """One connection, for one thread. Get it from `open_store`."""
 
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        # It imports pandas, which text that is typed should not wait for.
+        from sqlite_utils import Database
+
         self.path = path
         self.db = Database(connection, execute_plugins=False)
 
@@ -94,6 +94,8 @@ def _address(path: Path, create: bool) -> str:
 
 
 def _prepare(store: Store) -> None:
+    from store.schema import APPLICATION_ID, migrations, migrations_known
+
     owner, tables = store.rows(
         "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
     )[0]
@@ -109,17 +111,13 @@ def _prepare(store: Store) -> None:
             # An older store that cannot be written is read through a migrated, temporary copy.
             copy = sqlite3.connect("", isolation_level=None)
             store.db.conn.backup(copy)
-            store.db = Database(copy, execute_plugins=False)
+            store.db = Store(store.path, copy).db
         _enable_wal(store)
         with store.writing():
             migrations.apply(store.db)
         store.rows(f"PRAGMA query_only = {frozen}")
     for setting in ("foreign_keys = ON", "synchronous = NORMAL", "cache_size = -64000"):
         store.rows(f"PRAGMA {setting}")
-
-
-def migrations_known() -> int:
-    return len(migrations.pending(Database(memory=True, execute_plugins=False)))
 
 
 def _enable_wal(store: Store) -> None:

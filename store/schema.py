@@ -11,6 +11,11 @@ APPLICATION_ID = 0x636D7077  # "cmpw"
 
 migrations = Migrations("cmpwb")
 
+
+def migrations_known() -> int:
+    return len(migrations.pending(Database(memory=True, execute_plugins=False)))
+
+
 _FIRST = """
 CREATE TABLE corpora (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

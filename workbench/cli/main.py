@@ -1,5 +1,7 @@
 """The `cmpwb` command. Commands import what they need when they run, so that --help is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -99,6 +101,9 @@ def main() -> None:
 
     # Text that the terminal's encoding lacks must not end a run.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Importing torch makes so many objects that the usual rate of collections costs a second.
+    gc.set_threshold(50_000, 10, 100)
+    atexit.register(gc.freeze)
     try:
         app()
     except (CmpwbError, KernelError) as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import onnxruntime
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
@@ -62,4 +63,10 @@ def _onnx(module: torch.nn.Module, example: dict[str, torch.Tensor], int8: list[
                 weight_type=QuantType.QInt8,
             )
             logging.disable(logging.NOTSET)
-        return path.read_bytes()
+        options = onnxruntime.SessionOptions()
+        # The highest level would tie the file to this processor.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath = str(optimised := path.with_stem("optimised"))
+        # The fused form of a sum and its normalisation is four times as slow as the two apart.
+        onnxruntime.InferenceSession(path, options, disabled_optimizers=["SkipLayerNormFusion"])
+        return optimised.read_bytes()

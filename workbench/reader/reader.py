@@ -127,13 +127,9 @@ def _session(model: bytes) -> Any:
     # Processes scale better than threads do on inputs this small.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
-    # The fused form of a sum and its normalisation is four times as slow as the two apart.
-    return onnxruntime.InferenceSession(
-        model,
-        options,
-        providers=["CPUExecutionProvider"],
-        disabled_optimizers=["SkipLayerNormFusion"],
-    )
+    # It was optimised when it was exported, which makes it much quicker to load.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def _cut(kept: Array, sentences: Array, lengths: list[int]) -> Iterator[Array]:

@@ -31,6 +31,8 @@ class Unparsed(NamedTuple):
 
 class Parser:
     def __init__(self, parser: str, *, gpu: bool = False) -> None:
+        from unittest.mock import patch
+
         import stanza
         import torch
 
@@ -43,20 +45,23 @@ class Parser:
         else:
             folder = BUNDLED_FOLDER if parser == BUNDLED else Path(checked_parser(parser))
         try:
-            self._pipeline = stanza.Pipeline(
-                "en",
-                dir=str(folder),
-                processors=PROCESSORS,
-                download_method=None,
-                use_gpu=gpu,
-                logging_level="ERROR",
-                tokenize_no_ssplit=True,
-                tokenize_max_seqlen=1000,
-                tokenize_batch_size=64,
-                pos_batch_size=128,
-                lemma_batch_size=500,
-                depparse_batch_size=1200,
-            )
+            # Stanza makes optimisers even to predict, and the first of them imports torch's
+            # compiler, which takes longer than loading all the models.
+            with patch("stanza.models.common.utils.dispatch_optimizer"):
+                self._pipeline = stanza.Pipeline(
+                    "en",
+                    dir=str(folder),
+                    processors=PROCESSORS,
+                    download_method=None,
+                    use_gpu=gpu,
+                    logging_level="ERROR",
+                    tokenize_no_ssplit=True,
+                    tokenize_max_seqlen=1000,
+                    tokenize_batch_size=64,
+                    pos_batch_size=128,
+                    lemma_batch_size=500,
+                    depparse_batch_size=1200,
+                )
         except Exception as error:  # Stanza and torch share no error class.
             raise CmpwbError(f"The Stanza models in {folder} cannot be loaded: {error}") from error
 
