@@ -4,37 +4,40 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logit
 
 from store.records import Labels, Record
 from workbench.reader import scheme
-from workbench.reader.decoding import read_review
+from workbench.reader.decoding import read_with_evidence
 from workbench.reader.reader import Heads, Reader
 from workbench.reader.scoring import outcomes
 from workbench.reader.words import Array
 
+# The precision of a normal prior, which holds the weights near their start where claims are few.
+_HOLD = 4.0
+
 
 def calibrated(reader: Reader, reviews: Sequence[Record]) -> Heads:
-    """Platt scaling for each relation, held near the present scale where examples are few."""
-    readings = [(read_review(reader, r, None).claims, r.labels or Labels()) for r in reviews]
-    rows = reader.heads.calibration.copy()
+    """Logistic regression for each relation, from a claim's evidence to whether it was right."""
+    read = [(*read_with_evidence(reader, r, None), r.labels or Labels()) for r in reviews]
+    rows = np.tile(scheme.EVIDENCE, (len(scheme.RELATIONS), 1))
     for row, relation in zip(rows, scheme.RELATIONS, strict=True):
         found = [
-            (outcome.claim.probability, outcome.right)
-            for claims, labels in readings
-            for outcome in outcomes(sorted(claims, key=lambda c: -c.probability), labels, relation)
+            (evidence[outcome.claim], outcome.right)
+            for reading, evidence, labels in read
+            for outcome in outcomes(
+                sorted(reading.claims, key=lambda claim: -claim.probability), labels, relation
+            )
         ]
         if found:
-            given, right = np.array(found).T
-            slope, offset = _platt(logit(given.clip(1e-4, 1 - 1e-4)), right)
-            row *= slope
-            row[-1] += offset
+            row[:] = _fit(*map(np.array, zip(*found, strict=True)))
     return reader.heads._replace(calibration=rows)
 
 
-def _platt(logits: Array, right: Array) -> Array:
-    def loss(line: Array) -> float:
-        margins = (2 * right - 1) * (line[0] * logits + line[1])
-        return float(np.logaddexp(0, -margins).sum() + 2 * (line[0] - 1) ** 2 + line[1] ** 2)
+def _fit(evidence: Array, right: Array) -> Array:
+    start = np.array(scheme.EVIDENCE)
 
-    return np.asarray(minimize(loss, np.array([1.0, 0.0])).x)
+    def loss(weights: Array) -> float:
+        margins = (2 * right - 1) * (evidence @ weights)
+        return float(np.logaddexp(0, -margins).sum() + _HOLD * ((weights - start) ** 2).sum() / 2)
+
+    return np.asarray(minimize(loss, start).x)

@@ -1,7 +1,7 @@
 """From the networks' answers to a review's names and claims."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -12,7 +12,7 @@ from workbench.reader import scheme
 from workbench.reader.aspects import implied_aspect
 from workbench.reader.reader import Reader, Window
 from workbench.reader.sides import Side, find_sides, products, subject_party
-from workbench.reader.words import Array, Words, split_words
+from workbench.reader.words import Array, Words, split_words, subject_words
 from workbench.text.entities import EntityList, name_key
 from workbench.text.sentences import split_sentences
 
@@ -28,20 +28,27 @@ class Wording(NamedTuple):
 
 
 class _Found(NamedTuple):
-    """A side of None is the subject."""
+    """A side of None is the subject. `evidence` is what its probability was made from."""
 
     relation: int
     probability: float
     first: Party | None
     second: Party | None
     wordings: list[Wording]
+    evidence: Array
 
 
 def read_review(reader: Reader, record: Record, known: EntityList | None) -> Reading:
     """The mentions that a record brings count as listed."""
+    return read_with_evidence(reader, record, known)[0]
+
+
+def read_with_evidence(
+    reader: Reader, record: Record, known: EntityList | None
+) -> tuple[Reading, dict[Claim, Array]]:
     text, subject = record.text, record.subject
     if record.trees:
-        return Reading()
+        return Reading(), {}
     sentences = list(split_sentences(text))
     words = split_words(text, sentences)
     listed = list(record.mentions or (known.find(text) if known else ()))
@@ -52,10 +59,10 @@ def read_review(reader: Reader, record: Record, known: EntityList | None) -> Rea
         near = _near(listed, words, window)
         here = find_sides(text, words, window, near, own)
         sides += here
-        found += _judge(reader, words, window, here) if here else ()
+        found += _judge(reader, words, window, here, subject) if here else ()
     renamed = products([side.party for side in sides], known)
     names = {renamed[s.party] for s in sides if s.party.entity and s.confidence > 0.5}
-    claims = []
+    claims: dict[Claim, Array] = {}
     taken = {i for side in sides if side.party.span for i in words.within(side.party.span)}
     for each in _best(found, renamed):
         for cue, aspect in each.wordings:
@@ -67,21 +74,20 @@ def read_review(reader: Reader, record: Record, known: EntityList | None) -> Rea
             )
             words_of_cue = cue and cue.of(text)
             about = aspect.of(text) if aspect else implied_aspect(words_of_cue)
-            claims.append(
-                Claim(
-                    cast(Relation, scheme.RELATIONS[each.relation]),
-                    round(each.probability, 4),
-                    ends[0] or unsaid,
-                    ends[1] or unsaid,
-                    about,
-                    about.lower(),
-                    words_of_cue,
-                    quote.of(text),
-                    quote.start,
-                    cue and cue.start,
-                )
+            claim = Claim(
+                cast(Relation, scheme.RELATIONS[each.relation]),
+                round(each.probability, 4),
+                ends[0] or unsaid,
+                ends[1] or unsaid,
+                about,
+                about.lower(),
+                words_of_cue,
+                quote.of(text),
+                quote.start,
+                cue and cue.start,
             )
-    return Reading(tuple(sorted(names, key=lambda p: p[3:])), tuple(_distinct(claims)))
+            claims[claim] = each.evidence
+    return Reading(tuple(sorted(names, key=lambda p: p[3:])), tuple(_distinct(claims))), claims
 
 
 def listed_words(words: Words, listed: Sequence[Mention]) -> Array:
@@ -97,14 +103,15 @@ def _near(listed: Sequence[Mention], words: Words, window: Window) -> list[Menti
     return [mention for mention in listed if mention.span and mention.span.overlaps(whole)]
 
 
-def _judge(reader: Reader, words: Words, window: Window, sides: list[Side]) -> Iterator[_Found]:
+def _judge(
+    reader: Reader, words: Words, window: Window, sides: list[Side], subject: str | None
+) -> Iterator[_Found]:
     rows = np.array([(0, 0), *(side[:2] for side in sides)])
     pairs = scheme.candidate_pairs(rows)
     features, roles = reader.judge(window.states, window.sentences, rows, pairs)
     logits = reader.relations(features, pairs)[:, : len(scheme.RELATIONS)]
-    doubt = np.log([1, *(min(side.confidence, 1) for side in sides)])[pairs].sum(axis=1)
-    slope, weight, offset = reader.heads.calibration.T
-    probabilities = 0.5 + np.tanh((logits * slope + doubt[:, None] * weight + offset) / 2) / 2
+    evidence = _evidence(logits, roles, pairs, sides, subject)
+    probabilities = 0.5 + np.tanh((evidence * reader.heads.calibration).sum(axis=2) / 2) / 2
     parties = [None, *(side.party for side in sides)]
     for row, relation in np.argwhere(probabilities >= FLOOR).tolist():
         one, other = pairs[row]
@@ -116,7 +123,28 @@ def _judge(reader: Reader, words: Words, window: Window, sides: list[Side]) -> I
                 parties[one],
                 parties[other],
                 [Wording(None, None)] if moved else wordings(words, window, roles[row]),
+                evidence[row, relation],
             )
+
+
+def _evidence(
+    logits: Array, roles: Array, pairs: Array, sides: list[Side], subject: str | None
+) -> Array:
+    """What calibration weighs, as (pairs, relations, EVIDENCE)."""
+    own = subject_words(subject)
+    doubt = np.log([1, *(min(side.confidence, 1) for side in sides)])
+    # "Accord" in a review of the Honda Accord is more often the subject than an earlier Accord.
+    names = (subject_words(side.party.text) for side in sides)
+    alike = np.array([False, *(bool(own) and (name <= own or own <= name) for name in names)])
+    of_pair = [
+        doubt[pairs].sum(axis=1),
+        -np.logaddexp(0, -roles[:, 1:, 0].max(axis=1)),
+        alike[pairs].any(axis=1),
+        pairs.min(axis=1) > 0,
+        np.ones(len(pairs)),
+    ]
+    against = np.logaddexp(0, logits[np.lexsort(pairs.T)])
+    return np.stack(np.broadcast_arrays(logits, against, *(x[:, None] for x in of_pair)), axis=2)
 
 
 def wordings(words: Words, window: Window, roles: Array) -> list[Wording]:
@@ -219,7 +247,7 @@ def _quote(sentences: Sequence[Span], spans: Sequence[Span | None]) -> Span:
     return quote or sentences[0]
 
 
-def _distinct(claims: list[Claim]) -> list[Claim]:
+def _distinct(claims: Iterable[Claim]) -> list[Claim]:
     """In the order of the text, with the likely claims first, so that their ids start from 1."""
     kept: dict[object, Claim] = {}
     for claim in claims:

@@ -26,7 +26,7 @@ def reader_files(network: Network, gate: Gate, tokenizer: str) -> dict[str, byte
         torch.cat([head.weight.T, head.bias[None]]).detach().numpy()
         for head in (network.tags, network.relations)
     )
-    calibration = np.tile([1.0, 1.0, 0.0], (len(scheme.RELATIONS), 1))
+    calibration = np.tile(scheme.EVIDENCE, (len(scheme.RELATIONS), 1))
     return {
         "encoder.onnx": _onnx(
             network.encoder, {"ids": ids, "marks": marks, "edges": edges}, ["MatMul", "Gather"]

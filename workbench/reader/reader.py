@@ -21,8 +21,7 @@ _SHORT = 16
 class Heads(NamedTuple):
     """Linear layers, each with its bias as the last row.
 
-    `calibration` has a row for each relation, which turns (its logit, the log of the confidence in
-    its sides, 1) into the logit of its probability.
+    `calibration` has a row for each relation, with a weight for each of `scheme.EVIDENCE`.
     """
 
     tags: Array

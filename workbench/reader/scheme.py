@@ -11,6 +11,10 @@ TAGS = 5
 BEATS, TIES, REPLACES, COMPARED = range(4)
 OUTPUTS = 4
 RELATIONS = ("beats", "ties", "replaces")
+# A claim's probability weighs: its logit; that of the opposite claim; doubt that its sides are
+# products; doubt of its cue; a side named like the subject; neither side being the subject; and 1.
+# These are the weights before calibration.
+EVIDENCE = (1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0)
 # Two mentions further apart than this, in words that were read, are not judged together.
 REACH = 70
 
