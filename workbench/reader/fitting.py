@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from workbench.reader.examples import Example
 from workbench.reader.network import Gate, Network
-from workbench.reader.reader import GATE
+from workbench.reader.reader import GATE, GATE_MARGIN
 from workbench.reader.scheme import BEATS
 from workbench.reader.targets import Targets, describe, example_targets
 from workbench.reader.variations import Variations, skim
@@ -70,7 +70,9 @@ def widen_gate(
         sentences = np.array([token.sentence for token in example.tokens])
         cued = {token.sentence for token in example.tokens if token.cues}
         scores += [logits[sentences == sentence].max() for sentence in cued]
-    gate.get_parameter("layers.5.bias").add_(GATE - float(np.quantile(scores, 1 - recall)))
+    gate.get_parameter("layers.5.bias").add_(
+        GATE + GATE_MARGIN - float(np.quantile(scores, 1 - recall))
+    )
 
 
 def fit_network(

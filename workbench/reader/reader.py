@@ -12,8 +12,9 @@ from workbench.reader.words import SKIP, WINDOW_PIECES, Array, Pieces, Vocabular
 
 # Each window repeats up to this many pieces of the one before, so a claim may span their border.
 _OVERLAP = 70
-# The encoder reads the sentences in which the gate gives some word at least this logit.
-GATE = -2.0
+# The encoder reads the sentences in which the gate gives some word at least this logit, and only
+# in reviews where one word passes it by the margin.
+GATE, GATE_MARGIN = -2.25, 1.25
 # A text this short is read whole: it costs little, and someone may have just typed it.
 _SHORT = 16
 
@@ -117,7 +118,8 @@ class Reader:
         firsts = np.array([pieces[0] for pieces in ids])
         logits = self._gate.run(None, {"ids": firsts, "marks": marks})[0]
         wanted = np.zeros(words.sentences[-1] + 1, bool)
-        wanted[words.sentences[(logits > self.threshold) | listed]] = True
+        if logits.max() > self.threshold + GATE_MARGIN or listed.any():
+            wanted[words.sentences[(logits > self.threshold) | listed]] = True
         return np.flatnonzero(wanted[words.sentences])
 
 
