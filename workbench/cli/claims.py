@@ -49,6 +49,7 @@ def claims(
     from workbench.formats.source import ReadOptions
     from workbench.pipeline import claims as stored
     from workbench.pipeline.ingest import with_subject
+    from workbench.pipeline.linking import linked_claims
     from workbench.pipeline.mentions import ready_corpus, set_entities
     from workbench.pipeline.model_files import bundled_file, find_model
     from workbench.pipeline.pipeline import Pipeline
@@ -64,9 +65,7 @@ def claims(
                 target = set_entities(store, target, listed, workers.progress)
                 say(f"{entities} is now the product list of {corpus}.")
             stored.read_claims(store, target, chosen, workers)
-            found = (
-                [] if quiet else stored.corpus_claims(store, target, chosen, min_probability=least)
-            )
+            found = [] if quiet else linked_claims(store, target, chosen, min_probability=least)
         _emit([each for each in found if kept(each.review)], as_json=as_json, quiet=quiet)
         return
 

@@ -15,6 +15,7 @@ from workbench.cli import (
     claims,
     corpora,
     demo,
+    entities,
     experiment,
     explain,
     gram,
@@ -89,7 +90,7 @@ for command in (
     app.command()(command)
 browse.register(app)
 experiment.register(app)
-app.add_typer(report.entities_app, name="entities")
+app.add_typer(entities.app, name="entities")
 app.add_typer(corpora.app, name="corpora")
 app.add_typer(models.app, name="models")
 app.add_typer(gram.cache_app, name="cache")

@@ -1,21 +1,17 @@
-"""`report` and `entities`."""
+"""`report`."""
 
 from __future__ import annotations
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, BadParameter, Option, Typer
+from typer import Argument, BadParameter, Option
 
 from workbench.cli import options as o
-from workbench.cli.session import counted, opened, say, show, show_json, working
+from workbench.cli.session import opened, say, show, show_json, working
 
 if TYPE_CHECKING:
     from workbench.reports.report import Report
-
-entities_app = Typer(
-    help="Change a corpus's product list, and see what it lacks.", no_args_is_help=True
-)
 
 _Top = Annotated[int, Option(min=1, metavar="N", help="Rows to show in the terminal.")]
 
@@ -92,43 +88,3 @@ def show_report(report: Report, top: int) -> None:
         show(ranking_table(part, top, prefix))
     show(matchup_table(report, top))
     say("For the quotes, add two products' names. For a file to send on, add --out report.html.")
-
-
-@entities_app.command("set")
-def set_(
-    file: Annotated[Path, Argument(help="Products: one a line, or a table of names and aliases.")],
-    corpus: o.CorpusName,
-    as_json: o.AsJson = False,
-) -> None:
-    """Replace a corpus's product list and find its mentions again. Nothing is parsed twice."""
-    from store.corpora import describe_corpus, get_corpus
-    from workbench.formats.entity_file import read_entities
-    from workbench.pipeline.mentions import set_entities
-
-    entities = read_entities(file)
-    with opened() as store, working() as workers:
-        now = describe_corpus(
-            store, set_entities(store, get_corpus(store, corpus), entities, workers.progress)
-        )
-    if as_json:
-        show_json(now)
-    else:
-        show(f"{corpus}: {counted(len(entities), 'product')}, {counted(now['pairs'], 'pair')}.")
-
-
-@entities_app.command()
-def suggest(corpus: o.CorpusName, top: _Top = 20, as_json: o.AsJson = False) -> None:
-    """List the names that are often compared and are not in the corpus's list."""
-    from store.corpora import get_corpus
-    from workbench.display.text import table
-    from workbench.reports.suggestions import suggest_entities
-
-    with opened() as store:
-        found = suggest_entities(store, get_corpus(store, corpus))
-    if as_json:
-        show_json([suggestion._asdict() for suggestion in found])
-    elif found:
-        rows = ([name, f"{count:,}", example] for name, count, example in found[:top])
-        show(table(None, ["name", "sentences", "for example"], rows))
-    else:
-        say("Every compared name is already in the list.")
