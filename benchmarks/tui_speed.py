@@ -22,7 +22,8 @@ from textual import events
 from store.browse import Query
 from store.corpora import ensure_corpus
 from store.database import open_store
-from store.documents import add_documents
+from store.documents import Cleaned, add_documents
+from store.identity import record_digest
 from store.parses import add_parses
 from store.predictions import add_predictions, add_structures
 from store.records import Analysis, Mention, Pair, Prediction, Record, Span, Structure, Word
@@ -78,9 +79,8 @@ def fill(path: Path, count: int) -> None:
         corpus, keys = ensure_corpus(store, "large", parser="bundled"), Pipeline().keys
         for first in range(0, count, 5000):
             batch = [next(made) for _ in range(min(5000, count - first))]
-            add_documents(
-                store, corpus, [(record, record.text, sentences_of(record)) for record in batch]
-            )
+            new = {record_digest(r): Cleaned(r, r.text, sentences_of(r)) for r in batch}
+            add_documents(store, corpus, new)
             sentences = load_sentences(store, range(first + 1, first + len(batch) + 1))
             add_parses(store, parser_key("bundled"), ((s, flat_parse(s.text)) for s in sentences))
             analysed = []

@@ -21,7 +21,8 @@ _PADDED_OR_LONG = re.compile(r"0\d+|\d{16,}")
 class Column(NamedTuple):
     """`order` says how "03/04/2024" is read, and `decimal` and `unit` how "1.299 €" is.
 
-    `doubt` is a cell that can be read two ways, where the others do not say which.
+    `doubt` is a cell that can be read two ways, where the others do not say which, or a
+    date that does not fit the order that the user gave.
     """
 
     kind: Literal["text", "date", "number"] = "text"
@@ -43,8 +44,11 @@ class Column(NamedTuple):
     def warning(self, name: str) -> str:
         """What to tell the user of the `doubt`."""
         if self.kind == "date":
+            shape = date_shape(self.doubt or "")
+            either = shape is None or len(shape.orders) == 2
+            fault = "could have its day or its month first" if either else "is in the other order"
             return (
-                f"In the column {name!r}, {self.doubt} could have its day or its month first. "
+                f"In the column {name!r}, {self.doubt} {fault}. "
                 "Ingest its file again with --date-order dmy or --date-order mdy."
             )
         return (
@@ -74,8 +78,10 @@ def settled_column(
         text = str(cell).strip()
         if (date := date_shape(text)) and (dated or date.plain):
             kinds["date"] += count
-            if len(date.orders) == 1 or (said and date.orders):
-                orders.add(said if said in date.orders else date.orders[0])
+            if said and date.orders and said not in date.orders:
+                doubts.setdefault("misfit", text)
+            elif len(date.orders) == 1 or (said and date.orders):
+                orders.add(said or date.orders[0])
             elif date.orders:
                 doubts.setdefault("date", text)
         elif (amount := number_shape(text)) and _is_amount(text):
@@ -89,7 +95,8 @@ def settled_column(
             kinds["text"] += count
     if 2 * kinds["date"] > kinds.total() or (dates and kinds["date"]):
         order = orders.pop() if len(orders) == 1 else None
-        return Column("date", order, doubt=None if order else doubts.get("date"))
+        unsettled = None if order else doubts.get("date")
+        return Column("date", order, doubt=doubts.get("misfit") or unsettled)
     if 2 * kinds["number"] <= kinds.total() or _CODE.search(name):
         return Column()
     named = [unit for unit in units if unit]

@@ -1,7 +1,6 @@
 """The user's own labels: a log kept apart from gold and from predictions, so it can be undone."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from store.claims import Claim, claim_from
 from store.database import Store
 from store.encoding import dump_structures, dumps
 from store.errors import StoreError
-from store.records import Corpus, Pair, Sentence, Side, Span, Structure
+from store.records import Corpus, Pair, Sentence, Side, Span, Structure, key_spans
 from store.reviews import sentences_in
 from store.sentences import STRUCTURES_KEY
 
@@ -49,37 +48,75 @@ def correct_claim(store: Store, document: int, name: str, about: Claim, now: Cla
     _log(store, number, key, None, None, None, record)
 
 
-class ClaimCorrection(NamedTuple):
-    """Offsets count the document's text."""
+class Correction(NamedTuple):
+    """Of a pair, with its `label` and `winner`, or else `about` a claim.
 
-    sentence: Span
-    about: Claim
+    Offsets count from the start of the sentence.
+    """
+
+    document: int
+    sentence: int
+    key: str
+    label: int | None
+    winner: Side | None
+    about: Claim | None
     now: Claim | None
 
+    @property
+    def pair_id(self) -> str:
+        return f"{self.sentence}:{self.key}"
 
-def claim_corrections(store: Store, numbers: Sequence[int]) -> dict[int, list[ClaimCorrection]]:
-    """By document, oldest first."""
-    found = defaultdict(list)
-    for document, start, text, record in store.rows(
-        "SELECT document_id, coalesce(start, 0), text, claim FROM corrections c CROSS JOIN"
-        " sentences s ON s.id = sentence_id WHERE current AND claim NOTNULL"
-        " AND +document_id IN (SELECT value FROM json_each(?)) ORDER BY c.id",
-        dumps(list(numbers)),
+
+def current_corrections(store: Store, corpus: Corpus) -> list[Correction]:
+    """Oldest first. A pair's is among them whether or not it is a pair still."""
+    found = []
+    for *fields, record in store.rows(
+        "SELECT document_id, sentence_id, key, label, winner, claim FROM corrections c"
+        " CROSS JOIN sentences s ON s.id = sentence_id"
+        " WHERE current AND structures IS NULL AND corpus_id = ? ORDER BY c.id",
+        corpus.number,
     ):
-        _, about, now = json.loads(record)
-        claims = claim_from(about).shifted(start), now and claim_from(now).shifted(start)
-        found[document].append(ClaimCorrection(Span(start, start + len(text)), *claims))
+        claims = json.loads(record)[1:] if record else (None, None)
+        found.append(Correction._make((*fields, *(c and claim_from(c) for c in claims))))
     return found
 
 
-def pair_corrections(store: Store, corpus: Corpus) -> set[str]:
-    """The ids of the pairs that the user has labelled, whether or not they are pairs still."""
-    rows = store.rows(
-        "SELECT sentence_id || ':' || key FROM corrections c CROSS JOIN sentences s"
-        " ON s.id = sentence_id WHERE current AND label NOTNULL AND corpus_id = ?",
-        corpus.number,
+def move_corrections(store: Store, sentence: int, heir: int) -> None:
+    """To a sentence with the same words at the same offsets."""
+    store.run("UPDATE corrections SET sentence_id = ? WHERE sentence_id = ?", heir, sentence)
+    _keep_latest(store, heir)
+
+
+def follow_mentions(store: Store, sentences: Sequence[Sentence]) -> None:
+    """Tie each pair's correction to the new mentions that overlap the words that it was about."""
+    numbered = {sentence.number: sentence for sentence in sentences}
+    for correction, number, key in store.rows(
+        "SELECT id, sentence_id, key FROM corrections"
+        " WHERE label NOTNULL AND sentence_id IN (SELECT value FROM json_each(?))",
+        dumps(list(numbered)),
+    ):
+        sentence = numbered[number]
+        a, b = (_position(sentence, span) for span in key_spans(key))
+        if 0 <= a < b:
+            sql = "UPDATE corrections SET key = ? WHERE id = ?"
+            store.run(sql, sentence.pair_key(Pair(a, b)), correction)
+            _keep_latest(store, number)
+
+
+def _position(sentence: Sentence, words: Span | None) -> int:
+    for position, (span, _) in enumerate(sentence.mentions or ()):
+        if span.overlaps(words) if span and words else span == words:
+            return position
+    return -1
+
+
+def _keep_latest(store: Store, sentence: int) -> None:
+    store.run(
+        "UPDATE corrections SET current = id IN"
+        " (SELECT max(id) FROM corrections WHERE sentence_id = ?1 GROUP BY key)"
+        " WHERE sentence_id = ?1",
+        sentence,
     )
-    return {name for (name,) in rows}
 
 
 def undo_correction(store: Store) -> str:

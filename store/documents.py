@@ -1,82 +1,73 @@
 """Writing documents with their sentences, mentions and pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from store.cells import Order
+from store.corrections import follow_mentions
 from store.database import Store
-from store.encoding import digest, dumps, present, structure_json
+from store.encoding import dumps, present, structure_json
+from store.identity import wording_key, written_key
 from store.parses import GIVEN, parse_key
 from store.records import Corpus, Record, Sentence
 
 
-def record_digest(record: Record) -> bytes:
-    """A record is its id and its content together, since ids repeat and restart."""
-    return digest(*(getattr(record, name) for name in _CONTENT), sorted(record.meta.items()))
+class Cleaned(NamedTuple):
+    """A record as it was read, with its cleaned text and its sentences.
 
+    `version_of` is the number of a stored review that has its id and another text.
+    """
 
-_CONTENT = (
-    *("id", "text", "tokens", "mentions", "pairs", "structures", "partial", "subject"),
-    *("parse", "trees", "category"),
-)
+    record: Record
+    text: str
+    sentences: Sequence[Sentence]
+    version_of: int | None = None
 
 
 def add_documents(
-    store: Store, corpus: Corpus, documents: Sequence[tuple[Record, str, Sequence[Sentence]]]
-) -> int:
-    """Add those that the corpus lacks, in one transaction, and say how many they were.
-
-    Each comes as it was read, then with its cleaned text and its sentences.
-    """
-    added = 0
-    rows, instances = [], []
+    store: Store, corpus: Corpus, new: Mapping[bytes, Cleaned], date_order: Order | None = None
+) -> None:
+    """Each comes under its `record_digest`, which the corpus must not have yet."""
+    owned = []
     with store.writing():
-        first = number = (
-            store.value("SELECT seq FROM sqlite_sequence WHERE name = 'sentences'") or 0
-        )
-        for record, text, sentences in documents:
-            wording = " ".join(" ".join(sentence.text for sentence in sentences).casefold().split())
+        for key, (record, text, sentences, version_of) in new.items():
             document = store.value(
-                "INSERT OR IGNORE INTO documents"
-                " (corpus_id, source_id, digest, text_key, subject, meta, full_text)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                corpus.number,
-                record.id,
-                record_digest(record),
-                digest(wording),
-                record.subject,
-                dumps(record.meta),
-                text,
+                "INSERT INTO documents (corpus_id, source_id, digest, written, text_key, subject,"
+                " meta, full_text, labels, version_of, own_id, date_order)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                *(corpus.number, record.id, key, written_key(record.text), wording_key(sentences)),
+                *(record.subject, dumps(record.meta), text, record.labels and dumps(record.labels)),
+                *(version_of, version_of is not None, date_order),
             )
-            if record.labels is not None:
-                store.run(
-                    "UPDATE documents SET labels = ?, subject = ?"
-                    " WHERE corpus_id = ? AND digest = ?",
-                    dumps(record.labels),
-                    sentences[0].subject if sentences else None,
-                    corpus.number,
-                    record_digest(record),
-                )
-            if document is None:
-                continue
-            added += 1
-            for s in sentences:
-                number += 1
-                start = None if s.document is None else s.start
-                content = (s.id, start, s.text, parse_key(s), s.found, _given(s))
-                rows.append((number, corpus.number, document, *content))
-                if s.document is None:
-                    instances.append((number, s))
-        store.run_many("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        store.run(
-            "INSERT INTO sentences_fts (rowid, text) SELECT id, text FROM sentences WHERE id > ?",
-            first,
-        )
-        store.run_many(
-            "INSERT OR IGNORE INTO parses VALUES (?, ?, ?)",
-            ((parse_key(s), GIVEN, dumps(s.parse)) for _, s in instances if s.parse),
-        )
-        _add_mentions(store, corpus, instances)
-        store.run("UPDATE corpora SET columns = NULL WHERE id = ?", corpus.number)
-    return added
+            owned += [(document, sentence) for sentence in sentences]
+        if new:
+            add_sentences(store, corpus, owned)
+            unsettle_columns(store, corpus)
+
+
+def unsettle_columns(store: Store, corpus: Corpus) -> None:
+    store.run("UPDATE corpora SET columns = NULL WHERE id = ? AND columns NOTNULL", corpus.number)
+
+
+def add_sentences(store: Store, corpus: Corpus, owned: Sequence[tuple[int, Sentence]]) -> None:
+    """Each comes with its document's number."""
+    last = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'sentences'") or 0
+    rows, instances = [], []
+    for number, (document, s) in enumerate(owned, last + 1):
+        start = None if s.document is None else s.start
+        content = (s.id, start, s.text, parse_key(s), s.found, _given(s))
+        rows.append((number, corpus.number, document, *content))
+        if s.document is None:
+            instances.append((number, s))
+    store.run_many("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    store.run(
+        "INSERT INTO sentences_fts (rowid, text) SELECT id, text FROM sentences WHERE id > ?", last
+    )
+    store.run_many(
+        "INSERT OR IGNORE INTO parses VALUES (?, ?, ?)",
+        ((parse_key(s), GIVEN, dumps(s.parse)) for _, s in instances if s.parse),
+    )
+    _add_mentions(store, corpus, instances)
 
 
 def found_through(store: Store, corpus: Corpus, finder: bytes) -> int:
@@ -115,6 +106,7 @@ def replace_mentions(
             sql = f"DELETE FROM {table} WHERE sentence_id = ?"
             store.run_many(sql, ((sentence.number,) for sentence in changed))
         _add_mentions(store, corpus, [(sentence.number, sentence) for sentence in changed])
+        follow_mentions(store, changed)
         sql = "UPDATE corpora SET finder = ?, found_through = ? WHERE id = ?"
         store.run(sql, finder, through, corpus.number)
 

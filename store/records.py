@@ -204,6 +204,12 @@ class Sentence(Record):
         return f"{self.number or '@' + self.id}:{self.pair_key(pair)}"
 
 
+def key_spans(key: str) -> list[Span | None]:
+    """Where the two mentions of a `pair_key` are."""
+    sides = (side.partition("-") for side in key.split(":"))
+    return [Span(int(start), int(end)) if end else None for start, _, end in sides]
+
+
 class Corpus(NamedTuple):
     """`entities` maps each product's name to its aliases, and is None with no list.
 

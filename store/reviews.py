@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -13,6 +13,7 @@ from store.corpora import columns_from
 from store.database import Store
 from store.encoding import dumps
 from store.records import Corpus, LabelledClaim, Labels, Mention, Record, Span
+from store.sentences import sentence_gist
 
 
 def document_numbers(store: Store, corpus: Corpus, *, labelled: bool = False) -> list[int]:
@@ -65,6 +66,30 @@ def load_reviews(store: Store, numbers: Sequence[int]) -> dict[int, Review]:
         dumps(list(numbers)),
     )
     return {review.number: review for review in map(review_maker(store), rows)}
+
+
+def sentences_in_twins(
+    store: Store, corpus: Corpus, numbers: Collection[int]
+) -> dict[int, dict[str, list[tuple[int, Span]]]]:
+    """For each document, the sentences of all that have its identity: by gist, where they are."""
+    if not numbers:
+        return {}
+    identities = {n: review.identity for n, review in load_reviews(store, list(numbers)).items()}
+    wordings = {identity: identity for identity in identities.values()}
+    for (owner, wording), (_, identity) in _joined_wordings(store).items():
+        if owner == corpus.number and identity in wordings:
+            wordings[wording] = identity
+    found: dict[bytes, dict[str, list[tuple[int, Span]]]] = defaultdict(lambda: defaultdict(list))
+    for wording, document, start, text in store.rows(
+        "SELECT text_key, d.id, start, text FROM documents d CROSS JOIN sentences s"
+        " ON document_id = d.id WHERE d.corpus_id = ? AND start NOTNULL"
+        " AND lower(hex(text_key)) IN (SELECT value FROM json_each(?))",
+        corpus.number,
+        dumps([wording.hex() for wording in wordings]),
+    ):
+        place = document, Span(start, start + len(text))
+        found[wordings[wording]][sentence_gist(text)].append(place)
+    return {number: found[identity] for number, identity in identities.items()}
 
 
 def load_documents(store: Store, numbers: Sequence[int]) -> dict[int, Record]:

@@ -5,6 +5,7 @@ from itertools import groupby
 from sqlite_utils import Database
 from sqlite_utils.migrations import Migrations
 
+from store.identity import letters_key
 from store.text_migration import rebuilt_text
 
 APPLICATION_ID = 0x636D7077  # "cmpw"
@@ -175,8 +176,12 @@ def _first_schema(db: Database) -> None:
 _SECOND = """
 ALTER TABLE documents ADD COLUMN full_text TEXT NOT NULL DEFAULT '';
 ALTER TABLE documents ADD COLUMN labels TEXT;
--- Whether its file gave its id, and to no other review. Format 1 did not say.
-ALTER TABLE documents ADD COLUMN own_id INTEGER;
+-- Whether its file gave its id, and to no other row.
+ALTER TABLE documents ADD COLUMN own_id INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN written BLOB;
+-- Whether `digest` and `written` are still those of format 1. See store/identity.py.
+ALTER TABLE documents ADD COLUMN format1 INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX documents_format1 ON documents (corpus_id) WHERE format1;
 ALTER TABLE documents ADD COLUMN version_of INTEGER;
 ALTER TABLE documents ADD COLUMN date_order TEXT;
 CREATE INDEX documents_versions ON documents (version_of) WHERE version_of NOTNULL;
@@ -184,7 +189,15 @@ ALTER TABLE corpora ADD COLUMN date_column TEXT;
 ALTER TABLE corpora ADD COLUMN brand_column TEXT;
 -- What each column holds. It is NULL from a change of the documents until it is settled again.
 ALTER TABLE corpora ADD COLUMN columns TEXT;
-CREATE INDEX documents_source ON documents (corpus_id, source_id);
+CREATE INDEX documents_source ON documents (corpus_id, source_id, written);
+UPDATE documents SET format1 = 1 WHERE id NOT IN
+    (SELECT document_id FROM sentences WHERE start IS NULL);
+-- Format 1 did not say which ids a file gave, but a row's number is short and may follow a path.
+UPDATE documents SET own_id = 1 WHERE format1
+    AND (source_id GLOB '*[^0-9]*' OR length(source_id) > 7)
+    AND rtrim(source_id, '0123456789') NOT GLOB '*.*:'
+    AND (corpus_id, source_id) IN
+    (SELECT corpus_id, source_id FROM documents GROUP BY 1, 2 HAVING count(DISTINCT text_key) = 1);
 ALTER TABLE corrections ADD COLUMN claim TEXT;
 CREATE TABLE layers (
     document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
@@ -210,9 +223,10 @@ def _documents_and_layers(db: Database) -> None:
         db.execute(statement)
     sentences = db.conn.execute("SELECT document_id, start, text FROM sentences ORDER BY 1, id")
     db.conn.executemany(
-        "UPDATE documents SET full_text = ? WHERE id = ?",
+        "UPDATE documents SET full_text = ?, written = ? WHERE id = ?",
         (
-            (rebuilt_text(row[1:] for row in rows), document)
+            (text, letters_key(text), document)
             for document, rows in groupby(sentences, lambda row: row[0])
+            for text in [rebuilt_text(row[1:] for row in rows)]
         ),
     )

@@ -33,6 +33,16 @@ _WHICH: dict[Which, str] = {
 }
 
 
+def sentence_stem(text: str) -> str:
+    """A last sentence often gains its full stop only when the writer adds another."""
+    return text.rstrip(".!?… ")
+
+
+def sentence_gist(text: str) -> str:
+    """Equal for copies of a sentence, however spaced or capitalised."""
+    return " ".join(sentence_stem(text).casefold().split())
+
+
 def sentence_numbers(store: Store, corpus: Corpus, which: Which = "all") -> list[int]:
     """In the order they went in. `needed` is those with a pair, and every instance."""
     return [number for (number,) in store.rows(f"{_WHICH[which]} ORDER BY 1", corpus.number)]

@@ -1,5 +1,6 @@
 """Finding the products that a sentence mentions. It needs no parse, so it can see every review."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 
 from store.records import Mention, Span
@@ -7,6 +8,8 @@ from workbench.catalogue.names import find_names
 from workbench.limits import MAX_MENTIONS
 from workbench.text.entities import EntityList, is_model_number, roll_up
 from workbench.text.references import find_references
+
+_log = logging.getLogger(__name__)
 
 
 class MentionFinder:
@@ -19,6 +22,7 @@ class MentionFinder:
         self, entities: Mapping[str, Sequence[str]] | None, subjects: Iterable[str] = ()
     ) -> None:
         self._guess = entities is None
+        self._warned = False
         listed = EntityList(entities or {})
         self._subjects = {}
         unlisted = []
@@ -42,6 +46,12 @@ class MentionFinder:
         entities = {mention.entity for mention in mentions}
         if subject and subject not in entities and entities - {None}:
             mentions.insert(0, Mention(None, subject))
+        if len(mentions) > MAX_MENTIONS and not self._warned:
+            self._warned = True
+            _log.warning(
+                f"A sentence has {len(mentions):,} mentions, past the limit of {MAX_MENTIONS}: "
+                f"{text[:40]!r}. In every such sentence only the first {MAX_MENTIONS} make pairs."
+            )
         return tuple(mentions[:MAX_MENTIONS])
 
     def resolve(self, name: str) -> str | None:

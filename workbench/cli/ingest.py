@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -15,7 +15,9 @@ from workbench.cli import options as o
 from workbench.cli.session import counted, opened, say, session, show, show_json, working
 
 if TYPE_CHECKING:
+    from store.records import Corpus
     from workbench.formats.source import Rejected
+    from workbench.pipeline.ingest import Ingested
 
 _SHOWN_REJECTS = 10
 
@@ -34,6 +36,14 @@ def ingest(
     text_column: o.TextColumn = None,
     id_column: Annotated[str | None, _column("The column of source ids.")] = None,
     subject_column: Annotated[str | None, _column("The product under review.")] = None,
+    brand_column: Annotated[str | None, _column("The brand of the product under review.")] = None,
+    date_column: Annotated[str | None, _column("The review's date, for trends.")] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, Option(help="Whether 03/04/2024 has its day or month first.")
+    ] = None,
+    update: Annotated[
+        bool, Option("--update", help="Replace a stored review that has the same id.")
+    ] = False,
     a_column: Annotated[str | None, _column("For labelled pairs: the first name.")] = None,
     b_column: Annotated[str | None, _column("For labelled pairs: the second name.")] = None,
     label_column: Annotated[str | None, _column("For labelled pairs: the label.")] = None,
@@ -91,12 +101,17 @@ def ingest(
                 entities=listed,
                 parser=parser,
                 limit=limit,
+                update=update,
+                date_order=date_order,
+                date_column=date_column,
+                brand_column=brand_column,
                 progress=workers.progress,
             )
         target = get_corpus(store, corpus)
         if not no_parse:
             fill_parses(store, sentence_numbers(store, target, "instances"), target.parser, workers)
         now = describe_corpus(store, target)
+    _say_changes(result, target)
     if as_json:
         show_json({**vars(result), "corpus": now})
         return
@@ -110,6 +125,23 @@ def ingest(
         f"({now['parsed']:,} parsed) and {counted(now['pairs'], 'pair')} "
         f"({now['labelled']:,} labelled)."
     )
+
+
+def _say_changes(result: Ingested, corpus: Corpus) -> None:
+    if result.refreshed:
+        say(f"{counted(result.refreshed, 'stored review')} took new values.")
+    if result.versions:
+        say(
+            f"{counted(result.versions, 'review')} had a stored review's id and another text. Both "
+            "are kept, and a claim that both make counts once. Pass --update to keep only the new."
+        )
+    if result.replaced:
+        say(f"{counted(result.replaced, 'stored review')} took a new text.")
+    if result.lost_corrections:
+        say(f"{counted(result.lost_corrections, 'correction')} went with sentences that are gone.")
+    for name, column in corpus.columns.items():
+        if column.doubt:
+            say(column.warning(name))
 
 
 def parse(

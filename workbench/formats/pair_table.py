@@ -194,8 +194,8 @@ def _spellings(*names: str) -> list[EntityList]:
     """The ways to write the names, surest first: reviewers shorten "Chase Mobile" to "Chase"."""
     forms = {name: _short_forms(name) for name in names}
     return [
-        EntityList(dict.fromkeys(names, ())),
-        *(EntityList({n: forms[n][rank] for n in names}) for rank in (0, 1)),
+        EntityList(dict.fromkeys(names, ()), literal=True),
+        *(EntityList({n: forms[n][rank] for n in names}, literal=True) for rank in (0, 1)),
     ]
 
 

@@ -9,10 +9,10 @@ from store.errors import CmpwbError
 from store.records import Corpus, Json, Record
 from store.reviews import document_numbers, load_documents
 from workbench.formats.model_file import nest, pack
-from workbench.pipeline.claims import rulings
 from workbench.pipeline.model_files import bundled_file
 from workbench.pipeline.progress import Progress
 from workbench.pipeline.samples import written_reviews
+from workbench.pipeline.stored_rulings import rulings
 from workbench.reader.adapting import refit_heads
 from workbench.reader.component import bundled_files, bundled_reader
 from workbench.reader.examples import corrected_example, review_example

@@ -7,18 +7,18 @@ from dataclasses import replace
 from store.browse import has_unpredicted
 from store.claims import MIN_PROBABILITY, Claim, Claimed, Party, Reading, Review, reading_from
 from store.corpora import get_corpus, holds_trees
-from store.corrections import claim_corrections, names_winners, pair_corrections
 from store.database import Store
 from store.errors import CmpwbError, StoreError
 from store.layers import has_unlayered, load_layers
-from store.records import Analysis, Corpus, Mention, Pair, Record, Sentence, Side, Span
+from store.records import Analysis, Corpus, Mention, Pair, Record, Sentence, Side
 from store.reviews import corpus_of, document_numbers, documents_of, load_reviews, sentences_in
-from store.sentences import batches, get_sentence, sentence_numbers
+from store.sentences import get_sentence, sentence_numbers
 from workbench.pipeline.filling import fill
 from workbench.pipeline.model_files import ModelFile, bundled_file, find_model
 from workbench.pipeline.pipeline import Pipeline
 from workbench.pipeline.prediction import fill_predictions, stored_predictions
-from workbench.pipeline.rulings import Ruling, Slot, overruled, pair_claim, same_side
+from workbench.pipeline.rulings import Slot, overruled, pair_claim, same_side
+from workbench.pipeline.stored_rulings import rulings
 from workbench.pipeline.workers import Workers
 from workbench.text.doc import analysed, reading_of, record_of
 from workbench.text.entities import EntityList
@@ -163,37 +163,10 @@ def claim_as_pair(store: Store, slot: Slot) -> tuple[Sentence, Pair]:
     return replace(get_sentence(store, number), mentions=(a, b), pairs=(pair,)), pair
 
 
-def rulings(
-    store: Store, corpus: Corpus, numbers: Sequence[int], *, gold: bool
-) -> dict[int, list[Ruling]]:
-    """By document: the labels of its pairs, then the corrections of its claims."""
-    found = defaultdict(list)
-    corrected = pair_corrections(store, corpus)
-    sentences = sorted({int(name.partition(":")[0]) for name in corrected})
-    sentences = sentence_numbers(store, corpus, "labelled") if gold else sentences
-    owners, wanted = documents_of(store, sentences), set(numbers)
-    settled = gold and names_winners(store, corpus)
-    known = EntityList(corpus.entities or {} if sentences else {})
-    for batch in batches(store, [number for number in sentences if owners[number] in wanted]):
-        for sentence in batch:
-            whole = Span(sentence.start, sentence.start + len(sentence.text))
-            subject = known.subject(sentence.subject or "")
-            for pair in sentence.pairs:
-                name = sentence.pair_id(pair)
-                spoken = gold and pair.label is not None and (settled or not pair.label)
-                if name in corrected or spoken:
-                    about = pair_claim(sentence, pair, pair, subject)
-                    ruling = Ruling(whole, about, about if pair.label else None, name)
-                    found[owners[sentence.number]].append(ruling)
-    for document, corrections in claim_corrections(store, numbers).items():
-        found[document] += [Ruling(*correction) for correction in corrections]
-    return found
-
-
 def _slots(
     store: Store, corpus: Corpus, model: ModelFile, numbers: Sequence[int], *, gold: bool
 ) -> Iterator[Slot]:
-    ruled = rulings(store, corpus, numbers, gold=gold)
+    ruled = rulings(store, corpus, numbers, gold=gold, shared=True)
     slots = defaultdict(list)
     for slot in model_claims(store, corpus, model, numbers):
         slots[slot.review.number].append(slot)

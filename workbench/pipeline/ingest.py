@@ -1,17 +1,23 @@
 """Reading files into a corpus, and finding its mentions. Both resume where they stopped."""
 
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from store import corpora, documents
+from store import corpora
+from store.cells import Order
 from store.database import Store
+from store.documents import Cleaned
 from store.errors import CmpwbError
-from store.records import Corpus, Labels, Record, Sentence
+from store.intake import Intake, Tally
+from store.records import Corpus, Labels, Record
 from store.reviews import set_labels
 from workbench.formats.checks import check_record
+from workbench.formats.header import named_column
 from workbench.formats.readers import input_files, read
 from workbench.formats.review_labels import SUBJECT_FIELD
 from workbench.formats.source import ReadOptions, Rejected, RowError, display
@@ -31,9 +37,7 @@ OnReject = Callable[[Path, Rejected], None]
 
 
 @dataclass
-class Ingested:
-    added: int = 0
-    skipped: int = 0
+class Ingested(Tally):
     rejected: int = 0
     unnamed: int = 0
     labelled: int = 0
@@ -85,8 +89,8 @@ def _labelled(records: Iterator[Record]) -> Iterator[Record]:
     """In a file of labelled reviews, one that lists nothing says that it claims nothing."""
     head = list(islice(records, _LABELS_WITHIN))
     if all(record.labels is None for record in head):
-        return chain(head, records)
-    return (replace(record, labels=record.labels or Labels()) for record in chain(head, records))
+        return (r if r.labels is None else with_subject(r) for r in chain(head, records))
+    return (with_subject(replace(r, labels=r.labels or Labels())) for r in chain(head, records))
 
 
 def with_subject(record: Record) -> Record:
@@ -97,9 +101,9 @@ def with_subject(record: Record) -> Record:
     )
 
 
-def _document(record: Record) -> tuple[Record, str, list[Sentence]]:
-    clean = cleaned(record if record.labels is None else with_subject(record))
-    return record, clean.text, sentences_of(clean)
+def _cleaned(record: Record) -> Cleaned:
+    clean = cleaned(record)
+    return Cleaned(record, clean.text, sentences_of(clean))
 
 
 def ingest(
@@ -112,43 +116,84 @@ def ingest(
     entities: Entities | None = None,
     parser: str | None = None,
     limit: int | None = None,
+    update: bool = False,
+    date_order: Order | None = None,
+    date_column: str | None = None,
+    brand_column: str | None = None,
     progress: Progress = silent,
 ) -> Ingested:
     """Add the records that the corpus lacks. It is made only once a good record is in hand."""
     if not name.strip() or not name.isprintable():
         raise CmpwbError("A corpus needs a name of printable characters.")
-    result = Ingested()
+    result, corpus, done = Ingested(), None, 0
 
     def reject(path: Path, rejected: Rejected) -> None:
         result.rejected += 1
         on_reject(path, rejected)
 
-    files = (_labelled(_file_records(*file, options, reject)) for file in input_files(paths))
-    records = islice(chain.from_iterable(files), limit)
-    corpus = None
-    for batch in _batched(records):
-        with store.writing():
-            corpus = corpus or _corpus(store, name, parser, entities)
-            kinds = {bool(record.trees) for record in batch} | {corpora.holds_trees(store, corpus)}
-            if kinds >= {True, False}:
-                raise CmpwbError(f"The corpus {name!r} cannot mix text with trees. Use two names.")
-            added = documents.add_documents(store, corpus, [_document(r) for r in batch if r.text])
-            for record in batch:
-                if not record.text and record.labels is not None:
-                    if not set_labels(store, corpus, record.id, record.labels):
-                        raise CmpwbError(
-                            f"The labels of {record.id!r} have no text, and {name!r} has no review "
-                            "with that id. Ingest the reviews first."
-                        )
-                    result.labelled += 1
-        result.added += added
-        result.unnamed += sum(any(m.span is None for m in r.mentions or ()) for r in batch)
-        result.skipped += sum(bool(record.text) for record in batch) - added
-        progress("Reading", result.added + result.skipped, None)
+    for file in input_files(paths):
+        records = islice(_labelled(_file_records(*file, options, reject)), limit and limit - done)
+        intake = None
+        # Only this process can reach the file, and it keeps a large export out of memory.
+        with TemporaryFile() as waiting:
+            for batch in _batched(records):
+                with store.writing():
+                    corpus = corpus or _corpus(store, name, parser, entities)
+                    _check_kinds(store, corpus, batch)
+                    intake = intake or Intake(
+                        store, corpus, _cleaned, result, update=update, date_order=date_order
+                    )
+                    pickle.dump(intake.take([record for record in batch if record.text]), waiting)
+                    result.labelled += _label(store, corpus, batch)
+                result.unnamed += sum(any(m.span is None for m in r.mentions or ()) for r in batch)
+                progress("Reading", done := done + len(batch), None)
+            if intake:
+                end = waiting.tell()
+                waiting.seek(0)
+                while waiting.tell() < end:
+                    intake.revise(pickle.load(waiting))
+                intake.close()
+        if done == limit:
+            break
     if corpus is None:
         raise CmpwbError("Every file in the folder is empty.")
     ready_corpus(store, name, progress)
+    if date_column or brand_column:
+        _name_columns(store, corpus, date_column, brand_column)
     return result
+
+
+def _check_kinds(store: Store, corpus: Corpus, batch: Sequence[Record]) -> None:
+    kinds = {bool(record.trees) for record in batch} | {corpora.holds_trees(store, corpus)}
+    if kinds >= {True, False}:
+        raise CmpwbError(f"The corpus {corpus.name!r} cannot mix text with trees. Use two names.")
+
+
+def _label(store: Store, corpus: Corpus, batch: Sequence[Record]) -> int:
+    """Labels that come with no text go to the stored review that has their id."""
+    labels = [(r.id, r.labels) for r in batch if not r.text and r.labels is not None]
+    for source, said in labels:
+        if not set_labels(store, corpus, source, said):
+            raise CmpwbError(
+                f"The labels of {source!r} have no text, and {corpus.name!r} has no review "
+                "with that id. Ingest the reviews first."
+            )
+    return len(labels)
+
+
+def _name_columns(store: Store, corpus: Corpus, dates: str | None, brands: str | None) -> None:
+    """A column may be empty until a file's last row, so its name is checked after the reading."""
+    headings = corpora.meta_columns(store, corpus)
+    try:
+        with store.writing():
+            dates = dates and named_column(headings, dates, "--date-column")
+            brands = brands and named_column(headings, brands, "--brand-column")
+            corpora.name_columns(store, corpus, dates, brands)
+            columns = corpora.settle_columns(store, corpus).columns
+            if dates and columns[dates].kind != "date":
+                raise CmpwbError(f"the column {dates!r} holds no dates for --date-column.")
+    except CmpwbError as error:
+        raise CmpwbError(f"The records are stored, but {error}") from error
 
 
 def _corpus(store: Store, name: str, parser: str | None, entities: Entities | None) -> Corpus:

@@ -30,6 +30,10 @@ class Ruling(NamedTuple):
     now: Claim | None
     id: str | None = None
 
+    def moved_to(self, sentence: Span) -> "Ruling":
+        by = sentence.start - self.sentence.start
+        return Ruling(sentence, self.about.shifted(by), self.now and self.now.shifted(by), self.id)
+
 
 def pair_claim(
     sentence: Sentence, pair: Pair, answer: Pair | Prediction, subject: str | None
@@ -52,14 +56,13 @@ def pair_claim(
 
 def same_side(one: Party, other: Party) -> bool:
     """By their words, so that it holds when a list or a reader draws a name's edges otherwise."""
-    if (one.subject and other.subject) or (
-        one.span and other.span and one.span.overlaps(other.span)
-    ):
+    if one.span and other.span and one.span.overlaps(other.span):
+        return True
+    # A side that goes unsaid is the subject, even if the corpus learns of subjects only later.
+    if all(p.subject or not (p.text or p.entity) for p in (one, other)):
         return True
     if one.subject or other.subject:
         return bool(one.entity) and name_key(one.name) == name_key(other.name)
-    if not (one.text or one.entity or other.text or other.entity):
-        return True
     ours, theirs = ([set(name_key(n)) for n in (p.entity, p.text) if n] for p in (one, other))
     return any(a and b and (a <= b or b <= a) for a in ours for b in theirs)
 

@@ -11,7 +11,7 @@ from store.records import Mention, Span
 from workbench.reader import scheme
 from workbench.reader.reader import Window
 from workbench.reader.words import GLUED, Words, subject_words
-from workbench.text.entities import EntityList, name_key
+from workbench.text.entities import EntityList, edition, name_key
 
 # A word is in a mention from this probability. A doubtful mention makes a doubtful claim.
 _INSIDE = 0.3
@@ -114,7 +114,8 @@ def _goes_on(name: str, beyond: str) -> bool:
 def products(parties: Sequence[Party], known: EntityList | None) -> dict[Party, Party]:
     """Give the mentions of one product one name, the fullest: a later "Camry" is the "2002 Camry".
 
-    A name that could be short for two others stays a product of its own.
+    A name that could be short for two others stays a product of its own, and so does a "K9"
+    beside a "K9 Pro".
     """
     keys = {party: _stems(party.entity) for party in parties if party.entity}
     fullest: dict[frozenset[str], str] = {}
@@ -127,7 +128,8 @@ def products(parties: Sequence[Party], known: EntityList | None) -> dict[Party, 
     renamed = {}
     for party, key in keys.items():
         rarest = min((holders[word] for word in key), key=len, default=[])
-        longer = [other for other in rarest[:50] if key < other]
+        own = edition(party.entity or "")
+        longer = [o for o in rarest[:50] if key < o and edition(fullest[o]) == own]
         longest = max(longer, key=len, default=key)
         name = fullest[longest if all(other <= longest for other in longer) else key]
         listed = known and known.lookup(party.entity or "")

@@ -13,28 +13,49 @@ from store.records import Span
 # Unpunctuated text is cut at about this length, which no real sentence reaches.
 LONGEST = 700
 
+_EMOJI = "\u2600-\u27bf\u2b50\U0001f300-\U0001faff"
+_OPENERS = "THE|THIS|THAT|IT|I|MY|WE|YOU|WHY|WHAT|HOW|BUT|AND|SO|IF|NO|NOT|DO|ALSO|VERY|MUCH|JUST"
 _BREAK = re.compile(
-    r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)  # closing punctuation before a space
-    | (?<=[a-z]{2})[.!?](?=[A-Z][a-z]*\ )     # or with the space forgotten
-    | \n(?=[^\S\n]*+(?:\n|[-*•]\s))           # a blank line or a bullet
-    """,
+    rf"""(?=[.!?…\n{_EMOJI}])(?:
+      (?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)    # closing punctuation before a space
+    | (?<=[a-z]{{2}})[.!?](?=[A-Z][a-z]*\ )     # or with the space forgotten
+    | (?<=[a-z]{{2}})[.!?](?=[A-Z][a-z]*\d+\ )
+    | (?<=\w[A-Z\d])[.!?](?=(?:[A-Z][a-z]+|{_OPENERS})[\ '’])
+    | \n(?=[^\S\n]*+(?:\n|[-*•]\s))            # a blank line or a bullet
+    | (?P<typed>\n|[{_EMOJI}](?:[\ufe0f\u200d\ ]*+[{_EMOJI}])*+\ufe0f?)  # in place of a stop
+    )""",
     re.X,
 )
+# No sentence ends on one of these, and the next does not start with one of those.
+_UNFINISHED = re.compile(
+    r"(?:[,&/(-]|\b(?:a|an|the|my|our|your|their|its|i|we|and|or|but|than|as|of|to|for|with|from|by"
+    r"|over|vs|is|are|was|were|has|have|not|more|very|beats))\s*$",
+    re.I,
+)
+_GOES_ON = re.compile(r"\s*+(?:(?:than|as|of|to|and|or|is|are|was|were|has|compared)\b|[,;)])")
+_ITEM = re.compile(r"[^\S\n]*+(?:\d\d?[.)]\s|[+–]\s)")
+_STOP = re.compile(r"[.!?](?:\s|$)")
+# A mail program or an editor wraps lines at about this length.
+_WRAPPED = range(60, 82)
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:mr|mrs|ms|dr|prof|st|vs|approx|incl|esp|cf|fig|ver|e\.g|i\.e|u\.s|u\.k)"
+    r"(?:\b(?:mr|mrs|ms|dr|prof|st|vs|approx|incl|esp|cf|fig|ver|v\.s|e\.g|i\.e|u\.s|u\.k)"
     r"|(?-i:(?<![\w-])[A-HJ-W]\.[A-Z]))\.$",
     re.I,
 )
 _MAY_END = re.compile(
-    r"\b(?:etc|inc|ltd|co|corp|no|oz|lbs?|ft|in|sec|min|max|hrs?|[ap]\.m)\.$", re.I
+    r"\b(?:etc|inc|ltd|co|corp|no|oz|lbs?|ft|in|sec|min|max|hrs?|[ap]\.m"
+    r"|avg|orig|prev|gen|mk|res|temp|est|qty|pts?|yrs?|mos?|wks?|mins|secs|misc|mfg|dept|pkg|std"
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.$",
+    re.I,
 )
 _NEXT = re.compile(r"\s*+(.)", re.S)
 
 
 def split_sentences(text: str) -> Iterator[Span]:
     start = 0
+    punctuated = _STOP.search(text) is not None
     for match in _BREAK.finditer(text):
-        if _ends_sentence(text, match):
+        if _for_a_stop(text, match, punctuated) if match["typed"] else _ends_sentence(text, match):
             yield from _pieces(text, start, match.end())
             start = match.end()
     yield from _pieces(text, start, len(text))
@@ -56,6 +77,23 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         return True
     following = _NEXT.match(text, match.end())
     return following is None or not (following[1].islower() or following[1].isdigit())
+
+
+def _for_a_stop(text: str, match: re.Match[str], punctuated: bool) -> bool:
+    """Whether a line break or an emoji stands where a full stop would."""
+    line = text[max(0, match.start() - 100) : match.start()].rpartition("\n")[2]
+    broken = match[0] == "\n"
+    if broken and _ITEM.match(text, match.end()):
+        return True
+    # An emoji that opens a line is a bullet.
+    if not any(map(str.isalnum, line)) or _UNFINISHED.search(line, max(0, len(line) - 12)):
+        return False
+    following = _NEXT.match(text[match.end() : match.end() + 100])
+    if following is None or _GOES_ON.match(text, match.end()):
+        return False
+    if not broken:
+        return following[1].isupper()
+    return not punctuated or not (following[1].islower() or len(line) in _WRAPPED)
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
