@@ -61,8 +61,9 @@ def test_the_product_under_review():
     assert found(finder, "Very sharp.", title) == []
 
 
-def test_a_catalogue_of_names_is_cut_at_the_limit():
+def test_a_catalogue_of_names_is_cut_at_the_limit_with_a_message(caplog):
     assert len(MentionFinder(None).find(", ".join(f"Q{n}" for n in range(99)))) == MAX_MENTIONS
+    assert f"99 mentions, past the limit of {MAX_MENTIONS}" in caplog.text
 
 
 def test_rolling_up_leaves_a_shared_model_number_alone():

@@ -21,6 +21,25 @@ def test_splitting(expected):
     assert [span.of(text) for span in split_sentences(text)] == expected
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Its avg. life since Dec. is longer v.s. the Z5.| It came in Dec.| The Z5 did not.",
+        "I had the Z5.|Why wait?",
+        "GOOD ONE.|THE X2 RUNS ASP.NET TOO",
+        "Sold my Z5|\nX2 is faster|\nwhat next",
+        "Notes:|\n1) quiet|\n2) light.",
+        "the x2 is lighter than the\nZ5 and quieter\nthan the Q3",
+        "This was wrapped by a mail program, right in the name Veltrix\nK9 of all places.",
+        "Tried the Z5 😡😡| X2 wins 👍🏽| I ❤️ Acme, and it is 💯 better",
+        "✅ Light|\n✅ Quiet",
+    ],
+)
+def test_stops_as_people_type_them(marked):
+    text = marked.replace("|", "")
+    assert [s.of(text) for s in split_sentences(text)] == [s.strip() for s in marked.split("|")]
+
+
 def test_formatting_goes_and_other_angle_brackets_stay():
     text = clean_text("<p>X2 &gt; Z5 &amp; <b>cheap</b><br/>a<b or <script>x</script> R&D</p>")
     assert [s.of(text) for s in split_sentences(text)] == [
@@ -29,7 +48,7 @@ def test_formatting_goes_and_other_angle_brackets_stay():
     ]
 
 
-@given(st.text('ab A.!?\n,"é1', max_size=60), st.integers(1, 60))
+@given(st.text('ab A.!?\n,"é1😡', max_size=60), st.integers(1, 60))
 def test_no_word_is_lost_and_no_sentence_is_too_long(piece, times):
     text = piece * times
     sentences = [span.of(text) for span in split_sentences(text)]

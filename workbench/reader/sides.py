@@ -11,6 +11,7 @@ from store.records import Mention, Span
 from workbench.reader import scheme
 from workbench.reader.reader import Window
 from workbench.reader.words import GLUED, Words, subject_words
+from workbench.syntax.lexicon import word_class
 from workbench.text.entities import EntityList, edition, name_key
 
 # A word is in a mention from this probability. A doubtful mention makes a doubtful claim.
@@ -18,6 +19,10 @@ _INSIDE = 0.3
 # A listed name in lower case, such as "signal", needs only this much to be taken for the product.
 _LISTED = 0.05
 _JOINERS = frozenset("-+&/.")
+_RIVAL = re.compile(
+    r"(?:\b(?:than|as|over|vs\.?|versus|beats?|to|from|unlike|prefer) (?:the |my )?"
+    r"|(?:^|[.!?\n])\s*)$"
+)
 _ENDING = re.compile(r"(?:['’]s?|s)$")
 
 
@@ -42,12 +47,27 @@ def find_sides(
         entity = span.of(text) if 2 * named > inside[first : last + 1].sum() else None
         party = Party(entity, False, span.of(text), *span)
         sides.append(Side(first, last, party, float(inside[first : last + 1].max())))
+    capitals = any(m.span and not m.span.of(text).islower() for m in listed)
     for mention in listed:
         place = words.within(mention.span) if mention.span else range(0)
         rows = np.flatnonzero((window.words >= place.start) & (window.words < place.stop))
-        if mention.span and len(rows):
+        if mention.span and capitals and _is_common_noun(text, mention.span, mention.entity):
+            sides = [side for side in sides if not (side.party.entity and side.last in rows)]
+        elif mention.span and len(rows):
             sides = _with_listed(text, sides, mention, rows[[0, -1]].tolist(), inside[rows].max())
     return sorted(side for side in sides if not (side.confidence > 1 and side.party.entity == own))
+
+
+def _is_common_noun(text: str, span: Span, name: str | None) -> bool:
+    """From a writer who gives other names their capitals, "the signal is weak" is not Signal."""
+    word = span.of(text)
+    return (
+        word.islower()
+        and word.isalpha()
+        and not (name or word).islower()
+        and not _RIVAL.search(text, max(0, span.start - 20), span.start)
+        and any(word_class(form, "NOUN") for form in (word, word.removesuffix("s")))
+    )
 
 
 def _runs(words: Words, window: Window) -> Iterator[tuple[int, int]]:
