@@ -9,7 +9,7 @@ from store.database import Store
 from store.encoding import dump_structures, dumps
 from store.errors import StoreError
 from store.records import Corpus, Pair, Sentence, Side, Span, Structure, key_spans
-from store.reviews import sentences_in
+from store.reviews import sentence_at
 from store.sentences import STRUCTURES_KEY
 
 
@@ -38,12 +38,11 @@ def correct_claim(store: Store, document: int, name: str, about: Claim, now: Cla
 
     It is tied to the sentence and to the two sides' words, so it outlives a new reader or list.
     """
-    sentences = sentences_in(store, document)
     at = about.quote_start if about.cue_start is None else about.cue_start
-    number = max((n for n, span in sentences.items() if span.start <= at), default=min(sentences))
+    number, whole = sentence_at(store, document, at)
     sides = sorted("" if p.subject else (p.text or p.name).casefold() for p in about[2:4])
     key = f"claim {dumps([*sides, about.relation == 'replaces', about.aspect.casefold()])}"
-    shift = -sentences[number].start
+    shift = -whole.start
     record = dumps([name, about.shifted(shift), now and now.shifted(shift)])
     _log(store, number, key, None, None, None, record)
 

@@ -143,7 +143,15 @@ def documents_of(store: Store, sentences: Sequence[int]) -> dict[int, int]:
     return dict(store.rows(sql, dumps(list(sentences))))
 
 
-def sentences_in(store: Store, document: int) -> dict[int, Span]:
-    """Where each of a document's sentences is in its text."""
-    sql = "SELECT id, coalesce(start, 0), text FROM sentences WHERE document_id = ? ORDER BY 2"
-    return {n: Span(start, start + len(text)) for n, start, text in store.rows(sql, document)}
+def sentence_at(store: Store, document: int, offset: int) -> tuple[int, Span]:
+    """The number and place of the document's last sentence to start by this offset, or its first.
+
+    Numbers need not follow the text, since an update may put a sentence before older ones.
+    """
+    number, start, text = store.rows(
+        "SELECT id, coalesce(start, 0) AS at, text FROM sentences WHERE document_id = ?1"
+        " ORDER BY at > ?2, abs(at - ?2) LIMIT 1",
+        document,
+        offset,
+    )[0]
+    return number, Span(start, start + len(text))

@@ -20,8 +20,10 @@ def plain_reading(_, record, known):
     own = record.subject and ((known and known.subject(record.subject)) or record.subject)
 
     def side(match, group):
-        name = match[group] and ((known and known.lookup(match[group])) or match[group])
-        return Party(name, False, match[group], *match.span(group)) if name else Party(own, bool(own))
+        name = match[group] and ((known and known.subject(match[group])) or match[group])
+        return (
+            Party(name, False, match[group], *match.span(group)) if name else Party(own, bool(own))
+        )
 
     form = r"(?:The ([\w ]+?) is|This camera is|Much) (\w+) than the ([\w ]+)\."
     for m in re.finditer(form, text):

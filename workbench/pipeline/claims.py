@@ -11,7 +11,7 @@ from store.database import Store
 from store.errors import CmpwbError, StoreError
 from store.layers import has_unlayered, load_layers
 from store.records import Analysis, Corpus, Mention, Pair, Record, Sentence, Side
-from store.reviews import corpus_of, document_numbers, documents_of, load_reviews, sentences_in
+from store.reviews import corpus_of, document_numbers, documents_of, load_reviews, sentence_at
 from store.sentences import get_sentence, sentence_numbers
 from workbench.pipeline.filling import fill
 from workbench.pipeline.model_files import ModelFile, bundled_file, find_model
@@ -141,10 +141,9 @@ def find_claim(store: Store, name: str, model: ModelFile) -> Slot:
 
 def claim_as_pair(store: Store, slot: Slot) -> tuple[Sentence, Pair]:
     """The claim's sentence, with the model's first side as mention a and its second as b."""
-    claim, sentences = slot.original, sentences_in(store, slot.review.number)
+    claim = slot.original
     at = (claim.cue_span or claim.second.span or claim.first.span or claim.quote_span).start
-    number = max((n for n, span in sentences.items() if span.start <= at), default=min(sentences))
-    whole = sentences[number]
+    number, whole = sentence_at(store, slot.review.number, at)
 
     def mention(side: Party) -> Mention:
         span = side.shifted(-whole.start).span
