@@ -155,3 +155,15 @@ def sentence_at(store: Store, document: int, offset: int) -> tuple[int, Span]:
         offset,
     )[0]
     return number, Span(start, start + len(text))
+
+
+def sentences_in(store: Store, document: int) -> dict[int, Span]:
+    """Where each of a document's sentences is in its text."""
+    sql = "SELECT id, coalesce(start, 0), text FROM sentences WHERE document_id = ? ORDER BY 2"
+    return {n: Span(start, start + len(text)) for n, start, text in store.rows(sql, document)}
+
+
+def documents_called(store: Store, corpus: Corpus, source: str) -> list[int]:
+    """The documents that have this id of their own, oldest first."""
+    sql = "SELECT id FROM documents WHERE corpus_id = ? AND source_id = ? ORDER BY id"
+    return [number for (number,) in store.rows(sql, corpus.number, source)]

@@ -230,3 +230,11 @@ def _documents_and_layers(db: Database) -> None:
             for text in [rebuilt_text(row[1:] for row in rows)]
         ),
     )
+
+
+@migrations(name="003_audits")
+def _audits(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE audits (correction_id INTEGER PRIMARY KEY"
+        " REFERENCES corrections ON DELETE CASCADE, reader TEXT NOT NULL)"
+    )

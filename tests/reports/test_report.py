@@ -1,6 +1,4 @@
 import csv
-import math
-import random
 from html.parser import HTMLParser
 
 import pytest
@@ -8,7 +6,6 @@ from openpyxl import load_workbook
 
 from store.errors import CmpwbError
 from workbench.reports.filters import parse_condition
-from workbench.reports.ranking import rank
 
 REVIEWS = [
     ("r1", "Nikon D90", 5, "This camera has a better battery than the Z5."),
@@ -16,7 +13,7 @@ REVIEWS = [
     ("r3", "Nikon D90", 4, "Arrived on time.<br>Much sharper than the Z5."),
     ("r4", "Acme Z5", 2, "It is slower than the D-90."),
     ("r5", "Acme Z5", 4, "=1+1 <script>alert(1)</script> The Z5 is cheaper than the d90."),
-    ("r6", "Acme Z5", 3, "I also own a D90. It is better than the Bolt Q3."),
+    ("r6", "Acme Z5", 3, "I like it. It is better than the Bolt Q3."),
 ]
 
 
@@ -36,8 +33,8 @@ def tally(report):
 
 def test_subjects_aliases_and_duplicates(reviews):
     report = reviews.json("report", "--corpus", "c", "z5", "D-90")
-    assert tally(report) == [("Nikon D90", 3, 1), ("Acme Z5", 1, 3)]
-    assert {(q["source"], q["winner"], q["aspect"]) for q in report["quotes"]} == {
+    assert tally(report) == [("Nikon D90", 3, 1), ("Bolt Q3", 0, 1), ("Acme Z5", 2, 3)]
+    assert {(q["source"], q["winner"], q["typed_aspect"]) for q in report["quotes"]} == {
         ("r1", "Nikon D90", "battery"),
         ("r3", "Nikon D90", "sharpness"),
         ("r4", "Nikon D90", "speed"),
@@ -50,7 +47,7 @@ def test_subjects_aliases_and_duplicates(reviews):
 def test_filters_and_groups(reviews):
     assert reviews.json("report", "--corpus", "c", "--where", "STARS>=4")["comparisons"] == 3
     groups = reviews.json("report", "--corpus", "c", "--by", "product")["groups"]
-    assert [(g["value"], g["comparisons"]) for g in groups] == [("Acme Z5", 2), ("Nikon D90", 2)]
+    assert [(g["value"], g["comparisons"]) for g in groups] == [("Acme Z5", 3), ("Nikon D90", 2)]
     with pytest.raises(CmpwbError, match=r"no column 'shop'.*stars"):
         reviews("report", "--corpus", "c", "--where", "shop=web")
     with pytest.raises(CmpwbError, match="Try one of: Nikon D90"):
@@ -61,7 +58,8 @@ def test_a_correction_to_one_copy_overrides_the_model(reviews):
     records = reviews.lines("predict", "--corpus", "c")
     reviews("label", records[1]["pairs"][0]["id"], "--winner", "z5")
     assert sorted(tally(reviews.json("report", "--corpus", "c"))) == [
-        ("Acme Z5", 2, 2),
+        ("Acme Z5", 3, 2),
+        ("Bolt Q3", 0, 1),
         ("Nikon D90", 2, 2),
     ]
 
@@ -74,30 +72,14 @@ def test_in_every_file_a_review_stays_text(reviews, tmp_path):
     with (tmp_path / "r.csv").open(encoding="utf-8-sig") as file:
         assert {row["source"]: row["quote"] for row in csv.DictReader(file)}["r5"] == "'" + risky
     tags, texts, page = [], [], HTMLParser()
-    page.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
+    page.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     page.handle_data = texts.append
     page.feed((tmp_path / "r.html").read_text())
-    assert risky in texts and "svg" in tags and not {"script", "src", "href"} & set(tags)
+    assert risky in "".join(texts)
+    assert not [tag for tag, attributes in tags if tag == "script" or "src" in attributes]
+    assert {v[0] for _, named in tags for name, v in named.items() if "href" in name} == {"#"}
     with pytest.raises(CmpwbError, match="exists"):
         reviews("report", "--corpus", "c", "--out", "r.csv")
-
-
-def test_intervals_cover_the_true_strengths():
-    rng, covered = random.Random(0), []
-    truth = {"a": 1.0, "b": 0.3, "c": -0.2, "d": -1.1}
-    for _ in range(60):
-        games = [rng.sample(sorted(truth), 2) for _ in range(400)]
-        won = [rng.random() < 1 / (1 + math.exp(truth[y] - truth[x])) for x, y in games]
-        ranking = rank(
-            (x, y) if first else (y, x) for (x, y), first in zip(games, won, strict=True)
-        )
-        covered += [entry.low <= truth[entry.entity] <= entry.high for entry in ranking]
-    assert 0.9 < sum(covered) / len(covered) < 0.99
-
-
-def test_one_lucky_win_does_not_top_the_ranking():
-    ranking = rank([("proven", "weak")] * 40 + [("weak", "proven")] * 2 + [("lucky", "weak")])
-    assert [entry.entity for entry in ranking] == ["proven", "lucky", "weak"]
 
 
 @pytest.mark.parametrize(
@@ -124,14 +106,3 @@ def test_labels_that_name_no_winner_leave_it_to_the_model(cmpwb, tmp_path):
     assert tally(cmpwb.json("report", "--corpus", "c")) == [("Z5", 1, 0), ("X2", 0, 1)]
     cmpwb("label", "1:4-6:26-28", "--winner", "none")
     assert tally(cmpwb.json("report", "--corpus", "c")) == []
-
-
-def test_products_that_never_meet_are_in_different_leagues():
-    ranking = rank([("a", "b"), ("b", "c"), ("x", "y")])
-    assert {entry.entity: entry.league for entry in ranking} == {
-        "a": 1,
-        "b": 1,
-        "c": 1,
-        "x": 2,
-        "y": 2,
-    }

@@ -138,6 +138,39 @@ async def test_report_opens_onto_quotes_that_can_be_corrected(demo, workbench):
         assert ui.app.current_mode == "why"
 
 
+async def test_report_shows_a_profile_and_takes_changes_and_an_audit(demo, workbench):
+    profile = demo.json("report", "--corpus", "sample-reviews", "K9")["profile"]
+    async with workbench(demo, corpus="sample-reviews") as ui:
+        await ui.press("7", "slash")
+        await ui.write("Veltrix K9")
+        assert f"Main rival: {profile['rivals'][0]['entity']}" in ui.text
+        await ui.press("v")
+        assert [row.label for row in ui.page.rows] == [t["topic"] for t in profile["topics"]]
+        await ui.press("v")
+        assert f"from {profile['came_from'][0]['entity']}" in ui.text
+        await ui.press("v")
+        assert "100%┤" in ui.text and "2024" in ui.text
+        await ui.press("v", "enter", "enter")
+        before = ui.page.wins[0]
+
+        def now():
+            return next(win for win in ui.page.report.wins if win.pair == before.pair)
+
+        await ui.press("s")
+        assert (now().winner, now().loser) == (before.loser, before.winner)
+        await ui.press("u", "f")
+        await ui.write("aspect")
+        await ui.write("strap")
+        assert (now().winner, now().aspect) == (before.winner, "strap")
+        await ui.press("i")
+        for answer in ("R1011", "this", "Snap 2", "cat pictures", "beats"):
+            await ui.write(answer)
+        added = [win[:2] for win in ui.page.report.wins if win.aspect == "cat pictures"]
+        assert added == [("Veltrix K9", "Pellucor Snap 2")]
+        await ui.press("A", "y", "n", "u", "y", "n", "escape")
+        await ui.until(lambda: ui.page.report.audit == (3, 2))
+
+
 async def test_an_empty_store_offers_the_samples_and_a_job_can_be_cancelled(cmpwb, workbench):
     async with workbench(cmpwb, size=(80, 24)) as ui:
         assert "Load the samples" in ui.text

@@ -1,20 +1,15 @@
-"""`tui`, and the commands that do what its pages do: `browse`, `show` and `label`."""
+"""`tui`, and the commands that do what its pages do: `browse` and `show`."""
 
 from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Option, Typer
 
 from workbench.cli import options as o
 from workbench.cli.session import opened, say, session, show, show_json
-
-if TYPE_CHECKING:
-    from store.database import Store
-    from store.records import Json, Parse, Span
-    from workbench.pipeline.browsing import Answer
 
 _BATCH = 1000
 
@@ -24,7 +19,6 @@ def register(app: Typer) -> None:
     app.command()(tui)
     app.command()(browse)
     app.command("show")(show_one)
-    app.command()(label)
 
 
 def tui(
@@ -178,95 +172,3 @@ def show_one(
             *marking.decision_lines(sentence.text, inspection),
         )
         show(*(Padding.indent(line, 2) for line in lines))
-
-
-def label(
-    wanted: Annotated[
-        str | None,
-        Argument(metavar="PAIR", help="A claim's id, a pair's or a sentence's."),
-    ] = None,
-    accept: Annotated[
-        bool, Option("--accept", help="It is a comparison; any known winner stays.")
-    ] = False,
-    reject: Annotated[bool, Option("--reject", help="It is no comparison.")] = False,
-    winner: Annotated[
-        str | None, Option(metavar="WHO", help="It is a comparison, won by a, b, none or a name.")
-    ] = None,
-    role: Annotated[
-        str | None,
-        Option(metavar="ROLE=WORD", help="Give a role to a word or START-END; ROLE= removes it."),
-    ] = None,
-    predicate: Annotated[
-        str | None, Option(metavar="WORD", help="Whose role, if there are several predicates.")
-    ] = None,
-    undo: Annotated[bool, Option("--undo", help="Take back the latest correction.")] = False,
-    model: o.ModelName = None,
-    as_json: o.AsJson = False,
-) -> None:
-    """Correct a claim, a pair or a role. Corrections override the model and feed training."""
-    from store.corrections import undo_correction
-    from workbench.display.findings import verdict
-    from workbench.pipeline.browsing import label_pair, winner_answer
-    from workbench.pipeline.model_files import find_model
-
-    if sum(map(bool, (accept, reject, winner, role, undo))) != 1 or bool(wanted) == undo:
-        raise BadParameter(
-            "Give a PAIR with one of --accept, --reject, --winner and --role, or --undo alone."
-        )
-    result: Json
-    with opened() as store:
-        if not wanted:
-            result = {"undone": undo_correction(store)}
-            words = f"Took back the correction to {result['undone']}."
-        elif role:
-            result, words = _correct_role(store, wanted, role, predicate, model)
-        else:
-            chosen = find_model(store, model)
-            answer: Answer = "accept" if accept else "reject"
-            answer = winner_answer(store, wanted, winner, chosen) if winner else answer
-            sentence, pair, *_ = label_pair(store, wanted, answer, chosen)
-            assert pair
-            result = {"id": wanted, "label": pair.label, "winner": pair.winner}
-            words = f"Labelled {wanted}: {verdict(sentence, pair, pair)}."
-    show_json(result) if as_json else show(words)
-
-
-def _correct_role(
-    store: Store, wanted: str, setting: str, predicate: str | None, model: str | None
-) -> tuple[Json, str]:
-    from store.encoding import structure_json
-    from store.structure_labels import PLAIN, ROLES
-    from workbench.display.findings import structure_text
-    from workbench.pipeline import browsing as stage
-    from workbench.pipeline.models import load_model
-
-    role, sign, word = setting.partition("=")
-    if role not in ROLES or not sign:
-        raise BadParameter(f"Write --role as ROLE=WORD. The roles are: {', '.join(ROLES)}.")
-    chosen = load_model(store, model)
-    subject = stage.find_subject(store, wanted, chosen.file)
-    sentence, parse = subject.sentence, stage.with_parse(store, subject, chosen.parser)
-    structures = stage.structures_of(sentence, parse, chosen)
-    positions = [i for i, s in enumerate(structures) if s.type not in PLAIN or len(structures) == 1]
-    if predicate:
-        span = _word(parse, predicate)
-        positions = [i for i, s in enumerate(structures) if s.predicate.overlaps(span)]
-    if len(positions) != 1:
-        names = ", ".join(repr(s.predicate.of(sentence.text)) for s in structures) or "none"
-        raise BadParameter(f"Name one of the sentence's predicates with --predicate: {names}.")
-    head = _word(parse, word) if word else None
-    edited = stage.correct_role(
-        store, sentence, parse, structures, position=positions[0], role=role, head=head
-    )
-    result = {"id": str(sentence.number), "structure": structure_json(edited)}
-    return result, structure_text(sentence.text, edited).plain
-
-
-def _word(parse: Parse, named: str) -> Span:
-    spans = [w.span for w in parse if named in (w.text, f"{w.start}-{w.end}")]
-    if not spans:
-        raise BadParameter(f"The sentence has no word {named!r}. `cmpwb show` lists its words.")
-    if len(spans) > 1:
-        places = ", ".join(f"{span.start}-{span.end}" for span in spans)
-        raise BadParameter(f"{named!r} occurs more than once. Give one of: {places}.")
-    return spans[0]

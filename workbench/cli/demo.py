@@ -15,11 +15,12 @@ def demo(as_json: o.AsJson = False) -> None:
     from workbench.cli.explain import show_explained
     from workbench.cli.train import show_scores
     from workbench.display.findings import finding_lines, sentence_text
-    from workbench.display.report import ranking_table
+    from workbench.display.report import answer_lines, ranking_tables
     from workbench.display.text import inert
     from workbench.experiments.evaluation import evaluate
     from workbench.pairs.recipe import KernelChoice
-    from workbench.pipeline.claims import corpus_claims, read_claims
+    from workbench.pipeline.auditing import corpus_evidence
+    from workbench.pipeline.claims import read_claims
     from workbench.pipeline.explanation import explain_pair, explained_json
     from workbench.pipeline.model_files import bundled_file
     from workbench.pipeline.models import load_model, save_model
@@ -27,7 +28,11 @@ def demo(as_json: o.AsJson = False) -> None:
     from workbench.pipeline.prediction import fill_predictions, stored_predictions
     from workbench.pipeline.samples import ingest_samples
     from workbench.pipeline.training import train_pairs
+    from workbench.reports.files import write_report
+    from workbench.reports.profile import Profile, most_discussed
     from workbench.reports.report import build_report
+    from workbench.reports.report_json import report_json
+    from workbench.reports.summary import answers, overview
     from workbench.structures.model import bundled_structure_model
 
     with opened(create=True) as store, working() as workers:
@@ -58,9 +63,12 @@ def demo(as_json: o.AsJson = False) -> None:
         explained = explain_pair(sentence, parse_of(store, sentence, model.parser), pair, model)
         explanation = explained_json(explained, model)
         read_claims(store, reviews, bundled, workers)
-        report = build_report(store, reviews, bundled.name, corpus_claims(store, reviews, bundled))
+        report = build_report(store, reviews, corpus_evidence(store, reviews, bundled))
+    page = session.store.with_name(f"{session.store.stem}-demo.html")
+    if fresh := not page.exists():
+        write_report(report, page, force=False)
     if as_json:
-        show_json({"evaluate": scores, "explain": explanation, "report": report.json()})
+        show_json({"evaluate": scores, "explain": explanation, "report": report_json(report)})
         return
 
     def step(command: str) -> None:
@@ -80,7 +88,13 @@ def demo(as_json: o.AsJson = False) -> None:
     step(f"explain {sentence.pair_id(pair)} --model {_MODEL}")
     show_explained(sentence, pair, explained, explanation, 8)
     step(f"report --corpus {reviews.name}")
+    show(answer_lines(overview(report)), "", *ranking_tables(report, 10))
+    product = most_discussed(report)[0]
+    step(f'report --corpus {reviews.name} "{product}"')
+    show(answer_lines(answers(Profile(report, product))))
+    step(f"report --corpus {reviews.name} --out {page.name}")
+    state = "has the whole report" if fresh else "was there already, and is left as it was"
     show(
-        ranking_table(report, 10),
-        "Next: `cmpwb tui` to browse them, or `cmpwb ingest` for your own.",
+        inert(f"{page} {state}. Open it in a browser."),
+        "Next: `cmpwb tui` to browse the samples, or `cmpwb ingest` for your own reviews.",
     )

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
 from workbench.cli import options as o
-from workbench.cli.session import opened, say, show, show_json, working
-
-if TYPE_CHECKING:
-    from workbench.reports.report import Report
+from workbench.cli.session import opened, output_width, say, show, show_json, working
 
 _Top = Annotated[int, Option(min=1, metavar="N", help="Rows to show in the terminal.")]
 
@@ -19,13 +16,23 @@ _Top = Annotated[int, Option(min=1, metavar="N", help="Rows to show in the termi
 def report(
     corpus: o.CorpusName,
     products: Annotated[
-        list[str] | None, Argument(metavar="[A B]", help="Two products, to see their quotes.")
+        list[str] | None,
+        Argument(metavar="[A [B]]", help="One product for its profile, or two for their quotes."),
     ] = None,
     model: o.ModelName = None,
     where: o.Where = None,
     min_probability: o.MinProbability = None,
     by: Annotated[
         str | None, Option(metavar="C", help="Also rank within each value of a column.")
+    ] = None,
+    level: Annotated[
+        Literal["product", "brand"], Option(help="Compare products, or roll them up to brands.")
+    ] = "product",
+    topic: Annotated[
+        str | None, Option(metavar="T", help="Count only the comparisons on this topic.")
+    ] = None,
+    period: Annotated[
+        Literal["month", "quarter", "year"] | None, Option(help="Also count in each period.")
     ] = None,
     out: Annotated[
         list[Path] | None,
@@ -39,52 +46,44 @@ def report(
     as_json: o.AsJson = False,
 ) -> None:
     """Rank the products, and show who beats whom on what. Your corrections override the model."""
-    if products and len(products) != 2:
-        raise BadParameter("Name two products, with quotes around a name that has spaces.")
+    if products and len(products) > 2:
+        raise BadParameter("Name one product or two, with quotes around a name that has spaces.")
     from store.claims import MIN_PROBABILITY
-    from workbench.pipeline.claims import corpus_claims, read_claims
+    from workbench.display.report import report_parts
+    from workbench.pipeline.auditing import corpus_evidence
+    from workbench.pipeline.claims import read_claims
     from workbench.pipeline.mentions import ready_corpus
     from workbench.pipeline.model_files import find_model
     from workbench.reports.files import check_destination, write_report
-    from workbench.reports.filters import kept_where
-    from workbench.reports.report import build_report
+    from workbench.reports.report import build_report, check_request
+    from workbench.reports.report_json import report_json
 
     for path in out or ():
         check_destination(path, force=force)
     with opened() as store, working(jobs, scheduler, gpu=gpu) as workers:
         target = ready_corpus(store, corpus, workers.progress)
         chosen = find_model(store, model)
-        kept_where(store, target, where or ())  # A mistyped column is refused before the long read.
+        # A mistyped column is refused before the long read.
+        check_request(store, target, where or (), by, period)
         read_claims(store, target, chosen, workers)
         least = MIN_PROBABILITY if min_probability is None else min_probability
-        claims = corpus_claims(store, target, chosen, min_probability=least, gold=True)
-        result = build_report(store, target, chosen.name, claims, where=where or (), by=by)
-    if products:
-        result = result.between(*products)
+        evidence = corpus_evidence(store, target, chosen, min_probability=least, level=level)
+        result = build_report(
+            store, target, evidence, where=where or (), by=by, topic=topic, period=period
+        )
+    result = result.about(products) if products else result
     for path in out or ():
         write_report(result, path, force=force)
         say(f"Wrote {path}.")
     if as_json:
-        show_json(result.json())
-    elif not result.wins:
+        show_json(report_json(result))
+    elif not (result.wins or result.moves):
         say(
-            "No comparison with a winner was found. `cmpwb entities suggest` shows names that the "
-            'list may lack, and `ingest --subject-column` says what "this camera" is.'
+            "No comparison with a winner was found between two named products. "
+            '`ingest --subject-column` says what "this camera" is.'
         )
     else:
-        show_report(result, top)
-
-
-def show_report(report: Report, top: int) -> None:
-    from workbench.display.report import aspect_table, matchup_table, quote_lines, ranking_table
-
-    sections = {f"{report.by} = {value}: ": group for value, group in report.groups.items()}
-    if report.focus:
-        for prefix, part in {"": report, **sections}.items():
-            show(aspect_table(part.matchups[0], prefix))
-        show(*quote_lines(report.matchups[0]))
-        return
-    for prefix, part in {"": report, **sections}.items():
-        show(ranking_table(part, top, prefix))
-    show(matchup_table(report, top))
-    say("For the quotes, add two products' names. For a file to send on, add --out report.html.")
+        show(*report_parts(result, top, output_width()))
+        if len(result.focus) < 2:
+            more = "a rival's name for their quotes" if products else "a name for its profile"
+            say(f"Add {more}." + ("" if out else " For a file to send on, add --out report.html."))

@@ -57,6 +57,16 @@ def show(*renderables: RenderableType) -> None:
         _console(False).print(renderable, soft_wrap=isinstance(renderable, str | Text))
 
 
+def show_aside(*renderables: RenderableType) -> None:
+    """What is for the user and is no result, on standard error."""
+    for renderable in renderables:
+        _console(True).print(renderable)
+
+
+def output_width() -> int:
+    return _console(False).width
+
+
 def show_json(value: Any) -> None:
     """Escaped to ASCII, so that no text in it can act on a terminal."""
     print(json.dumps(value))

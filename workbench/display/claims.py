@@ -2,12 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Literal
 
 from rich.text import Text
 
+from store.audits import Audit
 from store.claims import Claim, Claimed
 from workbench.display.text import inert, marked
 
+AUDIT_KEYS: dict[str, Literal["right", "wrong", "reversed"]] = {
+    "y": "right",
+    "n": "wrong",
+    "s": "reversed",
+}
+AUDIT_HELP = "y right, n wrong, s swapped, u undo"
 _STYLES = {"beats": "bold green", "ties": "bold yellow", "replaces": "bold blue"}
 
 
@@ -35,3 +43,23 @@ def claim_lines(found: Iterable[Claimed]) -> Iterator[Text]:
                 (inert(str(claim)), _STYLES[claim.relation]),
                 (inert("  " + "  ".join(notes)), "dim"),
             )
+
+
+def audit_lines(drawn: Claimed) -> Iterator[Text]:
+    """A claim to judge. Its probability is left out, since it would sway the answer."""
+    review, claim = drawn.review, drawn.claim
+    of = f" of {review.subject}" if review.subject else ""
+    yield Text(inert(f"Review {review.source}{of}"), "dim")
+    yield quote_text(claim)
+    moved = f"The writer moved from {claim.second.name} to {claim.first.name}"
+    yield Text(inert(f"{moved if claim.relation == 'replaces' else claim}?"), "bold yellow")
+
+
+def audit_text(audit: Audit) -> str:
+    if not audit.checked:
+        return "No claim has been audited."
+    low, high = audit.interval
+    return (
+        f"{audit.right:,} of {audit.checked:,} audited claims were right: a precision of "
+        f"{audit.precision:.0%} (95% interval {low:.0%} to {high:.0%})."
+    )

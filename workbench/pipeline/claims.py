@@ -139,6 +139,11 @@ def find_claim(store: Store, name: str, model: ModelFile) -> Slot:
     )
 
 
+def review_claims(store: Store, corpus: Corpus, model: ModelFile, number: int) -> list[Slot]:
+    """One document's stored claims, however unlikely, and even if they have been rejected."""
+    return list(_slots(store, corpus, model, [number], gold=False))
+
+
 def claim_as_pair(store: Store, slot: Slot) -> tuple[Sentence, Pair]:
     """The claim's sentence, with the model's first side as mention a and its second as b."""
     claim = slot.original

@@ -1,18 +1,41 @@
-"""Bradley-Terry strengths: a product beats another with odds of exp(the difference)."""
+"""Bradley-Terry strengths, with a term for being the product under review.
+
+A beats B with odds of exp(A's strength - B's + home), where home is added in a review of A and
+taken away in a review of B.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cmpwb_kernels.compiling import Array
+from workbench.reports.wins import Game
 
+Z_95 = 1.959964
+# A product with fewer games is shown apart from the ranking.
+ENOUGH_GAMES = 10
 # A standard normal prior keeps an unbeaten product finite, and one lucky win from topping the list.
-_PRIOR_PRECISION = 1.0
-_Z_95 = 1.959964
+PRIOR_PRECISION = 1.0
 # Intervals allow for the uncertainty of this many of the most compared rivals; more costs n³.
-_JOINT = 1500
+_JOINT = 1000
+# Up to this many products, a dense matrix is quicker than a sparse one.
+_DENSE = 200
+
+
+class Home(NamedTuple):
+    """The log-odds that being under review adds, with their standard error."""
+
+    advantage: float
+    error: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.advantage - Z_95 * self.error, self.advantage + Z_95 * self.error
+
+
+UNKNOWN_HOME = Home(0.0, 2.0)
 
 
 class Rank(NamedTuple):
@@ -28,51 +51,130 @@ class Rank(NamedTuple):
     low: float
     high: float
     league: int
+    draws: int
+    few_games: bool
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.losses + self.draws
 
 
-def rank(results: Iterable[tuple[str, str]]) -> list[Rank]:
-    """From (winner, loser) results, best first."""
-    from scipy.optimize import minimize
-    from scipy.sparse import coo_matrix
-    from scipy.sparse.csgraph import connected_components
-    from scipy.special import expit
+class Fit(NamedTuple):
+    ranking: list[Rank]
+    home: Home
 
-    games = Counter(results)
-    names = sorted({name for game in games for name in game})
+
+class _Posterior:
+    """Its parameters are each product's strength, then the home advantage."""
+
+    def __init__(self, games: Counter[Game], place: dict[str, int], prior: Home) -> None:
+        results = [(place[g.winner], place[g.loser], g.home, g.drawn, n) for g, n in games.items()]
+        winners, losers, homes, drawn, self.counts = np.array(results).T
+        self.size = len(place) + 1
+        self.scores = 1 - drawn / 2
+        # Each game's three parameters, and what each is multiplied by.
+        self.columns = np.stack([winners, losers, np.full_like(homes, len(place))], axis=1)
+        self.signs = np.stack([np.ones(len(homes)), -np.ones(len(homes)), homes], axis=1)
+        self.centre = np.append(np.zeros(len(place)), prior.advantage)
+        self.precision = np.append(np.full(len(place), PRIOR_PRECISION), prior.error**-2)
+
+    def _gaps(self, at: Array) -> Array:
+        gaps: Array = (at[self.columns] * self.signs).sum(axis=1)
+        return gaps
+
+    def loss(self, at: Array) -> float:
+        gaps = self._gaps(at)
+        surprise = self.counts @ (np.logaddexp(0, gaps) - self.scores * gaps)
+        return float(surprise + self.precision @ (at - self.centre) ** 2 / 2)
+
+    def derivatives(self, at: Array) -> tuple[Array, Any]:
+        """The loss's gradient and its Hessian, which is sparse where there are many products."""
+        from scipy.sparse import csr_array
+
+        size, chances = self.size, (1 + np.tanh(self._gaps(at) / 2)) / 2
+        pulls = (self.counts * (chances - self.scores))[:, None] * self.signs
+        slope = np.bincount(self.columns.ravel(), pulls.ravel(), size)
+        slope += self.precision * (at - self.centre)
+        weights = (self.counts * chances * (1 - chances))[:, None, None]
+        values = np.append(weights * self.signs[:, :, None] * self.signs[:, None], self.precision)
+        cells = self.columns[:, :, None] * size + self.columns[:, None]
+        cells = np.append(cells, np.arange(size) * (size + 1))
+        if size <= _DENSE:
+            return slope, np.bincount(cells, values, size * size).reshape(size, size)
+        return slope, csr_array((values, np.divmod(cells, size)), (size, size))
+
+    def mode(self) -> tuple[Array, Any]:
+        """By Newton's method, with the Hessian there."""
+        from scipy.sparse import diags_array
+        from scipy.sparse.linalg import cg
+
+        at, loss = self.centre, self.loss(self.centre)
+        for _ in range(100):
+            slope, hessian = self.derivatives(at)
+            if self.size <= _DENSE:
+                step = np.linalg.solve(hessian, slope)
+            else:
+                step = cg(hessian, slope, M=diags_array(1 / hessian.diagonal()), rtol=1e-8)[0]
+            while np.abs(step).max() > 1e-6 and (lower := self.loss(at - step)) > loss:
+                step = step / 2
+            if np.abs(step).max() <= 1e-6:
+                break
+            at, loss = at - step, lower
+        return at, hessian
+
+
+def rank(games: Iterable[Game], prior: Home = UNKNOWN_HOME) -> Fit:
+    """Best first. `prior` is what is known of the home advantage before these games."""
+    counted = Counter(games)
+    names = sorted({name for game in counted for name in game[:2]})
     if not names:
-        return []
-    place, n = {name: i for i, name in enumerate(names)}, len(names)
-    winners, losers = (np.array([place[game[side]] for game in games]) for side in (0, 1))
-    counts = np.array(list(games.values()), float)
-
-    def loss(strengths: Array) -> tuple[float, Array]:
-        gaps = strengths[winners] - strengths[losers]
-        upsets = counts * expit(-gaps)
-        slope = np.bincount(losers, upsets, n) - np.bincount(winners, upsets, n)
-        prior = _PRIOR_PRECISION * strengths
-        return counts @ np.logaddexp(0, -gaps) + prior @ strengths / 2, slope + prior
-
-    strengths = minimize(loss, np.zeros(n), jac=True, method="L-BFGS-B", tol=1e-14).x
-    chance = expit(strengths[winners] - strengths[losers])
-    links = coo_matrix((counts * chance * (1 - chance), (winners, losers)), (n, n)).tocsr()
-    links = links + links.T
-    precision = np.asarray(links.sum(axis=1)).ravel() + _PRIOR_PRECISION
-    variance = 1 / precision
-    top = np.argsort(-precision, kind="stable")[:_JOINT]
-    covariance = np.linalg.inv(np.diag(precision[top]) - links[top][:, top].toarray())
-    # Only differences mean anything, so strengths are measured from their mean.
-    variance[top] = covariance.diagonal() - 2 * covariance.mean(axis=1) + covariance.mean()
-    margins = _Z_95 * np.sqrt(variance)
-    parts = connected_components(links, directed=False)[1].tolist()
-    leagues = {part: n for n, (part, _) in enumerate(Counter(parts).most_common(), 1)}
-    wins, losses = np.bincount(winners, counts, n), np.bincount(losers, counts, n)
+        return Fit([], prior)
+    posterior = _Posterior(counted, {name: i for i, name in enumerate(names)}, prior)
+    estimates, hessian = posterior.mode()
+    errors = np.sqrt(_variances(hessian))
+    # Adding zero turns -0.0 into 0.0.
+    bounds = (np.round(estimates + np.outer((0, -Z_95, Z_95), errors), 3) + 0.0).T.tolist()
+    won, lost, drawn = Counter[str](), Counter[str](), Counter[str]()
+    for game, count in counted.items():
+        (drawn if game.drawn else won)[game.winner] += count
+        (drawn if game.drawn else lost)[game.loser] += count
+    leagues = _leagues(names, counted)
     ranks = []
-    for i, name in enumerate(names):
-        # Adding zero turns -0.0 into 0.0.
-        strength, low, high = (
-            round(float(strengths[i] + k * margins[i]), 3) + 0.0 for k in (0, -1, 1)
-        )
+    for name, (strength, low, high) in zip(names, bounds, strict=False):
+        few = won[name] + lost[name] + drawn[name] < ENOUGH_GAMES
         ranks.append(
-            Rank(name, int(wins[i]), int(losses[i]), strength, low, high, leagues[parts[i]])
+            Rank(name, won[name], lost[name], strength, low, high, leagues[name], drawn[name], few)
         )
-    return sorted(ranks, key=lambda r: (-r.strength, r.losses - r.wins, r.entity))
+    ranks.sort(key=lambda r: (-r.strength, r.losses - r.wins, r.entity))
+    return Fit(ranks, Home(float(estimates[-1]), float(errors[-1])))
+
+
+def _variances(hessian: Any) -> Array:
+    precision = hessian.diagonal()
+    variances: Array = 1 / precision
+    top = np.argsort(-precision[:-1], kind="stable")[:_JOINT]
+    kept = np.append(top, len(precision) - 1)
+    block = hessian[kept][:, kept]
+    covariance = np.linalg.inv(block if isinstance(block, np.ndarray) else block.toarray())
+    # Only differences mean anything, so strengths are measured from their mean.
+    among = covariance[:-1, :-1]
+    variances[top] = among.diagonal() - 2 * among.mean(axis=1) + among.mean()
+    variances[-1] = covariance[-1, -1]
+    return variances
+
+
+def _leagues(names: list[str], games: Iterable[Game]) -> dict[str, int]:
+    rivals: dict[str, list[str]] = {name: [] for name in names}
+    for game in games:
+        rivals[game.winner].append(game.loser)
+        rivals[game.loser].append(game.winner)
+    founders: dict[str, str] = {}
+    for founder in names:
+        waiting = [founder]
+        while waiting:
+            if (name := waiting.pop()) not in founders:
+                founders[name] = founder
+                waiting += rivals[name]
+    sizes = Counter(founders.values()).most_common()
+    numbers = {founder: number for number, (founder, _) in enumerate(sizes, 1)}
+    return {name: numbers[founder] for name, founder in founders.items()}

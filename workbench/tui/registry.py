@@ -29,7 +29,7 @@ PAGES = {
     "structures": Entry(
         "Structures", "pages.structures:StructuresScreen", "Predicates, roles and logical forms"
     ),
-    "report": Entry("Report", "pages.report:ReportScreen", "Who beats whom, with the quotes"),
+    "report": Entry("Report", "report.screen:ReportScreen", "Who beats whom, with the quotes"),
     "experiments": Entry(
         "Experiments", "experiments.screen:ExperimentsScreen", "Run experiments and read results"
     ),

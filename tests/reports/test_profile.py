@@ -1,0 +1,110 @@
+import pytest
+from openpyxl import load_workbook
+
+from store.audits import Audit
+from store.claims import Claim, Claimed, Party, Review
+from store.errors import CmpwbError
+from store.records import Corpus
+from workbench.catalogue.evidence import Evidence
+from workbench.reports.kinds import Kinds
+from workbench.reports.profile import Profile
+from workbench.reports.report import Report
+from workbench.reports.summary import answers
+
+ALTO, BRIO, CUDA = "Acme Alto", "Bolt Brio", "Acme Cuda"
+
+
+def report(market, *arguments):
+    return market.json("report", "--corpus", "m", *arguments)
+
+
+def test_a_review_is_one_game_and_one_for_each_topic(market):
+    [matchup] = report(market, "Brio", "Cuda")["head_to_head"]
+    assert (matchup["a_wins"], matchup["b_wins"]) == (1, 0)
+    counts = {each["aspect"]: (each["a_wins"], each["b_wins"]) for each in matchup["aspects"]}
+    assert counts == {"price": (1, 0), "screen": (1, 0), "battery": (0, 1)}
+    [level] = [entry for entry in report(market)["ranking"] if entry["few_games"]]
+    assert (level["wins"], level["losses"], level["draws"]) == (0, 0, 1)
+
+
+def test_the_profile_calls_only_clear_leads(market):
+    found = report(market, "alto")
+    profile = found["profile"]
+    assert (found["reviews"], found["reviews_with_claims"]) == (80, 73)
+    assert found["home_advantage"] > 0
+    assert profile["entity"] == ALTO
+    assert [each["topic"] for each in profile["strengths"]] == ["battery"]
+    assert profile["weaknesses"][0]["topic"] == "price"
+    first = profile["rivals"][0]
+    assert [first[k] for k in ("entity", "wins", "losses", "verdict")] == [
+        BRIO,
+        28,
+        20,
+        "unsettled",
+    ]
+    assert profile["came_from"] == [{"entity": BRIO, "count": 4}]
+    assert profile["left_for"] == [{"entity": CUDA, "count": 1}]
+    assert found["moves"][0] == {"from": BRIO, "to": ALTO, "count": 4}
+    assert found["topics"][0] == {"topic": "battery", "claims": 29}
+    shown = " ".join(market("report", "--corpus", "m", "alto", "--period", "year").split())
+    assert "Main rival Bolt Brio, in 48 games" in shown and "Too few to show a pattern" in shown
+
+
+def test_trends_topics_and_filters(market):
+    trend = report(market, "--period", "quarter")["trend"]
+    alto = {row["period"]: (row["wins"], row["losses"]) for row in trend if row["entity"] == ALTO}
+    assert list(alto.items())[:2] == [("2021-Q1", (10, 0)), ("2021-Q3", (0, 8))]
+    assert report(market, "--topic", "Price")["ranking"][0]["entity"] == BRIO
+    assert report(market, "--where", f"product={CUDA}")["reviews"] == 17
+    groups = report(market, "--by", "brand")["groups"]
+    assert [(group["value"], group["reviews"]) for group in groups] == [("Acme", 54), ("Bolt", 26)]
+    with pytest.raises(CmpwbError, match="The topics are: battery"):
+        report(market, "--topic", "smell")
+
+
+def test_a_trend_needs_dates(cmpwb, tmp_path):
+    (tmp_path / "a.txt").write_text("The X2 is slower than the Z5.\n")
+    cmpwb("ingest", "a.txt", "--corpus", "c")
+    with pytest.raises(CmpwbError, match="--date-column"):
+        cmpwb("report", "--corpus", "c", "--period", "year")
+
+
+def test_the_workbook_has_the_pages_tables_after_its_released_columns(market):
+    market("report", "--corpus", "m", "--out", "r.xlsx")
+    book = {sheet.title: list(sheet.values) for sheet in load_workbook("r.xlsx")}
+    assert " ".join(book["Ranking"][0][:8]) == "rank entity wins losses strength low high league"
+    assert (ALTO, BRIO, False, 28, 20) in [row[:5] for row in book["Rivals"]]
+    assert (ALTO, "battery", 28, 0) in [row[:4] for row in book["Topics"]]
+    assert ("2021", ALTO, 10, 8) in [row[:4] for row in book["Trend"]]
+    assert book["Moves"][1] == (BRIO, ALTO, 4) and len(book["Move quotes"]) == 6
+    assert len(book["Quotes"]) - 1 == report(market)["comparisons"]
+
+
+class Family:
+    def brand(self, name):
+        return name.split()[0]
+
+    def is_brand(self, name):
+        return " " not in name
+
+    def successor(self, name):
+        return ALTO if name == "Acme Alto 1" else None
+
+
+def test_generations_and_brands_alone_are_no_main_rival_and_take_no_place():
+    others = ["Acme Alto 1"] * 30 + ["Bolt"] * 20 + [BRIO] * 12
+    claims = [
+        Claimed(
+            f"{n}:1",
+            Review(n, str(n), ALTO, bytes([n]), {}),
+            Claim("beats", 0.9, Party(ALTO, True), Party(other), "size", "size", None, "", 0, None),
+        )
+        for n, other in enumerate(others)
+    ]
+    kinds = Kinds(Evidence("m", claims, Family(), "product", 0.45, Audit()))
+    whole = Report(Corpus(1, "c", "", None), "m", claims, len(claims), kinds, Audit(), 0.45)
+    profile = Profile(whole, ALTO)
+    assert list(profile.generations) == ["Acme Alto 1"] and profile.topics["size"].wins == 32
+    assert answers(profile)["Main rival"].startswith(BRIO)
+    assert "cannot say" in answers(profile)["Owners come from"]
+    assert {entry.entity for entry in whole.ranked} == {ALTO, BRIO}
