@@ -51,10 +51,13 @@ def test_the_bundle_is_small():
 def test_a_folder_of_the_users_own(cmpwb, tmp_path):
     shutil.copytree(BUNDLED_FOLDER, tmp_path / "mine")
     (tmp_path / "a.txt").write_text("The X2 is sharper than the Z5.")
-    assert (
-        cmpwb.json("ingest", "a.txt", "--corpus", "c", "--parser", "mine")["corpus"]["parsed"] == 1
-    )
-    assert cmpwb.json("parse", "--corpus", "c", "--parser", "bundled") == {"parsed": 1}
+    cmpwb("ingest", "a.txt", "--corpus", "c", "--parser", "mine")
+    assert cmpwb.json("parse", "--corpus", "c") == {"parsed": 1}
+    # A parser is known by its weights, wherever they are.
+    assert cmpwb.json("parse", "--corpus", "c", "--parser", "bundled") == {"parsed": 0}
+    shutil.copytree(BUNDLED_FOLDER, tmp_path / "other")
+    (tmp_path / "other/en/pos/spare.pt").write_text("other weights")
+    assert cmpwb.json("parse", "--corpus", "c", "--parser", "other") == {"parsed": 1}
     with pytest.raises(CmpwbError, match="Unknown parser"):
         cmpwb("ingest", "a.txt", "--corpus", "c", "--parser", "missing")
 
