@@ -29,7 +29,8 @@ def write_lines(path, records):
 def test_the_first_run_needs_no_store(cmpwb, tmp_path):
     [record] = cmpwb.lines("predict", TEXT)
     [pair], [structure] = record["pairs"], record["structures"]
-    assert (pair["label"], pair["winner"], pair["opinion"]) == (1, "a", "sharper")
+    assert (pair["label"], pair["winner"], pair["aspect"]) == (1, "a", "sharpness")
+    assert "sharper" in pair["opinion"]
     assert pair["score"] > 0 and 0.5 < pair["probability"] < 1
     assert {r["role"]: TEXT[r["start"] : r["end"]] for r in structure["roles"]} == {
         "figure": "X2",
@@ -51,7 +52,8 @@ def test_only_needed_sentences_are_parsed_and_only_once(cmpwb, tmp_path):
         tmp_path / "a.jsonl", [{"id": "r", "text": f"I like it. {TEXT} The zed beats the why."}]
     )
     first = cmpwb.json("ingest", "a.jsonl", "--corpus", "c")
-    assert (first["added"], first["corpus"]["sentences"], first["corpus"]["parsed"]) == (1, 3, 1)
+    assert (first["added"], first["corpus"]["sentences"], first["corpus"]["parsed"]) == (1, 3, 0)
+    assert cmpwb.json("parse", "--corpus", "c") == {"parsed": 1}
     assert cmpwb.json("ingest", "a.jsonl", "--corpus", "c")["skipped"] == 1
     [before] = pair_ids(cmpwb, "c")
     (tmp_path / "names.txt").write_text("x2\nz5\nzed\nwhy\n")
@@ -168,8 +170,8 @@ def test_one_class_cannot_be_trained_on(cmpwb, tmp_path):
 
 
 def test_users_text_cannot_act_on_the_terminal(cmpwb):
-    shown = cmpwb("predict", "The X2 [/b] is \x1b[2J sharper [sic] than the Z5.")
-    assert "[/b]" in shown and "[sic]" in shown and "\x1b" not in shown
+    shown = cmpwb("predict", "The X2 [/bold] is \x1b[2J sharper [sic] than the Z5.")
+    assert "[/bold]" in shown and "[sic]" in shown and "\x1b" not in shown
 
 
 @pytest.mark.parametrize(
