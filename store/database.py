@@ -45,6 +45,14 @@ class Store:
         with self.writing():
             self.db.conn.execute(sql, parameters)
 
+    def run_if_writable(self, sql: str, *parameters: Any) -> None:
+        """For what can be made again, so that a read-only store still answers."""
+        try:
+            self.run(sql, *parameters)
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_READONLY"):
+                raise
+
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         with self.writing():
             self.db.conn.executemany(sql, rows)

@@ -207,6 +207,16 @@ CREATE TABLE layers (
     value TEXT NOT NULL,
     PRIMARY KEY (document_id, layer, model)
 );
+-- The user's changes to the catalogue and the topics.
+ALTER TABLE corpora ADD COLUMN edits TEXT;
+CREATE TABLE corpus_layers (
+    corpus_id INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    layer TEXT NOT NULL,
+    model TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (corpus_id, layer, model)
+);
 -- Format 1 named its bundled parser, where it is now known by its weights.
 UPDATE parses SET parser = 'folder-47c28eedd46a67d8' WHERE parser = 'bundled';
 -- These have no fingerprints, and are made again when they are asked for.

@@ -24,6 +24,7 @@ from workbench.cli import (
     models,
     predict,
     report,
+    topics,
     train,
 )
 from workbench.cli.session import session
@@ -94,6 +95,7 @@ for command in (
 browse.register(app)
 experiment.register(app)
 app.add_typer(entities.app, name="entities")
+app.add_typer(topics.app, name="topics")
 app.add_typer(corpora.app, name="corpora")
 app.add_typer(models.app, name="models")
 app.add_typer(gram.cache_app, name="cache")

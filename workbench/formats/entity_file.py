@@ -30,7 +30,7 @@ def read_entities(path: Path) -> dict[str, list[str]]:
     owners: dict[Key, str] = {}
     spellings: dict[Key, str] = {}
     with naming(path):
-        for line, name, aliases in _entries(_rows(path)):
+        for line, name, aliases in _entries(table_rows(path, _HEADINGS)):
             name = spellings.setdefault(name_key(name), name)
             for alias in (name, *aliases):
                 if len(alias) > MAX_NAME_CHARS or not name_key(alias) or not alias.isprintable():
@@ -51,18 +51,22 @@ def read_entities(path: Path) -> dict[str, list[str]]:
     return {name: list(spelled)[1:] for name, spelled in entities.items()}
 
 
-def _rows(path: Path) -> Iterator[Row]:
+def table_rows(path: Path, headings: frozenset[str]) -> Iterator[Row]:
     if ending(path) in ("json", "jsonl"):
         raise CmpwbError("an entities file is not JSON. Write one product a line.")
     if ending(path) == "xlsx":
-        yield from workbook_rows(path, _HEADINGS)
+        yield from workbook_rows(path, headings)
         return
     with open_text(path, None) as pieces:
         lines = ("\n" if line[0] == "#" else line for line in whole_lines(pieces))
-        for row in delimited_rows(lines, _HEADINGS, ragged=ending(path) in ("csv", "tsv")):
+        for row in delimited_rows(lines, headings, ragged=ending(path) in ("csv", "tsv")):
             if isinstance(row, Rejected):
                 raise CmpwbError(f"line {row.line}: {row.reason}.")
             yield row
+
+
+def tidy(cell: str) -> str:
+    return " ".join(_INVISIBLE.sub("", cell).split())
 
 
 def _entries(rows: Iterator[Row]) -> Iterator[tuple[int, str, list[str]]]:
@@ -74,7 +78,7 @@ def _entries(rows: Iterator[Row]) -> Iterator[tuple[int, str, list[str]]]:
     if keys and _ALIASES.match(keys[first]):
         raise CmpwbError("it has a column of aliases but none headed `name`. Add one.")
     for row in chain(head[position + 1 :] if headed else head, rows):
-        cells = [" ".join(_INVISIBLE.sub("", cell).split()) for cell in row.cells]
+        cells = [tidy(cell) for cell in row.cells]
         if not headed:
             cells = [cell for cell in cells if cell]
         others = [

@@ -1,24 +1,32 @@
 """A corpus's claims, with their sides linked to its catalogue and their aspects to its topics."""
 
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from store.claims import MIN_PROBABILITY, Claimed, Party
-from store.corpora import subjects
+from store.claims import MIN_PROBABILITY, Claim, Claimed, Party, Review
 from store.database import Store
 from store.records import Corpus
 from workbench.catalogue.catalogue import Catalogue
+from workbench.catalogue.generations import (
+    Age,
+    dated,
+    generation_name,
+    owned_before,
+    split_generation,
+    unnamed_age,
+)
+from workbench.catalogue.topics import Topics
 from workbench.pipeline.claims import corpus_claims
+from workbench.pipeline.corpus_layers import CorpusLayers
 from workbench.pipeline.model_files import ModelFile
+from workbench.text.entities import is_model_number
 
 Level = Literal["product", "brand"]
 
 
 def corpus_catalogue(store: Store, corpus: Corpus, model: ModelFile) -> Catalogue:
     """From the claims that are stored: it reads no review."""
-    claims = corpus_claims(store, corpus, model, min_probability=0, gold=True)
-    sides = (side for each in claims for side in (each.claim.first, each.claim.second))
-    names = [side.entity for side in sides if side.entity]
-    return Catalogue([*subjects(store, corpus), *names], corpus.entities)
+    return CorpusLayers(store, corpus, model).catalogue
 
 
 def linked_claims(
@@ -32,19 +40,81 @@ def linked_claims(
 ) -> list[Claimed]:
     """`corpus_claims`, with each side's `entity` as the catalogue names it, and with topics.
 
-    Junk and unnamed sides have no entity. At level `brand`, a product with no brand keeps its name.
+    Junk and unnamed sides have no entity. At level `brand`, a product with no brand keeps its name,
+    and both sides may have one brand.
     """
-    catalogue = corpus_catalogue(store, corpus, model)
+    layers = CorpusLayers(store, corpus, model)
+    claims = corpus_claims(store, corpus, model, min_probability=min_probability, gold=gold)
+    if not claims:
+        return []
+    return list(_linked(claims, layers.catalogue, layers.topics, level))
 
-    def linked(side: Party) -> Party:
-        name = side.entity and (catalogue.resolve(side.entity) or side.entity)
-        return side._replace(entity=name and ((level == "brand" and catalogue.brand(name)) or name))
 
-    return [
-        each._replace(
-            claim=each.claim._replace(
-                first=linked(each.claim.first), second=linked(each.claim.second)
+def _linked(
+    claims: Iterable[Claimed], catalogue: Catalogue, topics: Topics, level: Level
+) -> Iterator[Claimed]:
+    for each in claims:
+        claim = each.claim
+        first, second = (_side(side, each, catalogue) for side in (claim.first, claim.second))
+        # The reader took two names of one product for two products.
+        if first.entity and first.entity == second.entity and not each.labelled:
+            continue
+        if level == "brand":
+            first, second = (
+                side._replace(entity=side.entity and (catalogue.brand(side.entity) or side.entity))
+                for side in (first, second)
             )
+        yield each._replace(
+            claim=claim._replace(first=first, second=second, topic=topics.of(claim))
         )
-        for each in corpus_claims(store, corpus, model, min_probability=min_probability, gold=gold)
-    ]
+
+
+def _side(side: Party, claimed: Claimed, catalogue: Catalogue) -> Party:
+    review = claimed.review
+    subject = catalogue.subjects.get(review.subject or "")
+    if side.subject:
+        name = subject or (side.entity and (catalogue.link(side.entity, None) or side.entity))
+    elif side.entity:
+        name = catalogue.link(side.entity, review.subject) or side.entity
+        if not claimed.labelled and side.text and side.text != side.entity:
+            name = _own_meaning(side.text, name, review, catalogue)
+        if name == subject and _is_another(side, claimed.claim):
+            name = generation_name(name, "earlier")
+        elif subject and split_generation(name) == (subject, "earlier"):
+            name = generation_name(subject, _age(side.entity, review))
+    else:
+        age = unnamed_age(side.text or "")
+        name = subject and age and generation_name(subject, age)
+    junk = name and not claimed.labelled and catalogue.is_junk(name)
+    return side._replace(entity=None if junk else name)
+
+
+def _own_meaning(words: str, fuller: str, review: Review, catalogue: Catalogue) -> str:
+    """The reader gives a review's names their fullest form, but "Pixel 3" is no "Pixel 3 XL"."""
+    own = catalogue.entries.get(catalogue.link(words, review.subject) or "")
+    if own and words in catalogue.edited:
+        return own.name
+    if not own or own.kind != "product" or fuller in catalogue.listed:
+        return fuller
+    rest = dated(words).rest
+    if own.name == split_generation(fuller)[0] or (len(rest) < 5 and not is_model_number(rest)):
+        return fuller
+    return own.name if own.reviews or any(map(str.isdigit, own.name)) else fuller
+
+
+def _is_another(side: Party, claim: Claim) -> bool:
+    """Whether the subject's own name, set against the subject, means one that the writer had."""
+    if not (claim.first.subject or claim.second.subject):
+        return False
+    before = claim.quote[: max(0, (side.start or 0) - claim.quote_start)]
+    return (claim.relation == "replaces" and claim.first.subject) or owned_before(before)
+
+
+def _age(name: str, review: Review) -> Age:
+    """A year is a later one if it comes after the year in the subject or in a column for it."""
+    year = dated(name).year
+    if year is None:
+        return "earlier"
+    cells = (str(v) for c, v in review.meta.items() if c.casefold().endswith("year"))
+    own = next(filter(None, (dated(text).year for text in (review.subject or "", *cells))), year)
+    return "later" if year > own else "earlier"

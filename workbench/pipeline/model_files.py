@@ -15,7 +15,13 @@ from store.errors import CmpwbError
 from store.records import Json, Record
 from workbench.formats.model_file import damaged, read_card, unnest, unpack
 from workbench.pairs.component import views_digest
-from workbench.reader.component import FOLDER, ReaderFiles, bundled_digest, bundled_reader
+from workbench.reader.component import (
+    FOLDER,
+    ReaderFiles,
+    bundled_digest,
+    bundled_files,
+    bundled_reader,
+)
 from workbench.syntax.parser_folder import BUNDLED
 
 if TYPE_CHECKING:
@@ -83,6 +89,12 @@ class ModelFile:
         made = (card["parser"], views, card.get("structures_digest"), card.get("views_format"))
         return digest(*made, views_digest()).hex()
 
+    def reader_files(self) -> dict[str, bytes]:
+        if not self.reads_claims:
+            return bundled_files()
+        arrays = unnest("reader", unpack(self.content, self.name)[1])
+        return {name: array.tobytes() for name, array in arrays.items()}
+
     def reviews_seen(self) -> Any:
         """The fingerprints of the texts that its reader was trained on."""
         if self.reads_claims:
@@ -136,8 +148,8 @@ def model_tags(store: Store) -> list[ModelFile]:
 def _own_reader(file: ModelFile) -> Reader:
     from workbench.reader.reader import Reader
 
-    arrays = unnest("reader", unpack(file.content, file.name)[1])
+    files = file.reader_files()
     try:
-        return Reader({name: array.tobytes() for name, array in arrays.items()})
+        return Reader(files)
     except Exception as error:  # onnxruntime, tokenizers and NumPy share no error class.
         raise damaged(file.name, error) from error

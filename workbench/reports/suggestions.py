@@ -1,22 +1,12 @@
-"""Names that reviews often compare, and that the entity list lacks."""
+"""Names that reviews often compare, and that the product list lacks."""
 
-import re
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from store.corpora import subjects
-from store.database import Store
-from store.documents import found_texts
-from store.records import Corpus
-from workbench.catalogue.mentions import MentionFinder
-from workbench.catalogue.names import find_names
-from workbench.text.entities import roll_up
-
-_COMPARING = re.compile(
-    r"\b(?:than|vs|versus|compared|comparison|unlike|beats?|outperform\w*|prefer\w*|superior"
-    r"|inferior|upgraded?|switched|as \w+ as)\b",
-    re.I,
-)
+from store.claims import Claimed
+from workbench.catalogue.catalogue import Catalogue
+from workbench.catalogue.generations import split_generation
 
 
 class Suggestion(NamedTuple):
@@ -25,19 +15,14 @@ class Suggestion(NamedTuple):
     example: str
 
 
-def suggest_entities(store: Store, corpus: Corpus) -> list[Suggestion]:
-    """The most frequent first. It goes by wording alone, so it parses nothing."""
-    finder = MentionFinder(corpus.entities or {}, subjects(store, corpus))
-    counts: Counter[str] = Counter()
-    examples: dict[str, str] = {}
-    for _, text in found_texts(store, corpus):
-        if _COMPARING.search(text):
-            listed = [m.span for m in finder.find(text) if m.span and m.entity]
-            for name in {s.of(text) for s in find_names(text) if not any(map(s.overlaps, listed))}:
-                counts[name] += 1
-                examples.setdefault(name, text)
-    totals: Counter[str] = Counter()
-    for name, rolled in roll_up(counts.elements()).items():
-        totals[rolled] += counts[name]
-    order = sorted(totals, key=lambda name: (-totals[name], name))
-    return [Suggestion(name, totals[name], examples[name]) for name in order]
+def suggest_entities(claims: Iterable[Claimed], catalogue: Catalogue) -> list[Suggestion]:
+    """From linked claims, the most frequent first. Products under review count as listed."""
+    known = {*catalogue.listed, *catalogue.subjects.values()}
+    quotes: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
+    for each in sorted(claims, key=lambda each: -each.claim.probability):
+        claim = each.claim
+        for name in (claim.first.entity, claim.second.entity):
+            if name and split_generation(name)[0] not in known:
+                quotes[name][each.review.number, claim.quote_start] = claim.quote
+    found = [Suggestion(name, len(at), next(iter(at.values()))) for name, at in quotes.items()]
+    return sorted(found, key=lambda each: (-each.sentences, each.name))

@@ -1,0 +1,181 @@
+import time
+
+import pytest
+
+from store.catalogue import Edits, Subject
+from workbench.catalogue.building import Found, build_catalogue
+from workbench.catalogue.catalogue import Catalogue
+from workbench.catalogue.generations import unnamed_age
+from workbench.catalogue.titles import short_names
+
+CARS = {
+    "Toyota Camry": "Toyota",
+    "Toyota Camry Hybrid": "Toyota",
+    "Honda Accord": "Honda",
+    "Honda CR-V": "Honda",
+    "Chevrolet Tahoe": "Chevrolet",
+    "Chevrolet Malibu": "Chevrolet",
+    "Mazda Mazda3": "Mazda",
+}
+PHONES = dict.fromkeys(("Orva Lumo 7", "Orva Lumo 6S", "Orva Lumo 7 Plus", "Orva Lumo X"), "Orva")
+HOTELS = dict.fromkeys(
+    (
+        "Bellavista Reno Hotel",
+        "Stratoview Hotel Reno",
+        "The Marlow Hotel Tulsa",
+        "Four Winds Hotel Reno",
+        "Four Winds Hotel Tulsa",
+        "Signet At Marlow Tulsa",
+    )
+)
+
+
+def build(subjects, names, subject=None, *, entities=None, everyday=()):
+    """`everyday` are words that the corpus uses a lot, outside names."""
+    found = Found(
+        {title: Subject(20, brand) for title, brand in subjects.items()},
+        {(name, subject): names.count(name) for name in names},
+        {"acceleration": 9},
+        lambda words, most: most if words in everyday else 1,
+    )
+    catalogue = build_catalogue(found, entities, Edits())
+    assert Catalogue.from_json(catalogue.json()) == catalogue
+    return catalogue
+
+
+def links(subjects, wanted, subject=None, **options):
+    catalogue = build(subjects, list(wanted), subject, **options)
+    return {name: catalogue.link(name, subject) for name in wanted}
+
+
+def test_spellings_of_one_product():
+    camry = ("camry", "Camry's", "the Toyota Camry LE", "Camery", "'02 Camry", "Camrys")
+    wanted = dict.fromkeys(camry, "Toyota Camry") | {
+        "camry hybrid": "Toyota Camry Hybrid",
+        "CRV": "Honda CR-V",
+        "cr v": "Honda CR-V",
+        "Mazda 3": "Mazda Mazda3",
+        "Chevy Tahoe": "Chevrolet Tahoe",
+        "Chevy Malibu": "Chevrolet Malibu",
+        "Chevy": "Chevrolet",
+        "Toyotas": "Toyota",
+        "Toyota sedan": "Toyota",
+        "Toyota Tercel": "Toyota Tercel",
+        "tercel": "Toyota Tercel",
+    }
+    assert links(CARS, wanted, "Honda Accord", everyday={"sedan"}) == wanted
+
+
+def test_a_year_or_an_old_model_is_an_earlier_generation_of_the_subject():
+    names = ["2006", "'06", "old model", "2002 Camry", "2nd gen Camry"]
+    catalogue = build(CARS, names, "Toyota Camry")
+    assert {catalogue.link(name, "Toyota Camry") for name in names} == {"Toyota Camry (earlier)"}
+    assert catalogue.successor("Toyota Camry (earlier)") == "Toyota Camry"
+    assert catalogue.brand("Toyota Camry (earlier)") == "Toyota"
+    assert catalogue.successor("Toyota Camry") is None
+    said = ["the old model", "its predecessor", "the next generation", "my old car", "last year"]
+    assert list(map(unnamed_age, said)) == ["earlier", "earlier", "later", None, None]
+
+
+def test_models_that_differ_by_a_number_or_a_variant_stay_apart():
+    wanted = {
+        "Lumo 6": "Orva Lumo 6",
+        "lumo 6s": "Orva Lumo 6S",
+        "6s": "Orva Lumo 6S",
+        "Lumo 7+": "Orva Lumo 7 Plus",
+        "Lumo 5": "Orva Lumo 5",
+        "Lumo": "Orva Lumo",
+        "Lumo 6 Plus": "Orva Lumo 6 Plus",
+        "Zent Nova S7": "Zent Nova S7",
+        "Zent Nova S7 Edge": "Zent Nova S7 Edge",
+    }
+    assert links(PHONES, wanted, "Orva Lumo 7") == wanted
+
+
+def test_a_brand_that_no_review_is_about_is_found_from_its_names():
+    names = ["Zent", "Zent", "Zent Nova S7", "Zent S7", "S7", "Zent Flip", "Zent Nova S8"]
+    catalogue = build(PHONES, names, "Orva Lumo 7")
+    assert catalogue.is_brand("Zent") and not catalogue.is_brand("Zent Flip")
+    assert {catalogue.link(name, "Orva Lumo 7") for name in names[2:5]} == {"Zent Nova S7"}
+    assert catalogue.brand("Zent Nova S7") == "Zent"
+
+
+@pytest.mark.parametrize(
+    ("subject", "city"), [("Bellavista Reno Hotel", "Reno"), ("The Marlow Hotel Tulsa", "Tulsa")]
+)
+def test_the_subject_settles_a_short_form(subject, city):
+    wanted = {
+        "Four Winds": f"Four Winds Hotel {city}",
+        "Belavista": "Bellavista Reno Hotel",
+        "Strat": "Stratoview Hotel Reno",
+        "Marlow": "The Marlow Hotel Tulsa",
+    }
+    assert links(HOTELS, wanted, subject) == wanted
+
+
+def test_initials_and_short_forms_of_names_that_no_review_is_about():
+    wanted = {
+        "The Last of Them 2": "The Last of Them 2",
+        "TLOT2": "The Last of Them 2",
+        "the last of them": "The Last of Them",
+        "Cathay": "Cathay Pacific",
+        "Cathay Pacific": "Cathay Pacific",
+        "regular Cathay Pacific": "Cathay Pacific",
+        "far cry 3": "Far Cry 3",
+    }
+    assert links({"Sekiro": None}, wanted, "Sekiro", everyday={"far", "last"}) == wanted
+
+
+def test_junk_is_dropped_and_a_rare_name_is_kept():
+    names = ["Acceleration", "Sirius", "Borgward"]
+    catalogue = build(CARS, names, "Honda Accord", everyday={"Sirius"})
+    assert [catalogue.resolve(name) for name in names] == [None, None, "Borgward"]
+
+
+def test_the_list_wins():
+    entities = {"Our sedan": ["Toyota Camry", "the blue one"], "Sirius": [], "Accord EX": []}
+    catalogue = build(
+        CARS, ["the blue one", "Sirius", "accord ex"], entities=entities, everyday={"Sirius"}
+    )
+    assert catalogue.subjects["Toyota Camry"] == "Our sedan"
+    assert [catalogue.resolve(name) for name in ("the blue one", "Sirius", "accord ex")] == [
+        *entities
+    ]
+
+
+def test_what_a_user_types():
+    catalogue = build(CARS | PHONES, [])
+    typed = {
+        "accord": "Honda Accord",
+        "honda acord": "Honda Accord",
+        "HONDA": "Honda",
+        "accord (earlier)": "Honda Accord (earlier)",
+        "Orva Lumo 8": None,
+        "Orva Lumo 6": None,
+        "?": None,
+    }
+    assert {name: catalogue.resolve(name) for name in typed} == typed
+
+
+def test_a_shops_title_becomes_a_short_name():
+    titles = {
+        "Orva Lumo 7, 64GB, Unlocked - Red (Renewed)": "Orva Lumo 7",
+        "Orva Lumo 7 128GB Factory Unlocked Phone": "Orva Lumo 7",
+        'Dell Inspiron 15.6" Touch-Screen Laptop': "Dell Inspiron",
+        "Orva Tab Air MF529LL": "Orva Tab Air",
+        "Canon PowerShot SX530HS": "Canon PowerShot SX530HS",
+        "Garden Inn - Boston": "Garden Inn - Boston",
+        "Garden Inn - Reno": "Garden Inn - Reno",
+    }
+    assert short_names(titles) == titles
+
+
+def test_time_grows_in_step_with_the_names():
+    def seconds(count):
+        names = {(f"Orva Lumo {n} Case{n % 97}", None): 1 for n in range(count)}
+        subjects = {f"Orva Lumo Q{n}": Subject(1, "Orva") for n in range(count // 4)}
+        start = time.process_time()
+        build_catalogue(Found(subjects, names, {}, lambda *_: 0), None, Edits())
+        return time.process_time() - start
+
+    assert seconds(3200) < 24 * seconds(400)

@@ -1,0 +1,49 @@
+import pytest
+
+from workbench.catalogue.grouping import MOST_TOPICS, group_aspects
+from workbench.reader.component import bundled_files
+from workbench.reader.embeddings import word_vectors
+
+FRAMES = {
+    ("mpg", "gas mileage", "fuel economy"): "I average 30 {} on the highway, and 22 in town.",
+    ("price", "cost", "prices"): "I paid the dealer a {} of $900 less, a bargain.",
+    ("seats", "rear seat"): "The heated leather {} hurt my back on long trips.",
+    ("stereo",): "Music from the {} has deep bass and loud speakers.",
+}
+SENTENCES = [frame.format(aspect) for group, frame in FRAMES.items() for aspect in group] * 20
+ASPECTS = {aspect: 9 - i for group in FRAMES for i, aspect in enumerate(group)}
+
+
+@pytest.fixture(scope="module")
+def vector():
+    return word_vectors(bundled_files())
+
+
+def sentences(words, most):
+    return [sentence for sentence in SENTENCES if words in sentence][:most]
+
+
+def test_aspects_group_by_their_words_and_their_use(vector):
+    assert group_aspects(ASPECTS | {"overall": 50}, vector, sentences, {}) == {
+        "mpg": "mpg",
+        "gas mileage": "mpg",
+        "fuel economy": "mpg",
+        "price": "price",
+        "cost": "price",
+        "seat": "seats",
+        "rear seat": "seats",
+        "stereo": "stereo",
+    }
+
+
+def test_a_renamed_topic_takes_in_a_new_aspect(vector):
+    fixed = {"mpg": "Economy", "gas mileage": "Economy"}
+    assert group_aspects(ASPECTS, vector, sentences, fixed)["fuel economy"] == "Economy"
+
+
+def test_the_number_of_topics_is_bounded(vector):
+    words = """taste smell battery lobby zoom plot staff warranty colour grip signal crust legroom
+        ink bass suction fabric refund map foam wheel password blade pool rent ending""".split()
+    topics = group_aspects(dict.fromkeys(words, 3), vector, lambda *_: [], {})
+    assert 10 <= len(set(topics.values()) - {"other"}) <= MOST_TOPICS
+    assert group_aspects({"overall": 3}, vector, sentences, {}) == {}
