@@ -1,11 +1,14 @@
 import time
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from store.catalogue import Edits, Subject
 from workbench.catalogue.building import Found, build_catalogue
 from workbench.catalogue.catalogue import Catalogue
 from workbench.catalogue.generations import unnamed_age
+from workbench.catalogue.spelling import spelling_key
 from workbench.catalogue.titles import short_names
 
 CARS = {
@@ -77,12 +80,40 @@ def test_a_year_or_an_old_model_is_an_earlier_generation_of_the_subject():
     assert list(map(unnamed_age, said)) == ["earlier", "earlier", "later", None, None]
 
 
+def test_subjects_that_have_years_of_their_own():
+    subjects = dict.fromkeys(("2007 Honda Accord", "2008 Honda Accord", "2008 Honda Fit"), "Honda")
+    wanted = {
+        "'07 Accord": "2007 Honda Accord",
+        "2007": "2007 Honda Accord",
+        "2003": "2008 Honda Accord (earlier)",
+        "Fit": "2008 Honda Fit",
+    }
+    assert links(subjects, wanted, "2008 Honda Accord") == wanted
+
+
+_WORDS = (
+    "Orva orva Lumo 7 6s 7+ '06 2004 old the of X - & ? ( ) 相机 é ² Hotel 64GB s I.T (earlier)"
+)
+_NAMES = st.lists(st.sampled_from(_WORDS.split()), min_size=1, max_size=4).map(" ".join)
+
+
+@settings(max_examples=150)
+@given(st.dictionaries(_NAMES, st.none() | _NAMES, max_size=6), st.lists(_NAMES, max_size=12))
+def test_any_names_make_a_catalogue_that_holds_together(subjects, names):
+    catalogue = build(subjects, names, next(iter(subjects), None))
+    assert set(catalogue.subjects) == set(subjects)
+    assert {*catalogue.subjects.values(), *catalogue.links.values()} <= set(catalogue.entries)
+    aliases = [alias for entry in catalogue.entries.values() for alias in entry.aliases]
+    assert len(set(map(spelling_key, aliases))) == len(aliases)
+
+
 def test_models_that_differ_by_a_number_or_a_variant_stay_apart():
     wanted = {
         "Lumo 6": "Orva Lumo 6",
         "lumo 6s": "Orva Lumo 6S",
         "6s": "Orva Lumo 6S",
         "Lumo 7+": "Orva Lumo 7 Plus",
+        "LumoX": "Orva Lumo X",
         "Lumo 5": "Orva Lumo 5",
         "Lumo": "Orva Lumo",
         "Lumo 6 Plus": "Orva Lumo 6 Plus",

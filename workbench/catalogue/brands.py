@@ -100,7 +100,7 @@ class Brands:
             leads = follows[word] <= 0.15 * opens[word] or reviewed[start] > 2
             if start in whole or word in inside or self._opening(start):
                 continue
-            if word in given and reviewed[start] < max(2 if numbered else 3, inner[word]):
+            if word in given and reviewed[start] < max(2 if numbered else 3, inner[word] / 3):
                 continue
             plain = all(map(str.isalpha, start)) and len("".join(start)) > 1
             used = start in alone or (len(start) == 1 and reviewed[start] > (1 if numbered else 4))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -50,6 +50,16 @@ def _significant(words: Words) -> Words:
     return tuple(word for word in words if word not in _FILLERS) or words
 
 
+def _without_shared_aliases(entries: list[Entry]) -> Iterator[Entry]:
+    """A spelling belongs to the entry that it is the name of, or else to the commonest."""
+    taken = {spelling_key(entry.name) for entry in entries}
+    for entry in entries:
+        aliases = {key: alias for alias in entry.aliases[::-1] if (key := spelling_key(alias))}
+        free = {alias for key, alias in aliases.items() if key not in taken}
+        taken.update(aliases)
+        yield entry._replace(aliases=tuple(alias for alias in entry.aliases if alias in free))
+
+
 class _Builder:
     def __init__(self, found: Found, entities: Entities, edits: Edits) -> None:
         self.found, self.edits, self.entities = found, edits, entities
@@ -76,6 +86,13 @@ class _Builder:
         ]
         self.given_words = {run for name in self.given for run in runs(split_name(name))}
         self.dated = bare_names(self.uses, self.given_words, self._is_common)
+        self.spelled = {spelling_key(name): name for name in reversed(self.given)}
+        self.cased = {
+            word.lower(): word
+            for name in self.given[::-1]
+            for word in name.split()
+            if word[0].islower() and not word.islower()
+        }
         self._learn()
 
     def _edited(self, typed: str) -> str | None:
@@ -178,6 +195,7 @@ class _Builder:
         for brand in {entry.brand for entry in entries if entry.brand} - wanted:
             entries.append(Entry(brand, "brand"))
         entries.sort(key=lambda entry: (-entry.mentions, -entry.reviews, entry.name))
+        entries = list(_without_shared_aliases(entries))
         listed = frozenset(map(self._given, self.entities))
         edited = frozenset(filter(self._edited, links))
         return Catalogue({e.name: e for e in entries}, subjects, links, dict(local), listed, edited)
@@ -195,10 +213,12 @@ class _Builder:
         return name
 
     def _meaning(self, typed: str, title: str | None, subject: str | None) -> str | None:
-        rest, _, age = self.dated[typed]
+        rest, year, age = self.dated[typed]
         name, own = self.parsed[typed], self.keys.get(self.short.get(title or "", ""))
         if chosen := self._chosen(typed):
             return self._given(chosen)
+        if year and (key := self.matcher.of_year(name, year, own)):
+            return self._entry(key)
         if chosen := self._chosen(rest):
             meant = self._given(chosen)
         elif not name.brand and not name.words:
@@ -207,7 +227,9 @@ class _Builder:
             if age:
                 return generation_name(subject, age)
             version = f"{subject} {rest.upper() if len(rest) < 5 else rest.title()}"
-            version = self._chosen(version) or version
+            version = self._chosen(version) or self.spelled.setdefault(
+                spelling_key(version), version
+            )
             self.entries.setdefault(version, Entry(version, "product", self.entries[subject].brand))
             return version
         else:
@@ -216,7 +238,8 @@ class _Builder:
 
     def _entry(self, key: Key) -> str:
         if key not in self.shown:
-            self.shown[key] = self._display(key)
+            name = self._display(key)
+            self.shown[key] = self.spelled.setdefault(spelling_key(name), name)
         name = self.shown[key]
         if (chosen := self._chosen(name)) or name in self.fixed:
             return self._given(chosen or name)
@@ -273,17 +296,15 @@ class _Builder:
         best = max(spellings, key=merit)
         words = re.sub(r"(?<=\d)['’]s$", "", best).split()
         return " ".join(
-            word.capitalize() if word.islower() and not (i and (word,) in _FILLERS) else word
+            word
+            if i and (word.lower(),) in _FILLERS
+            else self.cased.get(word.lower(), word.capitalize() if word.islower() else word)
             for i, word in enumerate(words)
         )
 
     def _finished(self, name: str, reviews: int, mentions: int, aliases: Counter[str]) -> Entry:
         product, age = split_generation(name)
         entry = self.entries.get(product, Entry(product))._replace(name=name)
-        spellings: dict[str, str] = {}
-        for alias, _ in aliases.most_common():
-            spellings.setdefault(spelling_key(alias), alias)
-        spellings.pop(spelling_key(name), None)
         plain = not (age or reviews or entry.brand or name in self.fixed)
         if plain and self._is_junk(entry, aliases or Counter([name]), mentions):
             entry = entry._replace(kind="junk")
@@ -297,7 +318,7 @@ class _Builder:
                 (self._chosen(successor) or successor) if successor else None,
                 reviews,
                 mentions,
-                tuple(spellings.values()),
+                tuple(alias for alias, _ in aliases.most_common()),
             )
         )
 
@@ -308,8 +329,10 @@ class _Builder:
         if self.found.aspects.get(entry.name.lower(), 0) > max(mentions, 1):
             return True
         said = set(runs(split_name(entry.name))) - self.matcher.generic
+        if not said:
+            return True
         # Words from the names of several products under review name one of those.
-        if said and said <= self.given_words and len("".join(said)) > 3 and not said & VARIANTS:
+        if said <= self.given_words and len("".join(said)) > 3 and not said & VARIANTS:
             return False
         return self._is_common(max(spellings, key=spellings.__getitem__), mentions)
 

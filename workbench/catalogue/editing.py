@@ -81,10 +81,7 @@ def take_table(edits: Edits, catalogue: Catalogue, rows: Sequence[TableRow]) -> 
             name = owners.get(spelling_key(_checked(row.name)), row).name
             for spelling in (row.name, *row.aliases):
                 owner = owners.setdefault(spelling_key(spelling), row)
-                shared = catalogue.exactly(spelling) == owner.name and row.name in catalogue.entries
-                if spelling_key(owner.name) != spelling_key(row.name) and not (
-                    shared and _has(catalogue.entries[row.name], spelling)
-                ):
+                if spelling_key(spelling) and spelling_key(owner.name) != spelling_key(row.name):
                     raise CmpwbError(
                         f"{spelling!r} would name both {owner.name!r} (line {owner.line}) and "
                         f"{row.name!r}. Keep it for one."

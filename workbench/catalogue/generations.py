@@ -1,6 +1,7 @@
 """Words that place a product in time: "the 2006", "my old Camry", "the previous model"."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Age = Literal["earlier", "later"]
@@ -35,6 +36,7 @@ class Dated(NamedTuple):
     age: Age | None
 
 
+@lru_cache(100_000)
 def dated(name: str) -> Dated:
     year = None
     if match := _YEAR.search(name):

@@ -134,7 +134,11 @@ def _context_vectors(
     vocabulary = [word for word, _ in totals.most_common(3000)]
     result = np.zeros((aspects, len(vector("a"))))
     if vocabulary:
-        observed = np.array([[found[word] for word in vocabulary] for found in near], float)
+        columns = {word: column for column, word in enumerate(vocabulary)}
+        observed = np.zeros((len(near), len(vocabulary)))
+        for row, found in zip(observed, near, strict=True):
+            words = found.keys() & columns.keys()
+            row[[columns[word] for word in words]] = [found[word] for word in words]
         expected = observed.sum(axis=1, keepdims=True) * observed.sum(axis=0) / observed.sum()
         surprise = np.maximum(np.log((observed + 1) / (expected + 1)), 0)
         rows = _unit(surprise @ np.array([vector(word) for word in vocabulary]))

@@ -12,6 +12,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from workbench.catalogue.generations import dated
 from workbench.catalogue.spelling import Word, Words, runs
 
 # In any trade these make another product, where "blue" or "sedan" describes the same one.
@@ -92,6 +93,17 @@ class Matcher:
         if name.key in seen[:-1]:
             return max(seen[seen.index(name.key) :], key=lambda key: (self._uses[key], key))
         return name.key
+
+    def of_year(self, name: Name, year: int, subject: Key | None) -> Key | None:
+        """The product under review that has this year in its name, as in "2007 Honda Accord"."""
+        if not any(key in self._known for key in self._holding.get(str(year), ())[:1]):
+            return None
+        if subject and not name.brand and not name.words:
+            words = self.names[subject].words
+            name = Name(subject.brand, tuple(w for w in words if not dated(w[0]).year))
+        key = self.match(name._replace(words=((str(year),), *name.words)), subject)
+        whole = (str(year),) in self.names.get(key, name).words and key in self._known
+        return key if whole and name.words and name.words[0][0] in key.core else None
 
     def is_trim(self, name: Name) -> bool:
         """Such as "V6": it follows the names of many products, and names none."""
@@ -208,7 +220,7 @@ class Matcher:
         """Names of which this is a short form."""
         said = runs(name.words)
         needed = set(said) - self.generic or set(said)
-        if needed <= self.generic and not name.brand and len(said) == 1:
+        if needed <= self.generic and not name.brand and len(said) < 3:
             return
         rarest = min((self._holding.get(run, []) for run in (*needed, *name.brand)), key=len)
         for key in rarest[:_CANDIDATES]:
@@ -289,6 +301,9 @@ class Matcher:
     def _pick(self, name: Name, keys: list[Key], subject: Key | None) -> Key | None:
         core = name.key.core
         context = {*subject.core, *subject.brand} if subject else set()
+        only = len(keys) == 1 and keys[0] in self._known
+        if only and len("".join(core)) == 2 and not core[0].isdigit():
+            return keys[0]
         if not name.brand and not _telling(core) and keys[0].core != core:
             keys = [k for k in keys if context & {*k.core, *k.brand} - set(core) - self.generic]
         elif not name.brand and not _telling(core) and core[0].isdigit():

@@ -111,7 +111,8 @@ class Speller:
     def _mend(self, run: str) -> str:
         if run not in self._mended:
             self._mended[run] = run
-            if run.isalpha() and run not in self._given and (better := self._better(run)):
+            doubtful = run.isalpha() and run not in self._given and run not in self._split
+            if doubtful and (better := self._better(run)):
                 self._mended[run] = self._mend(better)
         return self._mended[run]
 
