@@ -21,10 +21,12 @@ _CORE = 150
 _WITH_CONTEXT = 600
 _SENTENCES = 300
 _WINDOW = 4
-_CONTEXT_WEIGHT = 0.5
+_CONTEXT_ADDS = 0.15
+# The weight of an aspect that only unlikely claims have.
+_UNLIKELY = 0.2
 # Groups this alike are one topic, and an aspect less alike than `_JOINS` to all joins none.
 _SAME = 0.31
-_JOINS = 0.24
+_JOINS = 0.21
 # How much less alike two aspects are if reviewers list them side by side: "camera and screen".
 _LISTED_APART = 0.3
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[$.!,]")
@@ -49,19 +51,15 @@ def group_aspects(
     for aspect, count in sorted(aspects.items()):
         spellings[aspect_key(aspect)][aspect.lower()] += count
     spellings.pop(OVERALL, None)
-    keys = sorted(spellings, key=lambda key: (-spellings[key].total(), key))
+    totals = {key: counts.total() or _UNLIKELY for key, counts in spellings.items()}
+    followers = _followers(totals)
+    keys = sorted(totals.keys() - followers.keys(), key=lambda key: (-totals[key], key))
     if not keys:
         return dict(fixed)
-    counts = np.array([spellings[key].total() or 0.2 for key in keys])
+    counts = np.array([totals[key] for key in keys])
     shown = [spellings[key].most_common(1)[0][0] for key in keys]
-    uses = [_uses(aspect, sentences) for aspect in shown[:_WITH_CONTEXT]]
-    words, contexts = _word_vectors(shown, vector), _context_vectors(uses, len(keys), vector)
-    vectors = np.hstack([words * (1 - _CONTEXT_WEIGHT) ** 0.5, contexts * _CONTEXT_WEIGHT**0.5])
-    vectors = _unit(vectors)
-    core = min(_CORE, len(keys))
-    apart = np.zeros((core, min(len(keys), _WITH_CONTEXT)))
-    apart[:, :core] = _LISTED_APART * _listed_together(shown[:core], uses)
-    groups = _merged(vectors[:core] @ vectors[:core].T - apart[:, :core], counts[:core])
+    alike, core = _likeness(shown, vector, sentences), min(_CORE, len(keys))
+    groups = _merged(np.array([alike(i)[:core] for i in range(core)]), counts[:core])
     groups = sorted(groups, key=lambda group: -counts[group].sum())
     topics = {keys[i]: shown[min(group)] for group in groups[:MOST_TOPICS] for i in group}
     # What the user did to a topic holds for the aspects that have joined it since.
@@ -71,15 +69,48 @@ def group_aspects(
             topics |= {keys[i]: fixed[keys[said[0]]] for i in group}
     topics |= fixed
     placed = [i for i, key in enumerate(keys[:_WITH_CONTEXT]) if key in topics]
-    members = vectors[placed]
     for i, key in enumerate(keys):
         if key not in topics:
-            alike = members @ vectors[i] - (apart[i, placed] if i < core else 0)
-            best = int(np.argmax(alike + 0.02 * np.log(counts[placed])))
-            topics[key] = topics[keys[placed[best]]] if alike[best] >= _JOINS else OTHER
+            near = alike(i)[placed]
+            best = int(np.argmax(near + 0.02 * np.log(counts[placed])))
+            topics[key] = topics[keys[placed[best]]] if near[best] >= _JOINS else OTHER
+    for key in sorted(followers, key=len):
+        topics.setdefault(key, topics[followers[key]])
     commonest = {topics[key]: name for key, name in zip(keys[::-1], shown[::-1], strict=True)}
     kept = {OTHER, *fixed.values()}
     return {key: topic if topic in kept else commonest[topic] for key, topic in topics.items()}
+
+
+def _followers(totals: Mapping[str, float]) -> dict[str, str]:
+    """ "Camera quality" goes where "camera" goes, since "quality" ends many aspects."""
+    split = {key: key.rpartition(" ") for key in totals if " " in key}
+    endings = Counter(last for start, _, last in split.values() if start in totals)
+    return {
+        key: start
+        for key, (start, _, last) in split.items()
+        if endings[last] > 2 and totals.get(start, 0) >= max(totals[key], 2)
+    }
+
+
+def _likeness(
+    aspects: Sequence[str],
+    vector: Callable[[str], Array],
+    sentences: Callable[[str, int], Sequence[str]],
+) -> Callable[[int], Array]:
+    """Gives how like one aspect is to each of the commonest, as a cosine."""
+    uses = [_uses(aspect, sentences) for aspect in aspects[:_WITH_CONTEXT]]
+    words, contexts = _word_vectors(aspects, vector), _context_vectors(uses, len(aspects), vector)
+    both = _unit(np.hstack([words, contexts]))
+    known, words = np.linalg.norm(words, axis=1), _unit(words)
+    apart = _LISTED_APART * _listed_together(aspects[: len(uses)], uses)
+
+    def alike(i: int) -> Array:
+        # Any two parts of a product stand among the same words, so known words must be alike too.
+        most = words[: len(uses)] @ words[i] + _CONTEXT_ADDS + 1 - known[: len(uses)] * known[i]
+        found = np.minimum(both[: len(uses)] @ both[i], most)
+        return np.asarray(found - apart[i] if i < len(uses) else found)
+
+    return alike
 
 
 def _uses(aspect: str, sentences: Callable[[str, int], Sequence[str]]) -> list[_Use]:
