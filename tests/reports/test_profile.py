@@ -5,6 +5,7 @@ from store.audits import Audit
 from store.claims import Claim, Claimed, Party, Review
 from store.errors import CmpwbError
 from store.records import Corpus
+from workbench.catalogue.catalogue import Catalogue, Entry
 from workbench.catalogue.evidence import Evidence
 from workbench.reports.kinds import Kinds
 from workbench.reports.profile import Profile
@@ -47,7 +48,7 @@ def test_the_profile_calls_only_clear_leads(market):
     assert found["moves"][0] == {"from": BRIO, "to": ALTO, "count": 4}
     assert found["topics"][0] == {"topic": "battery", "claims": 29}
     shown = " ".join(market("report", "--corpus", "m", "alto", "--period", "year").split())
-    assert "Main rival Bolt Brio, in 48 games" in shown and "Too few to show a pattern" in shown
+    assert "Main rival Bolt Brio, in 48 games" in shown and "No pattern in its 1 move" in shown
 
 
 def test_trends_topics_and_filters(market):
@@ -60,6 +61,11 @@ def test_trends_topics_and_filters(market):
     assert [(group["value"], group["reviews"]) for group in groups] == [("Acme", 54), ("Bolt", 26)]
     with pytest.raises(CmpwbError, match="The topics are: battery"):
         report(market, "--topic", "smell")
+
+
+def test_brands_are_rolled_up_without_games_against_themselves(market):
+    [matchup] = report(market, "--level", "brand", "Alto", "Bolt")["head_to_head"]
+    assert [matchup[key] for key in ("a", "b", "a_wins", "b_wins")] == ["Acme", "Bolt", 28, 21]
 
 
 def test_a_trend_needs_dates(cmpwb, tmp_path):
@@ -80,19 +86,8 @@ def test_the_workbook_has_the_pages_tables_after_its_released_columns(market):
     assert len(book["Quotes"]) - 1 == report(market)["comparisons"]
 
 
-class Family:
-    def brand(self, name):
-        return name.split()[0]
-
-    def is_brand(self, name):
-        return " " not in name
-
-    def successor(self, name):
-        return ALTO if name == "Acme Alto 1" else None
-
-
 def test_generations_and_brands_alone_are_no_main_rival_and_take_no_place():
-    others = ["Acme Alto 1"] * 30 + ["Bolt"] * 20 + [BRIO] * 12
+    others = ["Acme Alto (earlier)"] * 30 + ["Bolt"] * 20 + [BRIO] * 12
     claims = [
         Claimed(
             f"{n}:1",
@@ -101,10 +96,14 @@ def test_generations_and_brands_alone_are_no_main_rival_and_take_no_place():
         )
         for n, other in enumerate(others)
     ]
-    kinds = Kinds(Evidence("m", claims, Family(), "product", 0.45, Audit()))
+    entries = [Entry(ALTO, brand="Acme"), Entry(BRIO, brand="Bolt"), Entry("Bolt", "brand")]
+    catalogue = Catalogue({e.name: e for e in entries}, {}, {}, {}, frozenset(), frozenset())
+    kinds = Kinds(Evidence("m", claims, catalogue, "product", 0.45, Audit()))
     whole = Report(Corpus(1, "c", "", None), "m", claims, len(claims), kinds, Audit(), 0.45)
     profile = Profile(whole, ALTO)
-    assert list(profile.generations) == ["Acme Alto 1"] and profile.topics["size"].wins == 32
+    assert (
+        list(profile.generations) == ["Acme Alto (earlier)"] and profile.topics["size"].wins == 32
+    )
     assert answers(profile)["Main rival"].startswith(BRIO)
     assert "cannot say" in answers(profile)["Owners come from"]
     assert {entry.entity for entry in whole.ranked} == {ALTO, BRIO}

@@ -6,7 +6,7 @@ from scipy.stats import spearmanr
 
 from workbench.reports import ranking
 from workbench.reports.ranking import Home, rank
-from workbench.reports.tallies import chance, tally
+from workbench.reports.tallies import Tally, chance, tally
 from workbench.reports.wins import Game, Win
 
 HOME = 1.2
@@ -45,6 +45,11 @@ def test_many_products_get_the_same_fit_as_few(monkeypatch):
     monkeypatch.setattr(ranking, "_DENSE", 0)
     sparse = rank(simulated(1))
     assert sparse.ranking == dense.ranking and sparse.home == pytest.approx(dense.home)
+
+
+def test_two_upsets_make_no_lead():
+    each = Tally("a", 12, 2, 0, (12, 2), par=13.9, share=0.1, low=0.02, high=0.45, quotes=())
+    assert (each.verdict, each._replace(wins=11, losses=3).verdict) == ("unsettled", "behind")
 
 
 def test_one_lucky_win_does_not_top_the_ranking():

@@ -6,7 +6,6 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from store.claims import OVERALL
 from workbench.display.text import bar, inert, table
 from workbench.reports import summary
 from workbench.reports.periods import period_name, trend
@@ -14,7 +13,7 @@ from workbench.reports.profile import Profile, most_discussed
 from workbench.reports.ranking import ENOUGH_GAMES, Rank
 from workbench.reports.report import Matchup, Report
 from workbench.reports.tallies import Tally
-from workbench.reports.wins import Win, grouped
+from workbench.reports.wins import VAGUE_TOPICS, Win, grouped
 
 VERDICT_STYLES = {"ahead": "green", "behind": "red", "unsettled": "dim"}
 _Row = list[str | Text]
@@ -29,7 +28,9 @@ def interval_plot(value: float, low: float, high: float, reach: float, width: in
 
 
 def share_plot(each: Tally, width: int = 15) -> Text:
-    return interval_plot(each.share - 0.5, each.low - 0.5, each.high - 0.5, 0.5, width)
+    plot = interval_plot(each.share - 0.5, each.low - 0.5, each.high - 0.5, 0.5, width)
+    plot.style = VERDICT_STYLES[each.verdict]
+    return plot
 
 
 def answer_lines(answers: Mapping[str, str]) -> Table:
@@ -102,7 +103,9 @@ def tally_table(title: str, first: str, tallies: Iterable[tuple[str, Tally]]) ->
 def topic_table(report: Report, top: int, width: int) -> Table | None:
     """Products by topics, with as many topics as fit in `width` columns."""
     profiles = [Profile(report, name) for name in most_discussed(report)[:top]]
-    topics = [t for t in report.topics if t != OVERALL and any(t in p.topics for p in profiles)]
+    topics = [
+        t for t in report.topics if t not in VAGUE_TOPICS and any(t in p.topics for p in profiles)
+    ]
     topics = topics[: max(1, (width - 24) // 13)]
 
     def cell(each: Tally | None) -> Text:
@@ -218,8 +221,8 @@ def report_parts(report: Report, top: int, width: int) -> Iterator[RenderableTyp
             yield matchup_table(report, top)
         if topics := topic_table(report, top, width):
             yield topics
-        if flows := [(*flow, len(moves)) for flow, moves in report.flows.items()]:
-            yield flow_table("Switching", flows[:top])
+        if flows := [(*flow, len(report.flows[flow])) for flow in report.switches[:top]]:
+            yield flow_table("Switching between rivals", flows)
         if report.period:
             yield trend_table(report, most_discussed(report)[: max(1, min(top, width // 16))])
 

@@ -20,11 +20,11 @@ class Drawer(NamedTuple):
     quotes: Sequence[Win]
     note: str
 
-    def shown(self, most: int) -> list[Win]:
+    def shown(self, scale: float | None) -> list[Win]:
         """The surest, those for the product first. Any cut spares the smaller side."""
         surest = sorted(self.quotes, key=lambda win: -(win.probability or 2))
         sides = ([w for w in surest if (w.winner == self.product) == won] for won in (True, False))
-        kept = [win for win in chain(*zip_longest(*sides)) if win][:most]
+        kept = [win for win in chain(*zip_longest(*sides)) if win][: _kept(len(surest), scale)]
         return sorted(kept, key=lambda win: win.winner != self.product)
 
 
@@ -42,18 +42,23 @@ class Drawers:
     def __iter__(self) -> Iterator[tuple[int, Drawer]]:
         return iter(self._drawers.values())
 
-    def limit(self) -> int | None:
-        """The most quotes that any drawer may show, or None if they all fit."""
+    def scale(self) -> float | None:
+        """The largest at which the drawers fit the budget, or None if they fit uncut."""
         costs = [
             (len(d.quotes), sum(min(len(w.quote), _LONGEST_QUOTE) + _OVERHEAD for w in d.quotes))
             for _, d in self
         ]
         if sum(cost for _, cost in costs) <= BUDGET:
             return None
-        most = 2
-        while sum(cost * min(1, (most + 1) / count) for count, cost in costs) <= BUDGET:
-            most += 1 + most // 20
-        return most
+        scale = 0.1
+        while sum(cost * _kept(count, scale * 1.1) / count for count, cost in costs) <= BUDGET:
+            scale *= 1.1
+        return scale
+
+
+def _kept(count: int, scale: float | None) -> int:
+    """A larger number keeps more of its quotes, and every number keeps one for each side."""
+    return count if scale is None else min(count, max(2, round(scale * count**0.5)))
 
 
 def excerpt(win: Win) -> tuple[str, str, str]:

@@ -1,6 +1,7 @@
-"""What a name in a report stands for: a product, a brand alone, or an earlier generation."""
+"""What a name in a report stands for: a product, a brand alone, or an unnamed generation."""
 
 from workbench.catalogue.evidence import Evidence
+from workbench.catalogue.generations import split_generation
 
 
 class Kinds:
@@ -18,8 +19,8 @@ class Kinds:
         """Why a name takes no place in the ranking, however many games it has. Else empty."""
         if self.level == "brand" or name in self._reviewed:
             return ""
-        if self._catalogue.successor(name):
-            return "earlier generation"
+        if age := split_generation(name)[1]:
+            return f"{age} generation"
         # Where no product is under review, as in a forum, brands are what people compare.
         return "brand alone" if self._reviewed and self._catalogue.is_brand(name) else ""
 
@@ -34,6 +35,7 @@ class Kinds:
         return self._catalogue.brand(product) == other
 
     def _latest(self, name: str) -> str:
+        name = split_generation(name)[0]
         seen = {name}
         while (later := self._catalogue.successor(name)) and later not in seen:
             seen.add(name := later)

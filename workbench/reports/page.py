@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from store.claims import OVERALL
 from workbench.reports import charts, summary
 from workbench.reports.drawers import Drawers, excerpt
 from workbench.reports.periods import period_name
@@ -10,6 +9,7 @@ from workbench.reports.profile import Profile, most_discussed
 from workbench.reports.ranking import ENOUGH_GAMES, Rank
 from workbench.reports.report import Report
 from workbench.reports.tallies import chance, tally
+from workbench.reports.wins import VAGUE_TOPICS
 
 # How many of each the page shows. The workbook has them all.
 _MOST = {
@@ -35,7 +35,9 @@ def page(report: Report) -> Iterator[str]:
     products = most_discussed(report)
     profiles = [Profile(report, name) for name in report.focus or products[: _MOST["profiles"]]]
     tabled = [Profile(report, name) for name in _tabled(report, profiles, products)]
-    topics = [t for t in report.topics if t != OVERALL and any(t in p.topics for p in tabled)]
+    topics = [
+        t for t in report.topics if t not in VAGUE_TOPICS and any(t in p.topics for p in tabled)
+    ]
     environment = Environment(
         loader=PackageLoader("workbench.reports"),
         autoescape=True,
@@ -63,7 +65,6 @@ def page(report: Report) -> Iterator[str]:
         topics=topics[: _MOST["table_topics"]],
         charted=_most_compared(report),
         meetings=[m for m in report.matchups if not report.kinds.same_line(m.a, m.b)],
-        switches=[flow for flow in report.flows if not report.kinds.same_line(*flow)],
         groups=sorted(report.groups.items(), key=lambda group: -len(group[1].wins)),
         movers=_movers(report, products),
     )

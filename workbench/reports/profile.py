@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from store.claims import OVERALL
 from workbench.reports.periods import trend
 from workbench.reports.report import Report
 from workbench.reports.tallies import Tally, tally
-from workbench.reports.wins import Win, grouped
+from workbench.reports.wins import VAGUE_TOPICS, Win, grouped
 
 
 class Profile:
@@ -48,12 +47,18 @@ class Profile:
     @property
     def strengths(self) -> dict[str, Tally]:
         """The topics whose whole interval is above a half, the surest first."""
-        ahead = ((t, x) for t, x in self.topics.items() if x.verdict == "ahead" and t != OVERALL)
+        ahead = (
+            (t, x) for t, x in self.topics.items() if x.verdict == "ahead" and t not in VAGUE_TOPICS
+        )
         return dict(sorted(ahead, key=lambda item: -item[1].low))
 
     @property
     def weaknesses(self) -> dict[str, Tally]:
-        behind = ((t, x) for t, x in self.topics.items() if x.verdict == "behind" and t != OVERALL)
+        behind = (
+            (t, x)
+            for t, x in self.topics.items()
+            if x.verdict == "behind" and t not in VAGUE_TOPICS
+        )
         return dict(sorted(behind, key=lambda item: item[1].high))
 
     @cached_property

@@ -168,6 +168,11 @@ class Report:
         return dict(sorted(flows.items(), key=lambda flow: (-len(flow[1]), flow[0])))
 
     @cached_property
+    def switches(self) -> list[tuple[str, str]]:
+        """The flows that are not between generations of one product."""
+        return [flow for flow in self.flows if not self.kinds.same_line(*flow)]
+
+    @cached_property
     def trend_period(self) -> Period | None:
         return self.period or fitting_period(self.wins)
 

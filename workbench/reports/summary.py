@@ -3,13 +3,13 @@
 from calendar import month_abbr
 from collections.abc import Iterable, Mapping, Sequence
 
-from store.claims import MEASURED_PRECISION, MIN_PROBABILITY, OVERALL
+from store.claims import MEASURED_PRECISION, MIN_PROBABILITY
 from workbench.reports.periods import period_name
 from workbench.reports.profile import Profile
 from workbench.reports.ranking import ENOUGH_GAMES
 from workbench.reports.report import Matchup, Report
 from workbench.reports.tallies import Tally, chance
-from workbench.reports.wins import Win
+from workbench.reports.wins import VAGUE_TOPICS, Win
 
 # A rival or a flow with fewer reviews than this is an anecdote.
 _PATTERN = 3
@@ -111,7 +111,9 @@ def _busiest(report: Report) -> dict[str, str]:
     duels = (m for m in report.matchups if rivals(m.a, m.b) and len(report.focus) < 2)
     if (top := next(duels, None)) and top.tally.games >= _PATTERN:
         found["Most compared"] = f"{top.a} and {top.b}. {duel(report, top)}"
-    topics = [f"{t} ({n:,})" for t, n in report.topics.items() if t != OVERALL and n >= _PATTERN]
+    topics = [
+        f"{t} ({n:,})" for t, n in report.topics.items() if t not in VAGUE_TOPICS and n >= _PATTERN
+    ]
     if topics and not report.topic:
         found["Topics"] = f"The most claims are about {_joined(topics[:4])}."
     flows = [(*f, len(m)) for f, m in report.flows.items() if len(m) >= _PATTERN and rivals(*f)]
@@ -123,9 +125,9 @@ def _busiest(report: Report) -> dict[str, str]:
 
 def overview(report: Report) -> dict[str, str]:
     return {
+        "Evidence": scope(report),
         "Ranking": standing(report),
         **_busiest(report),
-        "Evidence": scope(report),
         "Fairness": fairness(report),
         "Mistakes": reliability(report),
     }
@@ -134,6 +136,13 @@ def overview(report: Report) -> dict[str, str]:
 def verdict(name: str, rival: str, tally: Tally) -> str:
     leader = {"ahead": name, "behind": rival}.get(tally.verdict)
     return f"{leader} leads" if leader else "neither has a clear lead"
+
+
+def _against_par(name: str, rival: str, tally: Tally) -> str:
+    return (
+        f"Given whose reviews those are, equals would go {tally.par_record}, and "
+        f"{verdict(name, rival, tally)}."
+    )
 
 
 def record(tally: Tally) -> str:
@@ -163,11 +172,15 @@ def duel(report: Report, matchup: Matchup) -> str:
         return f"No review prefers one of {a} and {b} to the other."
     words = (
         f"In {counted(whole.games, 'game')}, {a} won {whole.wins:,} and {b} won {whole.losses:,}. "
-        f"With the home advantage taken out, {verdict(a, b, whole)}."
+        f"{_against_par(a, b, whole)}"
     )
     topics = report.by_topic(a, whole.quotes)
     for name, side in ((a, "ahead"), (b, "behind")):
-        led = [topic for topic, each in topics.items() if each.verdict == side and topic != OVERALL]
+        led = [
+            topic
+            for topic, each in topics.items()
+            if each.verdict == side and topic not in VAGUE_TOPICS
+        ]
         words += f" {name} leads on {_joined(led)}." if led else ""
     return words
 
@@ -203,8 +216,7 @@ def _rival(profile: Profile) -> str:
     (name, first), *rest = rivals
     words = (
         f"{label(name)}, in {counted(first.games, 'game')}: won {first.wins:,}, lost "
-        f"{first.losses:,}. With the home advantage taken out, "
-        f"{verdict(profile.entity, name, first)}."
+        f"{first.losses:,}. {_against_par(profile.entity, name, first)}"
     )
     if rest:
         words += f" Next: {_joined(f'{label(n)} ({t.games:,} games)' for n, t in rest)}."
@@ -226,15 +238,21 @@ def _topics(profile: Profile, *, winning: bool) -> str:
         words = f"Clearly {side} on {_joined(told)}."
     else:
         words = f"The reviews cannot say for sure: it is clearly {side} on no topic."
-    rest = {t: each for t, each in profile.topics.items() if t != OVERALL and t not in clear}
-    counts = {topic: each.wins if winning else each.losses for topic, each in rest.items()}
-    often = sorted((topic for topic in rest if counts[topic] > 1), key=lambda t: -counts[t])
-    if leaning := [t for t in often if (rest[t].share if winning else 1 - rest[t].share) > _LEAN]:
-        told = (f"{t} ({rest[t].record}, par {rest[t].par_record})" for t in leaning[:3])
+    topics = {topic: each for topic, each in profile.topics.items() if topic not in VAGUE_TOPICS}
+    margins = {
+        topic: each.margin if winning else -each.margin
+        for topic, each in topics.items()
+        if topic not in clear and (each.share if winning else 1 - each.share) > _LEAN
+    }
+    leaning = sorted((t for t in margins if margins[t] > _PATTERN / 2), key=lambda t: -margins[t])
+    if leaning:
+        told = (f"{t} ({topics[t].record}, par {topics[t].par_record})" for t in leaning[:3])
         words += f" It may {'also ' * bool(clear)}be {side} on {_joined(told)}."
-    if often and not clear and often[0] not in leaning[:3]:
-        told = (f"{t} ({counts[t]:,} of {rest[t].games:,} games)" for t in often[:2])
-        words += f" Its {noun} are most often on {_joined(told)}."
+    counts = {topic: each.wins if winning else each.losses for topic, each in topics.items()}
+    often = sorted((topic for topic in topics if counts[topic] > 1), key=lambda t: -counts[t])
+    if often and often[0] not in (*clear, *leaning):
+        told = (f"{t} ({counts[t]:,} of {topics[t].games:,} games)" for t in often[:3])
+        words += f" By plain count, its {noun} are most often on {_joined(told)}."
     return words
 
 
@@ -250,7 +268,7 @@ def _flows(profile: Profile, flows: Mapping[str, Sequence[Win]], way: str) -> st
         place = sum(count > own for _, count in others[:4])
         named.insert(place, f"its own other generations ({own:,})")
     if max([own, *(count for _, count in others)]) < _PATTERN:
-        return f"Too few to show a pattern: {counted(total, 'move')}, such as {_joined(named)}."
+        return f"No pattern in its {counted(total, 'move')}, such as {_joined(named)}."
     return f"Most often {_joined(named)}, out of {counted(total, 'move')}."
 
 
@@ -258,7 +276,7 @@ def _generations(profile: Profile) -> str:
     if not profile.generations:
         return "No review compares it with another of its generations."
     return " ".join(
-        f"Against {name}: won {each.wins:,}, lost {each.losses:,}; "
+        f"Against {name}: {each.record}, par {each.par_record}; "
         f"{verdict(profile.entity, name, each)}."
         for name, each in list(profile.generations.items())[:3]
     )

@@ -11,6 +11,8 @@ from workbench.reports.ranking import PRIOR_PRECISION, Z_95, Home
 from workbench.reports.wins import Win, games_of
 
 Verdict = Literal["ahead", "behind", "unsettled"]
+# Under a large home advantage, two upsets can clear the interval. So can two misread claims.
+_LEAST_MARGIN = 2.5
 
 
 class Tally(NamedTuple):
@@ -37,7 +39,14 @@ class Tally(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
+        if abs(self.margin) < _LEAST_MARGIN:
+            return "unsettled"
         return "ahead" if self.low > 0.5 else "behind" if self.high < 0.5 else "unsettled"
+
+    @property
+    def margin(self) -> float:
+        """How many games it is above par."""
+        return self.wins + self.draws / 2 - self.par
 
     @property
     def record(self) -> str:

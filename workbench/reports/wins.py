@@ -7,8 +7,11 @@ from typing import NamedTuple, TypeVar
 
 from store.claims import OVERALL, Claimed, Relation
 from store.records import Json
+from workbench.catalogue.topics import OTHER
 
 Key = TypeVar("Key")
+# These say nothing of what a comparison is about.
+VAGUE_TOPICS = frozenset({OVERALL, OTHER})
 _MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])")
 
 
