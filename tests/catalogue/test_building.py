@@ -51,6 +51,14 @@ def links(subjects, wanted, subject=None, **options):
     return {name: catalogue.link(name, subject) for name in wanted}
 
 
+def test_with_no_brand_column_the_subjects_give_the_brands():
+    subjects = dict.fromkeys((*CARS, "Chevrolet Aveo"))
+    names = ["Chevrolet", "Chevy", "Chevy Tahoe", "Chevy Malibu", "Chevy Vega"]
+    catalogue = build(subjects, names, "Honda Accord")
+    assert [catalogue.brand(catalogue.resolve(name)) for name in names] == ["Chevrolet"] * 5
+    assert catalogue.resolve("Chevy Tahoe") == "Chevrolet Tahoe"
+
+
 def test_spellings_of_one_product():
     camry = ("camry", "Camry's", "the Toyota Camry LE", "Camery", "'02 Camry", "Camrys")
     wanted = dict.fromkeys(camry, "Toyota Camry") | {

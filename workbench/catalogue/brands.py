@@ -16,9 +16,11 @@ class Brands:
     ) -> None:
         """`products` are the names under review or on the list, each with its brand or ()."""
         self._forms = {brand: brand for brand in given if brand}
+        self._add_openings(products, typed, least_reviewed=1)
+        products = {name: brand or self.split(name)[0] for name, brand in products.items()}
         self._add_short_forms(products, typed)
         self._add_nicknames(products, typed)
-        self._add_unreviewed(products, typed)
+        self._add_openings(products, typed, least_reviewed=0)
 
     def split(self, words: Words) -> tuple[Word, Words]:
         """The brand that a name starts or ends with, or (), and the rest of the name."""
@@ -74,7 +76,9 @@ class Brands:
             if count + alone > 1 and count >= 0.8 * len(found) and word[0][0] == brand[0][0]:
                 self._forms[word] = brand
 
-    def _add_unreviewed(self, products: Mapping[Words, Word], typed: Mapping[Words, int]) -> None:
+    def _add_openings(
+        self, products: Mapping[Words, Word], typed: Mapping[Words, int], *, least_reviewed: int
+    ) -> None:
         """Words that are used alone, open several names and seldom follow another word."""
         names = Counter(typed) + Counter(products.keys())
         following: dict[Word, set[Word]] = defaultdict(set)
@@ -91,6 +95,7 @@ class Brands:
         whole = {runs(words) for words in products}
         inside = {run for words, brand in products.items() if brand for run in runs(words)}
         given = {run for words in products for run in runs(words)}
+        first = {words[0] for words in products if words}
         inner = Counter(word[0] for words in products for word in words[1:])
         alone = {runs(words) for words, n in typed.items() if words and 10 * n > opens[words[0][0]]}
         for start in sorted(following, key=len):
@@ -98,11 +103,16 @@ class Brands:
             kinds = len(following[start])
             numbered = all(not "".join(after).isalpha() for after in following[start])
             leads = follows[word] <= 0.15 * opens[word] or reviewed[start] > 2
-            if start in whole or word in inside or self._opening(start):
+            if (
+                reviewed[start] < least_reviewed
+                or start in whole
+                or word in inside
+                or self._opening(start)
+            ):
                 continue
             if word in given and reviewed[start] < max(2 if numbered else 3, inner[word] / 3):
                 continue
             plain = all(map(str.isalpha, start)) and len("".join(start)) > 1
-            used = start in alone or (len(start) == 1 and reviewed[start] > (1 if numbered else 4))
+            used = start in alone or (start in first and reviewed[start] > (1 if numbered else 4))
             if plain and leads and used and kinds >= (2 if reviewed[start] else 3):
                 self._forms[start] = start

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from store.catalogue import Edits, Subject
@@ -130,6 +131,9 @@ class _Builder:
             name = Name(column or brand, words if column in ((), brand) else spell(given))
             known[name] += self.reviews[given]
             self.keys[given] = name.key
+            for opening in accumulate(given.split()[:4], "{} {}".format):
+                if brand and runs(spell(opening)) == brand:
+                    self.brand_names.setdefault(brand, opening.removesuffix("'s"))
             self.shown.setdefault(name.key, given)
         self.parsed = {n: Name(*self.brands.split(spell(self.dated[n].rest))) for n in self.uses}
         self.lines = self._lines(known)
@@ -258,13 +262,8 @@ class _Builder:
 
     def _brand_name(self, brand: Word) -> str:
         if brand not in self.brand_names:
-            spellings = self.spellings.get(Key(brand, ()))
-            given = (name for name, key in self.keys.items() if key.brand == brand)
-            words = re.findall(r"\S+", next(given, ""))
-            words = [w for w in words if runs(self.spell(w)) and runs(self.spell(w))[0] in brand]
-            self.brand_names[brand] = (
-                self._commonest(spellings) if spellings else " ".join(words) or " ".join(brand)
-            )
+            spellings = self.spellings.get(Key(brand, ())) or Counter([" ".join(brand)])
+            self.brand_names[brand] = self._commonest(spellings)
         return self._chosen(self.brand_names[brand]) or self.brand_names[brand]
 
     def _display(self, key: Key) -> str:
@@ -329,10 +328,8 @@ class _Builder:
         if self.found.aspects.get(entry.name.lower(), 0) > max(mentions, 1):
             return True
         said = set(runs(split_name(entry.name))) - self.matcher.generic
-        if not said:
-            return True
         # Words from the names of several products under review name one of those.
-        if said <= self.given_words and len("".join(said)) > 3 and not said & VARIANTS:
+        if said and said <= self.given_words and len("".join(said)) > 3 and not said & VARIANTS:
             return False
         return self._is_common(max(spellings, key=spellings.__getitem__), mentions)
 

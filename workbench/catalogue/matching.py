@@ -274,14 +274,21 @@ class Matcher:
                 if model and (_numbered(after[0]) or len("".join(after[0])) == 1):
                     continue
                 described = self.generic.issuperset(extra)
+                trimmed = not self._trims.isdisjoint(after)
                 # After a model's number, a word such as "Edge" makes another model.
-                if not described and _numbered(part.core) and _WORDLIKE.search("".join(extra)):
+                if (
+                    not (described or trimmed)
+                    and _numbered(part.core)
+                    and _WORDLIKE.search("".join(extra))
+                ):
                     continue
                 for key in self._same.get(part.core, ()):
                     fits = key.brand == name.brand or (not name.brand and _telling(key.core))
                     common = self._uses[key] + self._reviews[key] >= 4 * uses
                     # An unknown word in front may be another maker's name.
-                    opens = not before or (key in self._known and not _numbered(runs(before)))
+                    opens = not before or (
+                        key in self._known and not any(map(str.isdigit, runs(before)))
+                    )
                     # An ending such as "LX" is a version of a product, however often it is used.
                     code = key in self._known and not _WORDLIKE.search("".join(extra))
                     own = uses > 4 and not described and not code
@@ -326,9 +333,12 @@ class Matcher:
         if not bare and len(opening or given) > 3:
             return None
         keys = bare or opening or keys
-        if bare:
+        if bare or opening:
             nearest = max(map(nearness, keys))
             keys = [key for key in keys if nearness(key) == nearest]
+        # A word that opens several products' names, as "Droid" does, is the name of their line.
+        if not bare and len(keys) > 1 and opening and not any(_numbered(k.core) for k in keys):
+            return None
         weights = {key: self._reviews[key] + 5 * self._uses[key] for key in keys}
         best = max(keys, key=weights.__getitem__)
         return best if weights[best] >= 0.6 * sum(weights.values()) else None
