@@ -16,6 +16,7 @@ from workbench.reports.tallies import Tally
 from workbench.reports.wins import VAGUE_TOPICS, Win, grouped
 
 VERDICT_STYLES = {"ahead": "green", "behind": "red", "unsettled": "dim"}
+_MOST_GROUPS = 100
 _Row = list[str | Text]
 
 
@@ -202,9 +203,10 @@ def quote_lines(product: str, wins: Sequence[Win]) -> Iterator[Text]:
 
 def report_parts(report: Report, top: int, width: int) -> Iterator[RenderableType]:
     """All that `cmpwb report` prints."""
-    groups = {f"{report.by} = {value}: ": group for value, group in report.groups.items()}
+    largest = set(sorted(report.groups, key=lambda v: -len(report.groups[v].wins))[:_MOST_GROUPS])
+    groups = {f"{report.by} = {v}: ": group for v, group in report.groups.items() if v in largest}
     if len(report.focus) == 2:
-        yield from _duel_parts(report, groups)
+        yield from _duel_parts(report)
     elif report.focus:
         name = report.focus[0]
         yield from profile_parts(Profile(report, name), top, width)
@@ -217,6 +219,9 @@ def report_parts(report: Report, top: int, width: int) -> Iterator[RenderableTyp
         yield from (answer_lines(summary.overview(report)), "")
         for prefix, part in {"": report, **groups}.items():
             yield from ranking_tables(part, top, prefix)
+        if len(groups) < len(report.groups):
+            cut = f"the {len(groups)} largest of {len(report.groups):,} groups"
+            yield Text(f"Those are {cut}. --json and a workbook have them all.\n", "dim")
         if report.wins:
             yield matchup_table(report, top)
         if topics := topic_table(report, top, width):
@@ -227,8 +232,9 @@ def report_parts(report: Report, top: int, width: int) -> Iterator[RenderableTyp
             yield trend_table(report, most_discussed(report)[: max(1, min(top, width // 16))])
 
 
-def _duel_parts(report: Report, groups: Mapping[str, Report]) -> Iterator[RenderableType]:
+def _duel_parts(report: Report) -> Iterator[RenderableType]:
     a, b = report.focus
+    groups = {f"{report.by} = {value}: ": group for value, group in report.groups.items()}
     yield from (Text(inert(summary.duel(report, report.matchups[0]))), "")
     for prefix, part in {"": report, **groups}.items():
         if (whole := part.matchups[0].tally).games:
