@@ -13,7 +13,9 @@ from workbench.reader.targets import IGNORED, example_targets
 from workbench.reader.words import Array
 
 # How firmly each head is held to its present weights: the precision of a normal prior around them.
-_TAGS_HOLD, _RELATIONS_HOLD = 300.0, 300.0
+_TAGS_HOLD, _RELATIONS_HOLD = 100.0, 300.0
+# What holds counts for more than what does not, as in training: calibration expects that lean.
+_LEAN = 2.2
 
 
 def refit_heads(
@@ -45,15 +47,16 @@ def refit_heads(
     heads = reader.heads
     if states:
         onehot = np.eye(scheme.TAGS)[np.concatenate(tags)]
+        counts = np.where(onehot[:, [scheme.OUTSIDE]], 1, _LEAN)
 
         def tag_loss(logits: Array) -> tuple[float, Array]:
             logs = log_softmax(logits, axis=1)
-            return -(onehot * logs).sum(), np.exp(logs) - onehot
+            return -(counts * onehot * logs).sum(), counts * (np.exp(logs) - onehot)
 
         heads = heads._replace(tags=_refit(heads.tags, states, tag_loss, _TAGS_HOLD))
     if features:
         truth = np.concatenate(wanted)
-        known, truth = ~np.isnan(truth), np.nan_to_num(truth)
+        known, truth = ~np.isnan(truth) * np.where(truth == 1, _LEAN, 1), np.nan_to_num(truth)
 
         def relation_loss(logits: Array) -> tuple[float, Array]:
             losses = np.logaddexp(0, logits) - truth * logits

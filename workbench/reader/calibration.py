@@ -19,7 +19,7 @@ _HOLD = 4.0
 def calibrated(reader: Reader, reviews: Sequence[Record]) -> Heads:
     """Logistic regression for each relation, from a claim's evidence to whether it was right."""
     read = [(*read_with_evidence(reader, r, None), r.labels or Labels()) for r in reviews]
-    rows = np.tile(scheme.EVIDENCE, (len(scheme.RELATIONS), 1))
+    rows = reader.heads.calibration.copy()
     for row, relation in zip(rows, scheme.RELATIONS, strict=True):
         found = [
             (evidence[outcome.claim], outcome.right)
@@ -29,13 +29,11 @@ def calibrated(reader: Reader, reviews: Sequence[Record]) -> Heads:
             )
         ]
         if found:
-            row[:] = _fit(*map(np.array, zip(*found, strict=True)))
+            row[:] = _fit(row.copy(), *map(np.array, zip(*found, strict=True)))
     return reader.heads._replace(calibration=rows)
 
 
-def _fit(evidence: Array, right: Array) -> Array:
-    start = np.array(scheme.EVIDENCE)
-
+def _fit(start: Array, evidence: Array, right: Array) -> Array:
     def loss(weights: Array) -> float:
         margins = (2 * right - 1) * (evidence @ weights)
         return float(np.logaddexp(0, -margins).sum() + _HOLD * ((weights - start) ** 2).sum() / 2)
