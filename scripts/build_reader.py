@@ -23,6 +23,7 @@ from workbench.reader.examples import pair_example, review_example
 from workbench.reader.fitting import Schedule, fit_gate, fit_network
 from workbench.reader.whole import finished, untrained
 from workbench.reader.words import Vocabulary
+from workbench.text.cleaning import clean_text
 from workbench.text.sentences import fingerprint
 
 ENCODER = "intfloat/e5-small-v2"
@@ -65,7 +66,7 @@ def main(folder: Path, work: Path, left_out: list[str]) -> None:
         on_progress=lambda done, loss: print(f"\r{done:.1%}, loss {loss:5.2f}", end="", flush=True),
     )
     files = finished(network, gate, tokenizer, held)
-    seen = np.unique(np.fromiter((fingerprint(record.text) for record in reviews), np.uint64))
+    seen = np.unique(np.fromiter((fingerprint(clean_text(r.text)) for r in reviews), np.uint64))
     if left_out:
         card = {"corpora": ["reviews"], "examples": len(reviews), "learner": ENCODER}
         (work / "reader.cmpwb").write_bytes(reader_model_bytes(files, seen, card))

@@ -46,7 +46,8 @@ def find_sides(
         named = window.tags[first : last + 1, [scheme.NAME, scheme.IN_NAME]].sum()
         entity = span.of(text) if 2 * named > inside[first : last + 1].sum() else None
         party = Party(entity, False, span.of(text), *span)
-        sides.append(Side(first, last, party, float(inside[first : last + 1].max())))
+        if not _is_subject(text, span, own):
+            sides.append(Side(first, last, party, float(inside[first : last + 1].max())))
     capitals = any(m.span and not m.span.of(text).islower() for m in listed)
     for mention in listed:
         place = words.within(mention.span) if mention.span else range(0)
@@ -68,6 +69,13 @@ def _is_common_noun(text: str, span: Span, name: str | None) -> bool:
         and not _RIVAL.search(text, max(0, span.start - 20), span.start)
         and any(word_class(form, "NOUN") for form in (word, word.removesuffix("s")))
     )
+
+
+def _is_subject(text: str, span: Span, own: str | None) -> bool:
+    """In a review of the Ford F-150, "the F150" is that truck, while "my old F150" is another."""
+    name = name_key(span.of(text))
+    pointed = text[max(0, span.start - 5) : span.start].lower().split()[-1:] in (["the"], ["this"])
+    return pointed and bool(name) and name == name_key(own or "")[-len(name) :]
 
 
 def _runs(words: Words, window: Window) -> Iterator[tuple[int, int]]:
