@@ -73,6 +73,19 @@ def test_numbers_compare_by_value_and_a_doubtful_one_is_named(shop):
     assert sources(shop, "price>1000") == ["1.299"]
 
 
+def test_groups_go_by_value(shop):
+    def groups(column):
+        return [(g["value"], g["comparisons"]) for g in shop.report("--by", column)["groups"]]
+
+    dated(shop, "10", "9.0", "9", header="id stars text")
+    assert groups("stars") == [("9", 2), ("10", 1)]
+    dated(shop, "01/03/2024")
+    with pytest.raises(CmpwbError, match="--date-order"):
+        groups("date")
+    dated(shop, "25/01/2024", "1 March 2024")
+    assert groups("date") == [("", 3), ("2024-01-25", 1), ("2024-03-01", 2)]
+
+
 def test_the_date_and_brand_columns(shop):
     def named():
         with open_store(shop.run.store) as store:

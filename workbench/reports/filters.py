@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from store.cells import iso_date, number
@@ -48,6 +48,16 @@ class Condition(NamedTuple):
 def cell_text(meta: Json, column: str) -> str:
     value = meta.get(column)
     return "" if value is None else str(value).strip()
+
+
+def value_text(review: Review, column: str) -> str:
+    """The same for every spelling of one date or number."""
+    return cell_text({column: review.value(column)}, column)
+
+
+def in_order(values: Iterable[str]) -> list[str]:
+    """Numbers by their size, then the rest as text, which puts ISO dates in order."""
+    return sorted(values, key=lambda v: (0, n, v) if (n := number(v)) is not None else (1, 0, v))
 
 
 def known_column(name: str, columns: Sequence[str]) -> str:

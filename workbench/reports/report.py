@@ -15,7 +15,7 @@ from store.errors import CmpwbError
 from store.records import Corpus
 from store.reviews import document_numbers, load_reviews
 from workbench.catalogue.evidence import Evidence
-from workbench.reports.filters import cell_text, check_settled, kept_where, known_column
+from workbench.reports.filters import check_settled, in_order, kept_where, known_column, value_text
 from workbench.reports.kinds import Kinds
 from workbench.reports.periods import Period, fitting_period
 from workbench.reports.ranking import UNKNOWN_HOME, Fit, Home, Rank, rank
@@ -181,9 +181,11 @@ class Report:
         """A group may be one product's reviews, so it takes its home advantage from the whole."""
         parts = defaultdict(list)
         for each in self.claims if self.by else ():
-            parts[cell_text(each.review.meta, self.by or "")].append(each)
+            parts[value_text(each.review, self.by or "")].append(each)
         whole = replace(self, by=None, prior=self.home)
-        groups = {v: replace(whole, claims=parts[v], reviews=self.sizes[v]) for v in sorted(parts)}
+        groups = {
+            v: replace(whole, claims=parts[v], reviews=self.sizes[v]) for v in in_order(parts)
+        }
         return {value: group for value, group in groups.items() if group.wins}
 
     def about(self, typed: Sequence[str]) -> "Report":
@@ -217,7 +219,9 @@ def check_request(
         )
     if period and corpus.date_column:
         check_settled(corpus, corpus.date_column)
-    return by and known_column(by, meta_columns(store, corpus))
+    if by:
+        check_settled(corpus, by := known_column(by, meta_columns(store, corpus)))
+    return by
 
 
 def build_report(
@@ -238,7 +242,7 @@ def build_report(
         claims = [each for each in claims if kept(each.review)]
         for start in range(0, len(numbers), 5000):
             reviews = load_reviews(store, numbers[start : start + 5000]).values()
-            sizes.update(cell_text(review.meta, by or "") for review in reviews if kept(review))
+            sizes.update(value_text(review, by or "") for review in reviews if kept(review))
         count = sizes.total()
     return Report(
         corpus,
