@@ -7,6 +7,7 @@ the structure model or the reader. Neither model sees the test fifth of any corp
 """
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -36,8 +37,6 @@ from workbench.text.sentences import fingerprint
 from workbench.text.tokens import is_name
 
 SAMPLES = ("cameras", "phones", "headphones", "unsaid")
-# The score is zero where a pair is this likely to be compared, which favours F1 over accuracy.
-EVEN = 0.42
 
 
 class Row(NamedTuple):
@@ -99,11 +98,12 @@ def with_term(kernel: PairClassifier, held: list[Row]) -> PairClassifier:
         read_pairs(bundled_reader(), row.sentence).get(row.pair[:2], PairReading()).compared
         for row in held
     ]
-    fit = LogisticRegression().fit(
-        np.column_stack([sums, logits]), [row.pair.label for row in held]
-    )
-    slope, weight = fit.coef_[0].tolist()
-    offset = float(fit.intercept_[0] - np.log(EVEN / (1 - EVEN)))
+    # Each corpus counts alike, however few its pairs.
+    sizes = Counter(row.corpus for row in held)
+    shares = [len(held) / len(sizes) / sizes[row.corpus] for row in held]
+    labels = [row.pair.label for row in held]
+    fit = LogisticRegression().fit(np.column_stack([sums, logits]), labels, shares)
+    slope, weight, offset = *fit.coef_[0].tolist(), float(fit.intercept_[0])
     return replace(kernel, slopes=(slope, slope), term=Term(weight / slope, offset / slope))
 
 
@@ -116,18 +116,20 @@ def write(name: str, classifier: PairClassifier, rows: list[Row], corpora: list[
     print(f"{name}: {len(rows):,} pairs, {len(content) / 1e6:.1f} MB")
 
 
-def main(folder: Path, work: Path) -> None:
-    rows = labelled_rows(folder, work)
+def build(rows: list[Row]) -> None:
     # Pixie counts any preference as a comparison, which a kernel alone learns only at a cost.
     own = [row for row in rows if row.corpus != "pixie"]
     alone = train_classifier(best_recipe(), [row.example for row in own])
     write(KERNEL_ONLY, alone, own, ["CompSent-19", "Camera-COQE"])
     kernel = train_classifier(best_recipe(), [row.example for row in rows if not row.held])
     both = with_term(kernel, [row for row in rows if row.held])
-    write(BUNDLED, both, rows, ["CompSent-19", "Camera-COQE", "Pixie"])
+    # Once the term is fitted, the kernel may learn from the pairs that were held for that.
+    whole = train_classifier(best_recipe(), [row.example for row in rows])
+    corpora = ["CompSent-19", "Camera-COQE", "Pixie"]
+    write(BUNDLED, replace(both, detector=whole.detector), rows, corpora)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(*map(Path, sys.argv[1:]))
+    build(labelled_rows(*map(Path, sys.argv[1:])))

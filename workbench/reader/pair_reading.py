@@ -14,7 +14,7 @@ from workbench.reader.words import split_words
 from workbench.text.entities import name_key
 
 # Where neither side's win reaches this logit, a comparison has no winner.
-_LEAST_WIN = -4.0
+_LEAST_WIN = -6.0
 
 
 class PairReading(NamedTuple):
