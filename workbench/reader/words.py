@@ -79,13 +79,22 @@ def shape(form: str) -> int:
     return 0 if form.islower() else 1 if form.istitle() else 2 if form.isupper() else 3
 
 
+def _tokenizer(definition: str) -> Any:
+    """One that neither pads nor cuts. `transformers` decides which `tokenizers` a user has."""
+    tokenizer = Tokenizer.from_str(definition)
+    if hasattr(tokenizer, "compile"):  # From version 1.
+        tokenizer.padding = tokenizer.truncation = None
+        return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
 class Vocabulary:
     """Cuts words into an encoder's pieces. One word at a time, so that a cache does most of it."""
 
     def __init__(self, definition: str) -> None:
-        self._tokenizer = Tokenizer.from_str(definition)
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
+        self._tokenizer = _tokenizer(definition)
         self._open, *_, self._close = self._tokenizer.encode("").ids
         self.entry = lru_cache(200_000)(self._entry)
 
