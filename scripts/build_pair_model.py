@@ -74,7 +74,7 @@ def labelled_rows(folder: Path, work: Path) -> list[Row]:
     for name, path in paths.items():
         write_records(path, pair_records(folder, name, "training", "calibration"))
     paths |= {name: FOLDER / f"{name}.jsonl" for name in SAMPLES}
-    views, structures, rows = best_recipe().views, bundled_structure_model(), []
+    recipe, structures, rows = best_recipe(), bundled_structure_model(), []
     with open_store(work / "pairs.db", create=True) as store:
         for name, path in paths.items():
             ingest(store, name, [path], options=ReadOptions(), on_reject=print)
@@ -86,7 +86,7 @@ def labelled_rows(folder: Path, work: Path) -> list[Row]:
                     sentence,
                     *(() if sentence.subject else with_unsaid_subject(sentence)),
                 ):
-                    examples = sentence_examples(variant, parse, views, structures)
+                    examples = sentence_examples(variant, parse, recipe, structures)
                     rows += [Row(name, variant, pair, example) for pair, example in examples]
     return rows
 

@@ -79,8 +79,8 @@ class Row(NamedTuple):
     def wrong(self) -> bool:
         if self.pair is None or self.prediction is None:
             return False
-        if self.prediction.category and self.sentence.category:
-            return self.prediction.category != self.sentence.category
+        if self.prediction.category and (gold := self.pair.category or self.sentence.category):
+            return self.prediction.category != gold
         return self.pair.label not in (None, self.prediction.label)
 
 

@@ -62,6 +62,12 @@ def holds_trees(store: Store, corpus: Corpus) -> bool | None:
     return None if found is None else bool(found)
 
 
+def has_classes(store: Store, corpus: Corpus) -> bool:
+    """Whether any pair of its text has a class."""
+    sql = "SELECT 1 FROM pairs WHERE corpus_id = ? AND class NOTNULL LIMIT 1"
+    return bool(store.rows(sql, corpus.number))
+
+
 def describe_corpus(store: Store, corpus: Corpus) -> Json:
     counts = {
         "documents": "documents WHERE corpus_id = ?",
@@ -69,7 +75,8 @@ def describe_corpus(store: Store, corpus: Corpus) -> Json:
         "parsed": "sentences s WHERE corpus_id = ?"
         " AND EXISTS (SELECT 1 FROM parses p WHERE p.parse_key = s.parse_key)",
         "pairs": "pairs WHERE corpus_id = ?",
-        "labelled": "pairs p WHERE corpus_id = ? AND (label NOTNULL OR key = 'tree' AND"
+        "labelled": "pairs p WHERE corpus_id = ? AND (coalesce(label, class) NOTNULL"
+        " OR key = 'tree' AND"
         " (SELECT given ->> 'category' FROM sentences WHERE id = p.sentence_id) NOTNULL)",
         "corrections": "corrections c CROSS JOIN sentences s ON s.id = c.sentence_id"
         " WHERE current AND corpus_id = ?",

@@ -121,7 +121,7 @@ def _add_mentions(store: Store, corpus: Corpus, numbered: Sequence[tuple[int, Se
         ),
     )
     store.run_many(
-        "INSERT INTO pairs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO pairs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             (corpus.number, number, sentence.pair_key(pair), *pair)
             for number, sentence in numbered

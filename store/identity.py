@@ -57,7 +57,10 @@ def _spaced(text: str) -> str:
 def format1_digest(record: Record, text: str) -> bytes:
     """As store format 1 knew every record. Instances are known so still."""
     mentions = record.mentions and [[_span(m.span), m.entity] for m in record.mentions]
-    pairs = [[p.a, p.b, p.label, p.winner, p.aspect, p.opinion] for p in record.pairs]
+    pairs = [
+        [p.a, p.b, p.label, p.winner, p.aspect, p.opinion, *([p.category] if p.category else [])]
+        for p in record.pairs
+    ]
     structures = record.structures and [
         [_span(s.predicate), s.type, list(map(_role, s.roles)), s.negated, s.logical_form]
         for s in record.structures

@@ -75,7 +75,8 @@ def add_predictions(
     with store.writing():
         store.run_many(
             "INSERT OR REPLACE INTO predictions SELECT p.id, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8,"
-            " p.corpus_id, s.id, coalesce(?8 != given ->> 'category', ?4 != label)"
+            " p.corpus_id, s.id,"
+            " coalesce(?8 != coalesce(class, given ->> 'category'), ?4 != label)"
             " FROM sentences s JOIN pairs p ON sentence_id = s.id WHERE s.id = ?9 AND key = ?10",
             (
                 (model, *prediction, *key)
@@ -119,7 +120,8 @@ def stored_trees(
         " coalesce(trees ->> ?1, given -> 'trees' ->> ?1) AS tree"
         " FROM pairs p CROSS JOIN sentences s ON s.id = p.sentence_id"
         " LEFT JOIN pair_trees t ON t.pair_id = p.id AND maker = ?2"
-        " WHERE +p.corpus_id = ?3 AND p.id > ?4 AND tree IS NOT NULL AND (NOT ?5 OR label NOTNULL"
+        " WHERE +p.corpus_id = ?3 AND p.id > ?4 AND tree IS NOT NULL"
+        " AND (NOT ?5 OR coalesce(label, class) NOTNULL"
         " OR EXISTS (SELECT 1 FROM corrections c WHERE (c.sentence_id, c.key) = (s.id, p.key)))"
         " ORDER BY p.id LIMIT 5000",
         view,

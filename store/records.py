@@ -9,6 +9,7 @@ from store.columns import Column
 
 Json = dict[str, Any]
 Side = Literal["a", "b"]
+OTHER_SIDE: dict[Side | None, Side | None] = {"a": "b", "b": "a", None: None}
 
 
 class Span(NamedTuple):
@@ -54,7 +55,10 @@ class Mention(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """Two mentions, by position, with what is known of them. `label` None means unlabelled."""
+    """Two mentions, by position, with what is known of them. `label` None means unlabelled.
+
+    `category` is its class: any relation that holds from `a` to `b`.
+    """
 
     a: int
     b: int
@@ -62,6 +66,7 @@ class Pair(NamedTuple):
     winner: Side | None = None
     aspect: str | None = None
     opinion: str | None = None
+    category: str | None = None
 
 
 class Bound(NamedTuple):
@@ -92,7 +97,7 @@ class Structure(NamedTuple):
 
 
 class Prediction(NamedTuple):
-    """A model's answer for one pair. `category` is the class, for a corpus of trees."""
+    """A model's answer for one pair. `category` is the class, from a model that learned classes."""
 
     score: float
     probability: float

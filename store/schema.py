@@ -248,3 +248,8 @@ def _audits(db: Database) -> None:
         "CREATE TABLE audits (correction_id INTEGER PRIMARY KEY"
         " REFERENCES corrections ON DELETE CASCADE, reader TEXT NOT NULL)"
     )
+
+
+@migrations(name="004_pair_classes")
+def _pair_classes(db: Database) -> None:
+    db.execute("ALTER TABLE pairs ADD COLUMN class TEXT")

@@ -27,7 +27,8 @@ _WHICH: dict[Which, str] = {
     "paired": _PAIRED,
     "instances": f"{_OF_CORPUS} AND start IS NULL",
     "needed": f"{_PAIRED} UNION {_OF_CORPUS} AND start IS NULL",
-    "labelled": f"{_PAIRED} AND label IS NOT NULL UNION {_CORRECTED} AND label IS NOT NULL",
+    "labelled": f"{_PAIRED} AND coalesce(label, class) NOTNULL"
+    f" UNION {_CORRECTED} AND label NOTNULL",
     "structured": f"{_OF_CORPUS} AND given ->> 'structures' IS NOT NULL"
     f" UNION {_CORRECTED} AND structures IS NOT NULL",
 }
@@ -71,7 +72,7 @@ def load_sentences(store: Store, numbers: Sequence[int]) -> list[Sentence]:
     pairs = defaultdict(list)
     for number, *fields in store.rows(
         "SELECT p.sentence_id, a, b, coalesce(c.label, p.label),"
-        " iif(c.label IS NULL, p.winner, c.winner), aspect, opinion FROM pairs p"
+        " iif(c.label IS NULL, p.winner, c.winner), aspect, opinion, class FROM pairs p"
         " LEFT JOIN corrections c ON (c.sentence_id, c.key, current) = (p.sentence_id, p.key, 1)"
         " WHERE p.sentence_id IN (SELECT value FROM json_each(?)) ORDER BY p.sentence_id, a, b",
         wanted,

@@ -12,8 +12,8 @@ from store.corpora import get_corpus
 from store.database import open_store
 from store.errors import CmpwbError
 from workbench.experiments import dataset, search, spaces
+from workbench.experiments.class_scores import overall_scores
 from workbench.experiments.errors import pair_answers
-from workbench.experiments.evaluation import overall_scores
 from workbench.pairs.recipe import best_recipe
 from workbench.pipeline.training import sentence_examples
 from workbench.pipeline.workers import Workers
@@ -118,11 +118,12 @@ def test_the_three_class_figure_is_that_of_evaluate(lab):
 
 
 def test_the_default_system_is_the_product_and_never_sees_what_it_scores(lab, monkeypatch):
-    structures, views = bundled_structure_model(), best_recipe().views
+    structures, recipe = bundled_structure_model(), best_recipe()
+    views = recipe.views
     with open_store(lab.store) as store:
         corpora = [get_corpus(store, "cameras")]
         data = dataset.load_dataset(store, corpora, views, whole=True, workers=Workers(jobs=1))
-    made = [e for parsed in data.parsed for _, e in sentence_examples(*parsed, views, structures)]
+    made = [e for parsed in data.parsed for _, e in sentence_examples(*parsed, recipe, structures)]
     assert data.examples(views) == made
 
     own = set(data.groups.tolist())

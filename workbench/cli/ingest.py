@@ -47,6 +47,9 @@ def ingest(
     a_column: Annotated[str | None, _column("For labelled pairs: the first name.")] = None,
     b_column: Annotated[str | None, _column("For labelled pairs: the second name.")] = None,
     label_column: Annotated[str | None, _column("For labelled pairs: the label.")] = None,
+    class_column: Annotated[
+        str | None, _column("For labelled pairs: any relation, read from a to b.")
+    ] = None,
     entities: o.EntitiesFile = None,
     limit: Annotated[int | None, Option(min=1, metavar="N", help="Read N records only.")] = None,
     trust_predictions: Annotated[
@@ -81,7 +84,9 @@ def ingest(
         a_column=a_column,
         b_column=b_column,
         label_column=label_column,
+        class_column=class_column,
         trust_predictions=trust_predictions,
+        warn=say,
     )
     input_files(files)
     listed = read_entities(entities) if entities else None

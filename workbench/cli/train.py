@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
 from workbench.cli import options as o
-from workbench.cli.session import counted, opened, say, show, show_json, working
+from workbench.cli.session import counted, opened, output_width, say, show, show_json, working
 
 if TYPE_CHECKING:
     from store.records import Json
@@ -26,6 +27,9 @@ def train(
     epochs: Annotated[int, Option(min=1, metavar="N", help="For --encoder.")] = 6,
     kernel: o.KernelName = None,
     view: o.View = None,
+    views: Annotated[
+        str | None, Option(metavar="V,V", help="Sum these views, in place of the recipe's.")
+    ] = None,
     size: o.Size = None,
     distance: o.Distance = None,
     decay: o.Decay = None,
@@ -47,7 +51,8 @@ def train(
     """Train a model on labelled pairs, structures or reviews, your corrections included.
 
     With no --kernel it uses the best recipe, a sum over views. With one, or a sum such as
-    pt+0.5*bow, it uses exactly that, normalised, on the paper's pair tree.
+    pt+0.5*bow, it uses exactly that, normalised, on the paper's pair tree. If pairs have a
+    class, it learns the classes.
 
     --task claims adapts the bundled reader by refitting its heads. With --encoder it trains a new
     reader, which needs the `train` extra and is slow without a GPU.
@@ -61,9 +66,13 @@ def train(
     from workbench.structures.model import bundled_structure_model
     from workbench.syntax.parser_folder import checked_parser
 
+    summed = tuple((views or "").replace(",", " ").split())
+    if views is not None and (view or not summed):
+        raise BadParameter("Give --views a list such as path-words,zones, and leave out --view.")
     choice = KernelChoice(
         kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu, C=cost
     )
+    choice = replace(choice, views=summed)
     if task != "pairs" and (choice != KernelChoice() or structures):
         raise BadParameter("The kernel options, -C and --structures are for --task pairs.")
     if task != "claims" and encoder:
@@ -99,11 +108,15 @@ def train(
                 store, chosen, choice, structures=reader, parser=parser, workers=workers
             )
         card = save_model(store, name, content, force=force).card
+    if unclassed := card.get("unclassed"):
+        say(f"It learned classes, so it left out {counted(unclassed, 'pair')} with only a label.")
     if as_json:
         show_json({"name": name, **card})
     else:
         unit = {"pairs": "pair", "structures": "sentence", "claims": "example"}[task]
-        show(f"Trained {name} on {counted(card['examples'], unit)}. Use it with --model {name}.")
+        learned = counted(card["examples"], unit)
+        learned += f" of {len(card['classes'])} classes" if card.get("relations") else ""
+        show(f"Trained {name} on {learned}. Use it with --model {name}.")
 
 
 def evaluate(
@@ -148,9 +161,15 @@ def show_scores(result: Json) -> None:
             rows += [row(f"  {name}", own) for name, own in scores.get("classes", {}).items()]
             if "weighted_f1" in scores:
                 rows.append(row("  weighted", {"f1": scores["weighted_f1"]}))
+            if "directed" in scores:
+                rows.append(row("  by relation, less Other", scores["directed"]))
     if rows:
         header = ["", "precision", "recall", "F1", "accuracy", "gold"]
         show(table(f"{result['model']} on {result['corpus']}", header, rows))
+    if confusion := result.get("pairs", {}).get("confusion"):
+        from workbench.display.confusion import confusion_tables
+
+        show(*confusion_tables(confusion, output_width()))
     if claims := result.get("claims"):
         kinds = {"wins": "beats", "ties": "ties", "moves": "replaces"}
         lines = [

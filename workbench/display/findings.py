@@ -24,6 +24,8 @@ def verdict(sentence: Sentence, pair: Pair, answer: Prediction | Pair) -> str:
         category = answer.category if isinstance(answer, Prediction) else sentence.category
         return inert(f"class {category or ('+1' if answer.label else '-1')}")
     a, b = (sentence.mentions[i].name(sentence.text) for i in pair[:2])
+    if answer.category:
+        return inert(f"{a} → {b}: {answer.category}")
     if not answer.label:
         return inert(f"{a} and {b} are not compared")
     on = f" on {answer.aspect}" if answer.aspect else ""
@@ -50,7 +52,7 @@ def finding_lines(sentence: Sentence, analysis: Analysis, *, everything: bool) -
         numbers = f"  p={prediction.probability:.2f} score={prediction.score:+.2f}"
         name = f"  pair {sentence.pair_id(pair)}" if sentence.number else ""
         words = verdict(sentence, pair, prediction)
-        style = "bold green" if prediction.label else ""
+        style = "bold green" if prediction.label else "bold" if prediction.category else ""
         yield Text.assemble(
             "  ✓ " if prediction.label else "  · ", (words, style), (numbers + name, "dim")
         )

@@ -44,7 +44,8 @@ def row_cells(row: Row) -> tuple[Text, Text, Text]:
     if row.pair is None:
         return Text(), Text(), Text()
     return (
-        _answer(row.pair, row.sentence.category) + Text(" ✎" * row.corrected, "yellow"),
+        _answer(row.pair, row.pair.category or row.sentence.category)
+        + Text(" ✎" * row.corrected, "yellow"),
         _answer(prediction, prediction and prediction.category) + Text(" ✗" * row.wrong, "red"),
         Text(f"{prediction.score:+.2f}" if prediction else ""),
     )
@@ -74,7 +75,7 @@ def judgement(sentence: Sentence, pair: Pair | None, prediction: Prediction | No
         )
         numbers = f"  p={prediction.probability:.2f} score={prediction.score:+.2f}"
         lines.append(Text.assemble(("model  ", "dim"), words, (numbers, "dim")))
-    if pair and (pair.label is not None or sentence.category):
+    if pair and (pair.label is not None or pair.category or sentence.category):
         lines.append(Text.assemble(("label  ", "dim"), verdict(sentence, pair, pair)))
     return Text("\n").join(lines)
 

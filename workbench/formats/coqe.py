@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from store.records import Json, Mention, Pair, Record, Side, Span
+from store.records import OTHER_SIDE, Json, Mention, Pair, Record, Side, Span
 from workbench.formats.checks import check_length
-from workbench.formats.record_json import OTHER_SIDE
 from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
 from workbench.limits import MAX_STRUCTURES
 

@@ -56,6 +56,7 @@ def _shapes(options: ReadOptions) -> Shapes:
 def object_records(values: Iterator[Value], options: ReadOptions) -> Iterator[Numbered]:
     objects = _objects(values, _shapes(options))
     asked = options.subject_column or options.id_column or options.label_column
+    asked = asked or options.class_column
     head: list[_Object] = []
     sample: list[Json] = []
     for item in objects:

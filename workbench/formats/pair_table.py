@@ -1,8 +1,8 @@
-"""Labelled pairs given as a table: a sentence, two names and a label."""
+"""Labelled pairs given as a table: a sentence, two names, and a label or a class."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -13,7 +13,7 @@ from store.errors import CmpwbError
 from store.records import Json, Mention, Pair, Record, Side, Span
 from workbench.formats.checks import check_length
 from workbench.formats.header import known_columns, listed, named_column
-from workbench.formats.record_json import OTHER_SIDE
+from workbench.formats.pair_classes import class_name, in_order
 from workbench.formats.source import Numbered, ReadOptions, Rejected, RowError
 from workbench.limits import MAX_MENTIONS, MAX_NAME_CHARS
 from workbench.text.entities import EntityList, name_key
@@ -33,7 +33,36 @@ _MEANINGS: dict[str, tuple[int, Side | None]] = {
     **dict.fromkeys(("better", "a", "first", "t", "this"), (1, "a")),
     **dict.fromkeys(("worse", "b", "second", "o", "other"), (1, "b")),
 }
+_SAYS = {
+    None: "rejected",
+    (0, None): "read as not compared",
+    (1, None): "read as compared",
+    (1, "a"): "read as a wins",
+    (1, "b"): "read as b wins",
+}
 _EMPTY_WORDS = frozenset("a an my go the new and for with your app apps free mobile".split())
+
+
+class LabelWatch:
+    """Warns, once, of a label column that has two values with one meaning, or any with none."""
+
+    def __init__(self, column: str | None, warn: Callable[[str], None] | None) -> None:
+        self._column, self._warn = column, warn
+        self._seen: dict[str, tuple[int, Side | None] | None] = {}
+
+    def see(self, word: str, meaning: tuple[int, Side | None] | None) -> None:
+        if self._warn is None or word in self._seen:
+            return
+        self._seen[word] = meaning
+        meanings = list(self._seen.values())
+        if len(meanings) > 1 and (None in meanings or meanings.count(meaning) > 1):
+            values = (f"{word!r:.40} ({_SAYS[means]})" for word, means in self._seen.items())
+            self._warn(
+                f"The column {self._column!r} is read as labels of comparison, but it holds "
+                f"{', '.join(values)}. If these are classes, ingest the file into a new corpus "
+                f"with --class-column {self._column!r}."
+            )
+            self._warn = None
 
 
 class PairColumns(NamedTuple):
@@ -41,10 +70,13 @@ class PairColumns(NamedTuple):
     b: str
     label: str | None
     winner: str | None
+    category: str | None
     exported: bool
+    watch: LabelWatch
 
     def headings(self) -> tuple[str | None, ...]:
-        return (self.a, self.b, self.label, self.winner, *(EXPORTED if self.exported else ()))
+        own = self.a, self.b, self.label, self.winner, self.category
+        return (*own, *(EXPORTED if self.exported else ()))
 
 
 def pair_columns(
@@ -56,12 +88,18 @@ def pair_columns(
         found = [named_column(headings, name, option)] if name else known_columns(headings, usual)
         return next(iter(found), None)
 
-    asked = options.a_column or options.b_column or options.label_column
+    asked = options.a_column or options.b_column or options.label_column or options.class_column
     a = column(options.a_column, "--a-column", _A) or (subject if asked else None)
     b = column(options.b_column, "--b-column", _B + _RIVALS if asked else _B)
-    label = column(options.label_column, "--label-column", _LABEL)
+    exported = set(EXPORTED) <= {*headings}
+    # In an export, a `class` after these columns is one of the sentence's own.
+    ours = exported and "class" in headings[: headings.index(EXPORTED[0])]
+    category = column(options.class_column, "--class-column", ["class"] * ours)
+    usual = () if options.class_column else _LABEL
+    label = column(options.label_column, "--label-column", usual[:1] if exported else usual)
     if a and b and (label or asked):
-        return PairColumns(a, b, label, column(None, "", ("winner",)), set(EXPORTED) <= {*headings})
+        winner = column(None, "", ("winner",)) if label or not category else None
+        return PairColumns(a, b, label, winner, category, exported, LabelWatch(label, options.warn))
     if asked:
         raise CmpwbError(
             "labelled pairs need two columns of names. Pass --a-column and --b-column from: "
@@ -77,14 +115,19 @@ def with_pair(record: Record, fields: Json, columns: PairColumns) -> Record:
     check_length(record.text)
     names = _names(fields, columns.a), _names(fields, columns.b)
     label, winner = _verdict(fields, columns, names)
+    category = class_name(fields.get(columns.category)) if columns.category else None
+    pair = Pair(0, 1, label, winner, category=category)
     if columns.exported:
         a, b = (_placed(record.text, fields, side, names[n][0]) for n, side in enumerate("ab"))
         aspect, opinion = (str(fields.get(name) or "") or None for name in EXPORTED[:2])
-        return replace(record, mentions=(a, b), pairs=(Pair(0, 1, label, winner, aspect, opinion),))
+        pair = pair._replace(aspect=aspect, opinion=opinion)
+        return replace(record, mentions=(a, b), pairs=(pair,))
     a, b = _locate_both(record, *names)
-    if (b.span or Span(-1, -1)) < (a.span or Span(-1, -1)):
-        a, b, winner = b, a, OTHER_SIDE[winner]
-    return replace(record, mentions=(a, b), pairs=(Pair(0, 1, label, winner),))
+    # A class is read from a to b, wherever they stand, and so is the class that a model gives.
+    if not columns.category and (b.span or Span(-1, -1)) < (a.span or Span(-1, -1)):
+        a, b, pair = b, a, pair._replace(a=1, b=0)
+    mentions, pairs = in_order((a, b), [pair])
+    return replace(record, mentions=mentions, pairs=pairs)
 
 
 def joined_pairs(items: Iterator[Numbered]) -> Iterator[Numbered]:
@@ -103,23 +146,25 @@ def joined_pairs(items: Iterator[Numbered]) -> Iterator[Numbered]:
         for item in (first, *group):
             if not isinstance(item, Rejected) and item[1].mentions:
                 a, b = (positions.setdefault(m, len(positions)) for m in item[1].mentions)
-                pair = item[1].pairs[0]
-                winner = pair.winner if a < b else OTHER_SIDE[pair.winner]
-                pairs.append(pair._replace(a=min(a, b), b=max(a, b), winner=winner))
-        yield first[0], replace(first[1], mentions=tuple(positions), pairs=tuple(pairs))
+                pairs.append(item[1].pairs[0]._replace(a=a, b=b))
+        try:
+            mentions, ordered = in_order(list(positions), pairs)
+            yield first[0], replace(first[1], mentions=mentions, pairs=ordered)
+        except RowError as error:
+            yield Rejected(first[0], str(error))
 
 
 def _verdict(
     fields: Json, columns: PairColumns, names: Sequence[list[str]]
 ) -> tuple[int | None, Side | None]:
-    label, winner = _meaning(fields, columns.label, names)
+    label, winner = _meaning(fields, columns.label, names, columns.watch)
     if label != 0 and winner is None:
         winner = _meaning(fields, columns.winner, names)[1]
     return 1 if winner else label, winner
 
 
 def _meaning(
-    fields: Json, column: str | None, names: Sequence[list[str]]
+    fields: Json, column: str | None, names: Sequence[list[str]], watch: LabelWatch | None = None
 ) -> tuple[int | None, Side | None]:
     """The cell holds a number, a word, or the name of the winner."""
     value = fields.get(column) if column else None
@@ -128,12 +173,18 @@ def _meaning(
         return None, None
     with suppress(ValueError):
         word = f"{float(word):g}"
-    if meaning := _MEANINGS.get(word):
-        return meaning
-    first, second = (name_key(str(value)) in map(name_key, side) for side in names)
-    if first != second:
-        return 1, "a" if first else "b"
-    raise RowError(f"{column} is {value!r:.40}. Use 1 or 0; better, worse or none; or a or b")
+    if (meaning := _MEANINGS.get(word)) is None:
+        first, second = (name_key(str(value)) in map(name_key, side) for side in names)
+        if first != second:
+            return 1, "a" if first else "b"
+    if watch:
+        watch.see(word, meaning)
+    if meaning is None:
+        raise RowError(
+            f"{column} is {value!r:.40}. Use 1 or 0; better, worse or none; or a or b. For "
+            "other classes, pass --class-column"
+        )
+    return meaning
 
 
 def _names(fields: Json, column: str) -> list[str]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from cmpwb_kernels import KernelError
 from store.encoding import mention_json, present, structure_from, structure_json
-from store.records import Analysis, Json, Mention, Pair, Record, Sentence, Side, Span, Structure
+from store.records import Analysis, Json, Mention, Pair, Record, Sentence, Span, Structure
+from workbench.formats.pair_classes import class_name, in_order
 from workbench.formats.source import RowError
 from workbench.formats.tree_lines import checked_tree, tree_record
 
@@ -15,7 +16,6 @@ RESERVED = frozenset(
     "tokens mentions pairs structures partial meta predicted_by gold trees under_review "
     "_layout".split()
 )
-OTHER_SIDE: dict[Side | None, Side | None] = {"a": "b", "b": "a", None: None}
 
 
 def with_annotations(record: Record, data: Json, *, trust_predictions: bool) -> Record:
@@ -31,11 +31,9 @@ def with_annotations(record: Record, data: Json, *, trust_predictions: bool) -> 
     if pairs and mentions is None:
         raise RowError("it has `pairs` but no `mentions` for them to index")
     if mentions is not None:
-        record = replace(
-            record,
-            mentions=tuple(map(_mention, mentions)),
-            pairs=tuple(_pair(pair, predicted) for pair in pairs or ()),
-        )
+        own = [_pair(pair, "predicted_by" in data, trust_predictions) for pair in pairs or ()]
+        placed, ordered = in_order(list(map(_mention, mentions)), own)
+        record = replace(record, mentions=placed, pairs=ordered)
     return replace(
         record,
         tokens=None if tokens is None else tuple(tokens),
@@ -95,7 +93,8 @@ def _common(sentence: Sentence, pairs: list[Json]) -> Json:
 
 
 def _labels(pair: Pair) -> Json:
-    return present(label=pair.label, winner=pair.winner, aspect=pair.aspect, opinion=pair.opinion)
+    said = present(label=pair.label, winner=pair.winner, aspect=pair.aspect, opinion=pair.opinion)
+    return said | present(**{"class": pair.category})
 
 
 def _gold_structures(sentence: Sentence) -> Json:
@@ -138,20 +137,22 @@ def _mention(data: Json) -> Mention:
     raise RowError('a mention needs `start` and `end`, or `"implicit": true`')
 
 
-def _pair(data: Json, predicted: bool) -> Pair:
+def _pair(data: Json, predicted: bool, trusted: bool) -> Pair:
     a, b = _field(data, "a", int), _field(data, "b", int)
-    gold = _field(data, "gold", dict) or {} if predicted else data
-    label, winner = gold.get("label"), gold.get("winner")
+    gold = _field(data, "gold", dict) or {} if predicted and not trusted else data
+    category = class_name(gold.get("class"))
+    # A model of classes says nothing about comparison.
+    silent = predicted and trusted and category
+    label, winner = None if silent else gold.get("label"), gold.get("winner")
     if a is None or b is None:
         raise RowError("a pair needs `a` and `b`")
     if label not in (None, 0, 1) or winner not in (None, "a", "b"):
         raise RowError('a pair\'s `label` is 0 or 1, and its `winner` is "a" or "b"')
     if winner and label == 0:
         raise RowError("a pair with `label` 0 has no `winner`")
-    if a > b:
-        a, b, winner = b, a, OTHER_SIDE[winner]
     label = 1 if winner else None if label is None else int(label)
-    return Pair(a, b, label, winner, _field(gold, "aspect", str), _field(gold, "opinion", str))
+    aspect, opinion = _field(gold, "aspect", str), _field(gold, "opinion", str)
+    return Pair(a, b, label, winner, aspect, opinion, category)
 
 
 def _structure(data: Json) -> Structure:

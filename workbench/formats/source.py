@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +31,10 @@ _OTHER_KINDS = {
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """A reader is given `format` as it was settled, and `piped` if it must not wait to answer."""
+    """A reader is given `format` as it was settled, and `piped` if it must not wait to answer.
+
+    `warn` is told of what was read, but perhaps not as it was meant.
+    """
 
     format: str | None = None
     encoding: str | None = None
@@ -41,8 +44,10 @@ class ReadOptions:
     a_column: str | None = None
     b_column: str | None = None
     label_column: str | None = None
+    class_column: str | None = None
     trust_predictions: bool = False
     piped: bool = False
+    warn: Callable[[str], None] | None = None
 
 
 class Rejected(NamedTuple):

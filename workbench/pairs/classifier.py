@@ -1,8 +1,8 @@
-"""The pair classifier: is it a comparison, how surely, and who wins."""
+"""The pair classifier: is it a comparison, how surely, and who wins; or which class it is of."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,10 +12,12 @@ from cmpwb_kernels import Tree
 from cmpwb_kernels.compiling import Array
 from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.liblinear import fit_svm
-from cmpwb_kernels.machine import Machine, Solver, train
+from cmpwb_kernels.machine import Explanation, Machine, Solver, train
+from store.encoding import present
 from store.errors import CmpwbError
 from store.records import Analysis, Json, Pair, Parse, Prediction, Sentence, Structure
 from workbench.formats.model_file import Arrays, nest, unnest
+from workbench.limits import MAX_CLASSES
 from workbench.pairs.emphasis import fit_emphasised
 from workbench.pairs.instances import Example, columns, given_trees, view_trees, viewers
 from workbench.pairs.recipe import Recipe
@@ -47,6 +49,8 @@ class PairClassifier:
 
     `slopes` turn scores below and above zero into log-odds, so one half always means zero.
     `viewer` builds the views as the detector saw them in training.
+    With `relations` it learned the classes of pairs in text, and finds no comparison. The score is
+    then the chosen class's, against the rest.
     """
 
     views: tuple[str, ...]
@@ -54,6 +58,7 @@ class PairClassifier:
     slopes: tuple[float, float]
     term: Term | None = None
     viewer: type[Viewer] = Viewer
+    relations: bool = False
 
     def analyse(
         self,
@@ -113,8 +118,23 @@ class PairClassifier:
         score = float(scores.max())
         probability = (1 + math.tanh(self.slopes[score > 0] * score / 2)) / 2
         category = classes[int(scores.argmax())] if len(classes) > 2 else classes[score > 0]
+        if self.relations:
+            if len(classes) == 2 and score <= 0:
+                score, probability = -score, 1 - probability
+            return Prediction(score, probability, 0, category=category)
         named = None if classes == BINARY else category
         return Prediction(score, probability, int(score > 0), category=named)
+
+    def explain(self, trees: Sequence[Tree], prediction: Prediction) -> Explanation:
+        """The detector's part of the prediction's score, as a bias and contributions."""
+        classes = self.detector.classes
+        column = classes.index(prediction.category or "") if len(classes) > 2 else 0
+        found = self.detector.explain(trees, column=column)
+        if not (self.relations and len(classes) == 2 and prediction.category == classes[0]):
+            return found
+        # Two classes share one machine, which scores the second.
+        turned = [replace(each, value=-each.value) for each in found.contributions]
+        return Explanation(-found.score, -found.bias, turned)
 
     def to_arrays(self) -> tuple[Json, Arrays]:
         detector, arrays = self.detector.to_arrays()
@@ -123,6 +143,7 @@ class PairClassifier:
             "slopes": self.slopes,
             "term": self.term,
             "detector": detector,
+            **present(relations=self.relations),
         }
         return parts, nest("detector", arrays)
 
@@ -133,14 +154,15 @@ class PairClassifier:
         detector = Machine.from_arrays(description["detector"], unnest("detector", arrays))
         below, above = map(float, description["slopes"])
         term = Term._make(map(float, description["term"])) if description.get("term") else None
-        return cls(tuple(description["views"]), detector, (below, above), term, viewer)
+        relations = bool(description.get("relations"))
+        return cls(tuple(description["views"]), detector, (below, above), term, viewer, relations)
 
 
 def train_classifier(
     recipe: Recipe, examples: Sequence[Example], *, gram: Gram | None = None
 ) -> PairClassifier:
     def fit(chosen: Sequence[Example], classes: Sequence[str]) -> Machine:
-        lean = _LEAN if set(classes) == set(BINARY) else 0
+        lean = _LEAN if set(classes) == set(BINARY) and not recipe.relations else 0
         trees = columns([example.trees for example in chosen])
         solver: Solver = partial(fit_emphasised, lean=lean) if recipe.emphasised else fit_svm
         return train(
@@ -159,7 +181,13 @@ def train_classifier(
             f"All {len(examples):,} labelled pairs are of one class ({categories[0]}). Training "
             "needs at least two: label some of the other kind."
         )
-    return PairClassifier(recipe.views, fit(examples, categories), _slopes(examples, fit))
+    if recipe.relations and len(set(categories)) > MAX_CLASSES:
+        raise CmpwbError(
+            f"The pairs have {len(set(categories)):,} classes, past the limit of {MAX_CLASSES}. "
+            "Check that --class-column named the right column."
+        )
+    detector, slopes = fit(examples, categories), _slopes(examples, fit)
+    return PairClassifier(recipe.views, detector, slopes, relations=recipe.relations)
 
 
 def _slopes(
@@ -171,7 +199,7 @@ def _slopes(
     sample = sorted(examples, key=lambda example: example.group)[:_CALIBRATION_SIZE]
     seen = [example for example in sample if example.group % 4]
     held = [example for example in sample if not example.group % 4]
-    if not held or {e.category for e in seen} != {e.category for e in examples}:
+    if not held or len({example.category for example in seen}) < 2:
         return 2.0, 2.0
     machine = fit(seen, [example.category for example in seen])
     scores = machine.scores(columns([example.trees for example in held]))

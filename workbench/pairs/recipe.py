@@ -14,38 +14,52 @@ GIVEN_VIEW = "given-"
 
 
 class Recipe(NamedTuple):
-    """`parts[i]` sees `views[i]`. A line of a peer's file has the views given-1, given-2, ..."""
+    """`parts[i]` sees `views[i]`. A line of a peer's file has the views given-1, given-2, ...
+
+    With `relations` it learns the classes of pairs in text, and not whether they are compared.
+    """
 
     views: tuple[str, ...]
     parts: tuple[Part, ...]
     C: float = 1.0
     balanced: bool = True
     emphasised: bool = False
+    relations: bool = False
 
 
 def _part(name: str, weight: float = 1, **settings: Any) -> Part:
     return Part(make_kernel(name, **settings), weight)
 
 
-def best_recipe() -> Recipe:
-    """The tuned sum; docs/pairs.md says how it was chosen."""
-    tree = {"size": 3, "distance": 2, "decay": 0.4}
-    chain = {"size": 2, "distance": 3, "decay": 0.6}
-    facts = {"size": 2, "distance": 2, "decay": 1}
-    parts = {
-        "path-words": _part("snk-lookahead", **tree),
-        "path-classes": _part("snk-lookahead", **tree),
-        "path-relations": _part("snk-lookahead", **tree),
-        "between-words": _part("snk-linear", **chain),
-        "between-classes": _part("snk-linear", **chain),
-        "sentence-words": _part("snk-linear", size=2, distance=1, decay=0.6),
-        "skeleton": _part("snk-linear", size=3, distance=2, decay=0.8),
-        "zones": _part("bow"),
-        "near": _part("bow"),
-        "setting": _part("snk", **facts),
-        "verdict": _part("snk", **facts),
-    }
-    return Recipe(tuple(parts), tuple(parts.values()), C=0.05, emphasised=True)
+_TREE: Json = {"name": "snk-lookahead", "size": 3, "distance": 2, "decay": 0.4}
+_CHAIN: Json = {"name": "snk-linear", "size": 2, "distance": 3, "decay": 0.6}
+_FACTS: Json = {"name": "snk", "size": 2, "distance": 2, "decay": 1}
+_BAG: Json = {"name": "bow"}
+# The kernel that suits each view. Any other view gets the paper's.
+_KERNELS: dict[str, Json] = {
+    "path-words": _TREE,
+    "path-classes": _TREE,
+    "path-relations": _TREE,
+    "between-words": _CHAIN,
+    "between-classes": _CHAIN,
+    "sentence-words": _CHAIN | {"distance": 1},
+    "skeleton": {"name": "snk-linear", "size": 3, "distance": 2, "decay": 0.8},
+    "zones": _BAG,
+    "near": _BAG,
+    "setting": _FACTS,
+    "verdict": _FACTS,
+    "bag": _BAG,
+    "bag-between": _BAG,
+}
+COMPARISON_VIEWS = tuple(_KERNELS)[:11]
+RELATION_VIEWS = COMPARISON_VIEWS[:10]
+
+
+def best_recipe(views: Sequence[str] = (), *, relations: bool = False, **settings: Any) -> Recipe:
+    """The tuned sum, or the same on other views. `settings` replace those of every kernel."""
+    views = tuple(views) or (RELATION_VIEWS if relations else COMPARISON_VIEWS)
+    parts = tuple(_part(**_KERNELS.get(view, {"name": "snk"}) | settings) for view in views)
+    return Recipe(views, parts, C=0.05, emphasised=True, relations=relations)
 
 
 def kernel_recipe(kernels: str, views: Sequence[str], *, balanced: bool, **settings: Any) -> Recipe:
@@ -73,10 +87,14 @@ def check_view(view: str | None, given: int) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class KernelChoice:
-    """What the user asked for. With nothing set, the best recipe is used."""
+    """What the user asked for. With nothing set, the best recipe is used.
+
+    `views` with no `kernel` are summed as in the best recipe, each under its own kernel.
+    """
 
     kernel: str | None = None
     view: str | None = None
+    views: tuple[str, ...] = ()
     size: int | None = None
     distance: int | None = None
     decay: float | None = None
@@ -87,15 +105,20 @@ class KernelChoice:
         named = {name: getattr(self, name) for name in ("size", "distance", "decay", "mu")}
         return {name: value for name, value in named.items() if value is not None}
 
-    def recipe(self, given: int = 0) -> Recipe:
+    def recipe(self, given: int = 0, *, relations: bool = False) -> Recipe:
         """`given` is how many trees each line has, for a corpus of trees."""
         known = check_view(self.view, given)
-        if given or self.kernel or self.view or self.settings():
-            views = [self.view] if self.view else known if given else ["pair-tree"]
+        named = [self.view] if self.view else list(dict.fromkeys(self.views))
+        for view in named:
+            check_view(view, given)
+        if given or self.kernel or self.view or (self.settings() and not self.views):
+            # A class may have a direction, which the paper's tree does not show.
+            views = named or (known if given else ["sided-tree" if relations else "pair-tree"])
             # The peers do not weight classes, so neither do we on their files.
             recipe = kernel_recipe(
                 self.kernel or "snk", views, balanced=not given, **self.settings()
             )
         else:
-            recipe = best_recipe()
+            recipe = best_recipe(named, **{"relations": relations} | self.settings())
+        recipe = recipe._replace(relations=relations)
         return recipe if self.C is None else recipe._replace(C=self.C)

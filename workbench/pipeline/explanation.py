@@ -116,9 +116,7 @@ def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> 
     )
     row = [view.tree for view in trees]
     prediction = classifier.predict([row], [(sentence, pair)], model.file.reader.load)[0]
-    classes = classifier.detector.classes
-    column = classes.index(prediction.category or "") if len(classes) > 2 else 0
-    explanation = classifier.detector.explain(row, column=column)
+    explanation = classifier.explain(row, prediction)
     contributions, views, direction = explanation.contributions, classifier.views, None
     if seen and (classifier.term or prediction.label):
         reading = read_pairs(model.file.reader.load(), sentence).get(pair[:2], PairReading())

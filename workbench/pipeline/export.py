@@ -1,9 +1,10 @@
 """Writing a corpus's gold labels out, and its pairs as trees."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from store.corpora import holds_trees, meta_columns
+from store.corpora import has_classes, holds_trees, meta_columns
 from store.database import Store
 from store.encoding import dumps
 from store.errors import CmpwbError
@@ -53,27 +54,23 @@ def export(
             parsed = parsed_batches(store, numbers, corpus.parser, workers)
             write_text(draft, conllu_blocks(item for batch in parsed for item in batch))
         elif form == "csv":
-            write_csv(draft, _table(sentences, meta_columns(store, corpus)))
+            write_csv(draft, _table(store, corpus, sentences))
         elif form == "xlsx":
-            write_workbook(draft, {"Pairs": _table(sentences, meta_columns(store, corpus))})
+            write_workbook(draft, {"Pairs": _table(store, corpus, sentences)})
         elif form == "kelp":
             write_text(
                 draft, (kelp_line(*item) for item in _instances(store, corpus, view, workers))
             )
         else:
             line = tree_svm_line if form == "trees" else svmlight_line
-            renamed = (
-                _svmlight_classes(sentences)
-                if form == "svmlight-tk" and holds_trees(store, corpus)
-                else {}
-            )
+            renamed = _svmlight_classes(sentences) if form == "svmlight-tk" else {}
             instances = corpus_trees(store, corpus, view, workers)
             write_text(draft, (line(renamed.get(name, name), trees) for name, trees in instances))
 
 
 def _svmlight_classes(sentences: Iterator[Sentence]) -> dict[str, str]:
     """SVM-light reads a class 0 as no class, so the 0 of two classes is written -1."""
-    classes = [*{sentence.category for sentence in sentences if sentence.category}]
+    classes = [*{name for s in sentences for p in s.pairs if (name := p.category or s.category)}]
     zeros = dict.fromkeys(filter(is_zero, classes), NEGATIVE)
     if zeros and not set(as_labels(classes)) <= {"0", "1"}:
         raise CmpwbError(
@@ -93,6 +90,7 @@ def _instances(
     store: Store, corpus: Corpus, view: str, workers: Workers
 ) -> Iterator[tuple[str, tuple[str, ...], Json]]:
     numbers = sentence_numbers(store, corpus, "paired")
+    classes = has_classes(store, corpus)
     for batch in parsed_batches(store, numbers, corpus.parser, workers):
         for sentence, parse in batch:
             if sentence.trees:
@@ -105,12 +103,16 @@ def _instances(
                 pairs, viewers(sentence, parse, structures, pairs), strict=True
             ):
                 category = {None: UNLABELLED, 0: NEGATIVE, 1: POSITIVE}[pair.label]
+                if classes:
+                    # In these files a class is one word.
+                    category = re.sub(r"[\s|]", "_", pair.category or UNLABELLED)
                 yield category, tuple(map(str, view_trees(viewer, [view]))), {}
 
 
-def _table(sentences: Iterator[Sentence], columns: list[str]) -> Iterator[list[object]]:
+def _table(store: Store, corpus: Corpus, sentences: Iterator[Sentence]) -> Iterator[list[object]]:
     """A row for each pair, and for each sentence that has none."""
-    own = ["id", "text", "a", "b", "label", "winner", *EXPORTED]
+    columns, classes = meta_columns(store, corpus), has_classes(store, corpus)
+    own = ["id", "text", "a", "b", "label", "winner", *["class"] * classes, *EXPORTED]
     yield [*own, *(f"meta {column}" if column in own else column for column in columns)]
     for sentence in sentences:
         values = [sentence.meta.get(column) for column in columns]
@@ -119,7 +121,8 @@ def _table(sentences: Iterator[Sentence], columns: list[str]) -> Iterator[list[o
         sides = [_side(sentence.text, mention) for mention in sentence.mentions or ()]
         for pair in sentence.all_pairs() if sides else ():
             names, starts, entities = zip(sides[pair.a], sides[pair.b], strict=True)
-            yield [sentence.id, text, *names, *pair[2:], *starts, *entities, *meta]
+            said = pair.label, pair.winner, *[pair.category] * classes, pair.aspect, pair.opinion
+            yield [sentence.id, text, *names, *said, *starts, *entities, *meta]
         if len(sides) < 2:
             yield [sentence.id, text, None, None, sentence.category, *[None] * len(own[5:]), *meta]
 

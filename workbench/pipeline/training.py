@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from store.corpora import holds_trees
+from store.corpora import has_classes, holds_trees
 from store.database import Store
+from store.encoding import present
 from store.errors import CmpwbError
 from store.records import Corpus, Json, Pair, Parse, Sentence
 from store.sentences import Which, get_sentence, sentence_numbers
@@ -58,20 +59,27 @@ def parsed_corpora(
         workers.progress("Building trees", done, len(numbers))
 
 
+def gold_class(pair: Pair, relations: bool) -> str:
+    """What a model of `relations`, or else of comparison, should say. Empty if it is not known."""
+    if relations:
+        return pair.category or ""
+    return "" if pair.label is None else str(pair.label)
+
+
 def sentence_examples(
-    sentence: Sentence, parse: Parse, views: Sequence[str], structures: StructureModel
+    sentence: Sentence, parse: Parse, recipe: Recipe, structures: StructureModel
 ) -> list[tuple[Pair, Example]]:
     """One example for each labelled pair of the sentence."""
-    group = fingerprint(sentence.text)
+    group, views = fingerprint(sentence.text), recipe.views
     if sentence.trees:
         trees, category = given_trees(sentence, views), sentence.category
         return [(sentence.pairs[0], Example(trees, category, group))] if category else []
-    pairs = [pair for pair in sentence.all_pairs() if pair.label is not None]
+    pairs = [pair for pair in sentence.all_pairs() if gold_class(pair, recipe.relations)]
     found = structures.analyse(sentence.text, parse) if needs_structures(sentence, views) else ()
     return [
         (
             pair,
-            Example(view_trees(viewer, views), str(pair.label), group),
+            Example(view_trees(viewer, views), gold_class(pair, recipe.relations), group),
         )
         for pair, viewer in zip(pairs, viewers(sentence, parse, found, pairs), strict=True)
     ]
@@ -88,14 +96,13 @@ def train_pairs(
 ) -> bytes:
     """The model's file. It carries `structures`, which some views are read from."""
     given = given_count(store, corpora)
-    recipe = choice.recipe(given)
-    examples = [
-        example
-        for parsed in parsed_corpora(
-            store, corpora, "all" if given else "labelled", parser, workers
-        )
-        for _, example in sentence_examples(*parsed, recipe.views, structures)
-    ]
+    recipe = choice.recipe(given, relations=any(has_classes(store, each) for each in corpora))
+    examples: list[Example] = []
+    unclassed = 0
+    which: Which = "all" if given else "labelled"
+    for sentence, parse in parsed_corpora(store, corpora, which, parser, workers):
+        examples += [e for _, e in sentence_examples(sentence, parse, recipe, structures)]
+        unclassed += sum(pair.label is not None and not pair.category for pair in sentence.pairs)
     if not examples:
         raise _unlabelled(corpora, "labelled pairs")
     if given:
@@ -104,9 +111,8 @@ def train_pairs(
     workers.progress("Training", 0, None)
     gram = partial(cached_gram, store, jobs=workers.cores)
     classifier = train_classifier(recipe, examples, gram=gram)
-    return pair_model_bytes(
-        classifier, recipe, examples, None if given else structures, _card(corpora, parser)
-    )
+    card = _card(corpora, parser) | ({"unclassed": unclassed} if recipe.relations else {})
+    return pair_model_bytes(classifier, recipe, examples, None if given else structures, card)
 
 
 def pair_model_bytes(
@@ -126,6 +132,7 @@ def pair_model_bytes(
         "classes": classifier.detector.classes,
         "kernels": kernels,
         "C": recipe.C,
+        **present(relations=recipe.relations),
         "views_format": FORMAT,
         "structures_digest": structures and structures_digest(structures),
     }

@@ -15,7 +15,10 @@ from workbench.text.tokens import is_name
 
 
 class ScoredPair(NamedTuple):
-    """Two mentions of one sentence. `winner` is `a`, `b`, or None if neither is favoured."""
+    """Two mentions of one sentence. `winner` is `a`, `b`, or None if neither is favoured.
+
+    `category` is the class, from a model that was trained on classes.
+    """
 
     a: Party
     b: Party
@@ -26,6 +29,7 @@ class ScoredPair(NamedTuple):
     aspect: str | None
     opinion: str | None
     sentence: str
+    category: str | None = None
 
 
 class FoundStructure(NamedTuple):
@@ -81,9 +85,8 @@ class Doc:
                 a, b = parties[pair.a], parties[pair.b]
                 winner = {"a": a, "b": b, None: None}[answer.winner]
                 verdict = (bool(answer.label), answer.score, answer.probability, winner)
-                found.append(
-                    ScoredPair(a, b, *verdict, answer.aspect, answer.opinion, sentence.text)
-                )
+                words = answer.aspect, answer.opinion, sentence.text
+                found.append(ScoredPair(a, b, *verdict, *words, answer.category))
         return found
 
     @property
