@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from store.errors import StoreError
+from store.shares import file_uri, on_share
 
 WAIT_SECONDS = 120
+# The first version with the operator ->>.
+OLDEST_SQLITE = (3, 38)
 
 _REMEDIES = {
     "SQLITE_FULL": "the disk is full. Free some space and run the command again; nothing is lost",
@@ -77,6 +80,7 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
 
     Without `create`, a missing file reads as an empty store and none is made.
     """
+    _check_sqlite()
     try:
         connection = sqlite3.connect(
             _address(path, create), uri=True, timeout=WAIT_SECONDS, isolation_level=None
@@ -93,17 +97,32 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
         raise StoreError(f"The store {path}: {_REMEDIES.get(kind, error)}.") from error
 
 
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed, found = (
+            ".".join(map(str, v)) for v in (OLDEST_SQLITE, sqlite3.sqlite_version_info)
+        )
+        raise StoreError(
+            f"The store needs SQLite {needed} or later, and this Python has {found}. Install "
+            "cmpwb with a Python that brings its own, such as conda's or uv's."
+        )
+
+
 def _address(path: Path, create: bool) -> str:
     if not path.exists():
-        return path.resolve().as_uri() if create else "file::memory:"
+        return file_uri(path.resolve()) if create else "file::memory:"
     # WAL needs files beside the store even to read it, unless SQLite knows that nobody writes.
     frozen = not os.access(path.resolve().parent, os.W_OK) and not Path(f"{path}-wal").exists()
-    return path.resolve().as_uri() + ("?immutable=1" if frozen else "")
+    return file_uri(path.resolve()) + ("?immutable=1" if frozen else "")
 
 
 def _prepare(store: Store) -> None:
     from store.schema import APPLICATION_ID, migrations, migrations_known
 
+    shared = on_share(store.path.resolve())
+    if shared:
+        # In this mode a store that was made elsewhere, in WAL mode, opens without shared memory.
+        store.rows("PRAGMA locking_mode = EXCLUSIVE")
     owner, tables = store.rows(
         "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
     )[0]
@@ -111,21 +130,35 @@ def _prepare(store: Store) -> None:
         raise StoreError(f"The store {store.path}: {_REMEDIES['SQLITE_NOTADB']}.")
     if tables and len(migrations.applied(store.db)) > migrations_known():
         raise StoreError(f"The store {store.path} comes from a newer cmpwb. Upgrade cmpwb.")
+    frozen = bool(tables) and not all(
+        os.access(p, os.W_OK) for p in (store.path, store.path.parent)
+    )
+    if shared:
+        _leave_wal(store, frozen)
     if migrations.pending(store.db):
-        frozen = bool(tables) and not all(
-            os.access(p, os.W_OK) for p in (store.path, store.path.parent)
-        )
         if frozen:
             # An older store that cannot be written is read through a migrated, temporary copy.
             copy = sqlite3.connect("", isolation_level=None)
             store.db.conn.backup(copy)
             store.db = Store(store.path, copy).db
-        _enable_wal(store)
+        if not shared:
+            _enable_wal(store)
         with store.writing():
             migrations.apply(store.db)
         store.rows(f"PRAGMA query_only = {frozen}")
-    for setting in ("foreign_keys = ON", "synchronous = NORMAL", "cache_size = -64000"):
+    # Only with WAL is NORMAL safe against a power cut.
+    safety = "NORMAL" if store.value("PRAGMA journal_mode") == "wal" else "FULL"
+    for setting in ("foreign_keys = ON", f"synchronous = {safety}", "cache_size = -64000"):
         store.rows(f"PRAGMA {setting}")
+
+
+def _leave_wal(store: Store, frozen: bool) -> None:
+    """WAL keeps its index in memory, which two machines cannot share."""
+    if not frozen:
+        store.rows("PRAGMA journal_mode = DELETE")
+    store.rows("PRAGMA locking_mode = NORMAL")
+    # The lock is given up at the next read.
+    store.rows("PRAGMA application_id")
 
 
 def _enable_wal(store: Store) -> None:
