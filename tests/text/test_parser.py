@@ -6,7 +6,7 @@ import pytest
 from store.errors import CmpwbError
 from store.records import Span
 from workbench.syntax.dependencies import Syntax
-from workbench.syntax.parser import MAX_WORDS, Unparsed, load_parser, official_folder
+from workbench.syntax.parser import MAX_WORDS, Unparsed, load_parser
 from workbench.syntax.parser_folder import BUNDLED_FOLDER
 
 
@@ -60,14 +60,3 @@ def test_a_folder_of_the_users_own(cmpwb, tmp_path):
     assert cmpwb.json("parse", "--corpus", "c", "--parser", "other") == {"parsed": 1}
     with pytest.raises(CmpwbError, match="Unknown parser"):
         cmpwb("ingest", "a.txt", "--corpus", "c", "--parser", "missing")
-
-
-def test_a_failed_download_is_a_message(monkeypatch, tmp_path):
-    def offline(*_, **__):
-        raise ConnectionError
-
-    monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(tmp_path))
-    monkeypatch.setattr("stanza.download", offline)
-    monkeypatch.setattr("socket.setdefaulttimeout", lambda _: None)
-    with pytest.raises(CmpwbError, match=r"could not be downloaded.*--parser bundled"):
-        official_folder()

@@ -4,7 +4,8 @@ import re
 import socket
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -162,18 +163,30 @@ def _group(sentence: Unparsed, tokens: list[Span]) -> list[tuple[str, list[Span]
 
 
 def official_folder() -> Path:
+    """Stanza checks each file against its list of checksums, and fetches only those that fail.
+
+    So a download that was cut short is completed, and a whole one needs no network.
+    """
     import stanza
     from stanza.resources.common import DEFAULT_MODEL_DIR
 
     folder = Path(DEFAULT_MODEL_DIR)
-    if not all(any((folder / "en" / name).glob("*.pt")) for name in PROCESSORS.split(",")):
-        # Stanza's downloads set no timeout of their own.
-        socket.setdefaulttimeout(60)
-        try:
-            stanza.download("en", processors=PROCESSORS, logging_level="ERROR")
-        except Exception as error:  # They surface as raw requests and hub errors.
-            raise CmpwbError(
-                f"Stanza's official English models could not be downloaded "
-                f"({type(error).__name__}). Check the network, or use `--parser bundled`."
-            ) from error
+    complete = partial(stanza.download, "en", str(folder), processors=PROCESSORS, verbose=False)
+    # Stanza's downloads set no timeout of their own.
+    timeout = socket.getdefaulttimeout()
+    socket.setdefaulttimeout(60)
+    try:
+        if (folder / "resources.json").is_file():
+            # If this fails, the list itself may be damaged or out of date.
+            with suppress(Exception):
+                complete(download_json=False)
+                return folder
+        complete()
+    except Exception as error:  # They surface as raw requests and hub errors.
+        raise CmpwbError(
+            f"Stanza's official English models could not be downloaded ({type(error).__name__}). "
+            "Check the network and run the command again to resume, or use `--parser bundled`."
+        ) from error
+    finally:
+        socket.setdefaulttimeout(timeout)
     return folder
