@@ -12,14 +12,12 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from store.errors import CmpwbError
+from workbench.pipeline.cluster import Pool, cluster
 from workbench.pipeline.progress import Progress, silent
 
 Shared = TypeVar("Shared")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-
-# Dask may run several batches in one process, and Stanza is not made for that.
-_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,29 +53,26 @@ class Workers:
         if not count or (jobs == 1 and not self.scheduler):
             yield from ((batch, work(shared, batch)) for batch in batches)
             return
-        pool = _cluster(self.scheduler, shared) if self.scheduler else _processes(jobs, shared)
+        pool = cluster(self.scheduler, shared) if self.scheduler else _processes(jobs, shared)
         with pool as (submit, width):
             pending: deque[tuple[Batch, Any]] = deque()
             for batch in batches:
                 pending.append((batch, submit(work, batch)))
                 if len(pending) > 2 * width:
-                    done, future = pending.popleft()
-                    yield done, future.result()
-            yield from ((done, future.result()) for done, future in pending)
-
-
-_Pool = tuple[Callable[[Any, Any], Any], int]
+                    done, result = pending.popleft()
+                    yield done, result()
+            yield from ((done, result()) for done, result in pending)
 
 
 @contextmanager
-def _processes(jobs: int, shared: object) -> Iterator[_Pool]:
+def _processes(jobs: int, shared: object) -> Iterator[Pool]:
     # Stanza hangs after a fork.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _serve_parent)
 
     def submit(work: Any, batch: object) -> Any:
         # Workers start here, and inherit the deafness to Ctrl-C that keeps them quiet.
         with _interrupts_held():
-            return pool.submit(work, shared, batch)
+            return pool.submit(work, shared, batch).result
 
     try:
         yield submit, jobs
@@ -113,37 +108,3 @@ def _serve_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=follow, daemon=True).start()
-
-
-@contextmanager
-def _cluster(address: str, shared: object) -> Iterator[_Pool]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise CmpwbError("--scheduler needs Dask. Install cmpwb with its [dask] extra.") from error
-    try:
-        client = Client(address, timeout=15, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise CmpwbError(f"No Dask scheduler answers at {address}. Check the address.") from error
-    with client:
-        # Sent once, as a task and not scattered, so that it outlives a worker that dies.
-        held = client.submit(_Parcel(shared).open, pure=False)
-
-        def submit(work: Any, batch: object) -> Any:
-            return client.submit(_Parcel(batch).work_on, work, held, pure=False)
-
-        yield submit, max(2, sum(client.nthreads().values()))
-
-
-@dataclass(frozen=True)
-class _Parcel:
-    """Keeps Dask from searching a batch for keys and rebuilding its tuples."""
-
-    content: Any
-
-    def open(self) -> Any:
-        return self.content
-
-    def work_on(self, work: Callable[[Any, Any], Any], shared: object) -> Any:
-        with _ONE_AT_A_TIME:
-            return work(shared, self.content)
