@@ -37,6 +37,15 @@ def test_claims_with_the_subject_unsaid(text, claim):
     assert claim in said(text, "Mazda 3")
 
 
+@pytest.mark.parametrize("subject", ["Honda Accord", "Orvane Lumo 4"])
+def test_a_verdict_on_two_others_is_not_the_subjects(subject):
+    assert said("The Camry is quieter than the Altima.", subject) == [("Camry", "beats", "Altima")]
+    listed = {"Veltrix K9": [], "Kestrow R20": []}
+    assert said("The K9 is sharper than the R20.", subject, entities=listed) == [
+        ("Veltrix K9", "beats", "Kestrow R20")
+    ]
+
+
 def test_an_unnamed_side_has_no_entity():
     [claim] = api.load()("Handles better than my old truck.", "Mazda 3").claims
     assert (claim.first.subject, claim.second.entity) == (True, None)

@@ -1,5 +1,6 @@
 """From the networks' answers to a review's names and claims."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
@@ -20,6 +21,7 @@ from workbench.text.sentences import split_sentences
 FLOOR = 0.05
 _ASPECT = -1.0
 _QUOTE_CHARS = 500
+_POINTING = re.compile(r"\b(?:this|these|it|its|they|mine|ours|both|also|too)\b", re.IGNORECASE)
 
 
 class Wording(NamedTuple):
@@ -87,7 +89,8 @@ def read_with_evidence(
                 cue and cue.start,
             )
             claims[claim] = each.evidence
-    return Reading(tuple(sorted(names, key=lambda p: p[3:])), tuple(_distinct(claims))), claims
+    kept = _distinct(claim for claim in claims if not _about_another(claim, claims))
+    return Reading(tuple(sorted(names, key=lambda p: p[3:])), tuple(kept)), claims
 
 
 def listed_words(words: Words, listed: Sequence[Mention]) -> Array:
@@ -245,6 +248,26 @@ def _quote(sentences: Sequence[Span], spans: Sequence[Span | None]) -> Span:
             wider = Span(min(quote.start, wider.start), max(quote.end, wider.end))
         quote = wider if not quote or wider.end - wider.start <= _QUOTE_CHARS else quote
     return quote or sentences[0]
+
+
+def _about_another(claim: Claim, claims: Iterable[Claim]) -> bool:
+    """The subject cannot be the unsaid side of words that name both of their sides."""
+    unsaid = [side.subject and not side.text for side in (claim.first, claim.second)]
+    if not claim.cue or not any(unsaid) or _POINTING.search(claim.quote):
+        return False
+    place = unsaid.index(True)
+    for other in claims:
+        if other.cue_start == claim.cue_start and other.relation == claim.relation:
+            sides = other.first, other.second
+            if (
+                other.probability >= MIN_PROBABILITY
+                and other.quote == claim.quote
+                and sides[place].entity
+                and not sides[place].subject
+                and sides[1 - place] == (claim.first, claim.second)[1 - place]
+            ):
+                return True
+    return False
 
 
 def _distinct(claims: Iterable[Claim]) -> list[Claim]:
