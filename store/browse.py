@@ -16,7 +16,7 @@ from store.database import Store
 from store.encoding import dumps
 from store.predictions import Keys, load_analyses
 from store.records import Corpus, Pair, Prediction, Sentence, Structure
-from store.sentences import STRUCTURES_KEY, load_sentences
+from store.sentences import load_sentences
 
 Order = Literal["input", "highest", "lowest", "uncertain"]
 # A pair is uncertain if its probability is within this of one half.
@@ -192,16 +192,21 @@ def _search(typed: str) -> str:
     return " ".join(map(_phrase, terms)) + ("*" if unfinished else "")
 
 
-def load_rows(store: Store, places: Sequence[int], keys: Keys) -> dict[int, Row]:
-    """By place. One that another process has removed is left out."""
+def load_rows(
+    store: Store, places: Sequence[int], keys: Keys, *, blind: bool = False
+) -> dict[int, Row]:
+    """By place. One that another process has removed is left out.
+
+    `blind` rows hold the user's own labels, and nothing that a model or a file said.
+    """
     found = store.rows(
         "SELECT n.value, coalesce(p.sentence_id, -n.value), a, b, c.id NOTNULL FROM json_each(?) n"
         f" LEFT JOIN pairs p ON p.id = n.value {_CORRECTION}",
         dumps(list(places)),
     )
     numbers = sorted({number for _, number, *_ in found})
-    sentences = {sentence.number: sentence for sentence in load_sentences(store, numbers)}
-    analyses = load_analyses(store, numbers, keys)
+    sentences = {s.number: s for s in load_sentences(store, numbers, "own" if blind else "both")}
+    analyses = {} if blind else load_analyses(store, numbers, keys)
     rows = {}
     for place, number, a, b, corrected in found:
         if sentence := sentences.get(number):
@@ -240,8 +245,7 @@ def count_corrections(store: Store, corpus: Corpus) -> int:
     return int(
         store.value(
             "SELECT count(*) FROM corrections c CROSS JOIN sentences s ON s.id = c.sentence_id"
-            " WHERE current AND key != ? AND corpus_id = ?",
-            STRUCTURES_KEY,
+            " WHERE current AND coalesce(label, claim) NOTNULL AND corpus_id = ?",
             corpus.number,
         )
     )
@@ -262,6 +266,12 @@ def place_of(store: Store, pair_id: str) -> int:
     """0 if there is no such pair."""
     sql = "SELECT id FROM pairs WHERE sentence_id = ? AND key = ?"
     return int(store.value(sql, *pair_id.split(":", 1)) or 0)
+
+
+def place_within(store: Store, sentence: int, place: int) -> int:
+    """This place if the sentence still has it, and else its first."""
+    sql = "SELECT id FROM pairs WHERE sentence_id = ? ORDER BY id != ?, id LIMIT 1"
+    return int(store.value(sql, sentence, place) or -sentence)
 
 
 def pair_after(store: Store, sentence: int) -> str | None:

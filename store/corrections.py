@@ -1,16 +1,20 @@
 """The user's own labels: a log kept apart from gold and from predictions, so it can be undone."""
 
 import json
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from store.claims import Claim, claim_from
 from store.database import Store
-from store.encoding import dump_structures, dumps
+from store.encoding import dumps, present, structure_json
 from store.errors import StoreError
-from store.records import Corpus, Pair, Sentence, Side, Span, Structure, key_spans
+from store.mentions import search_again, set_mentions
+from store.records import Corpus, Json, Mention, Pair, Sentence, Side, Span, key_spans
 from store.reviews import sentence_at
-from store.sentences import STRUCTURES_KEY
+from store.sentences import MENTIONS_KEY, STRUCTURES_KEY, get_sentence
+
+_RELABEL = "UPDATE corrections SET key = ?, label = ?, current = ? WHERE id = ?"
 
 
 def correct_pair(
@@ -18,19 +22,72 @@ def correct_pair(
 ) -> None:
     if sentence.trees:
         raise StoreError("A line of trees takes its class from its file. Change it there.")
-    _log(
-        store,
-        sentence.number,
-        sentence.pair_key(pair),
-        label,
-        winner if label else None,
-        None,
-        None,
+    winner = winner if label else None
+    _log(store, sentence.number, sentence.pair_key(pair), label=label, winner=winner)
+
+
+def correct_structures(store: Store, sentence: Sentence) -> None:
+    """The sentence's `structures`, `partial` and `not_predicates` become its label."""
+    said = {"structures": [structure_json(structure) for structure in sentence.structures or ()]}
+    said |= present(partial=sentence.partial, not_predicates=sentence.not_predicates)
+    _log(store, sentence.number, STRUCTURES_KEY, structures=dumps(said))
+
+
+def correct_mentions(
+    store: Store, sentence: Sentence, mentions: Sequence[Mention], places: Mapping[int, int]
+) -> None:
+    """`places` gives the new position of each of the sentence's mentions that stays, in order.
+
+    The labels of their pairs follow them. The correction keeps all that it displaces, for undoing.
+    """
+    number = sentence.number
+    with store.writing():
+        old = get_sentence(store, number, "file")
+        if old.mentions != sentence.mentions:
+            raise StoreError(f"The mentions of sentence {number} have just changed. Look again.")
+        moved = {
+            old.pair_key(pair): pair._replace(a=places[pair.a], b=places[pair.b])
+            for pair in old.pairs
+            if pair.a in places and pair.b in places
+        }
+        gone = {old.pair_key(pair) for pair in old.pairs} - set(moved)
+        new = replace(old, mentions=tuple(mentions), pairs=tuple(moved.values()))
+        labels = store.rows(
+            "SELECT key, label, current, id FROM corrections"
+            " WHERE sentence_id = ? AND label NOTNULL",
+            number,
+        )
+        for key, label, current, correction in labels:
+            if key in moved:
+                store.run(_RELABEL, new.pair_key(moved[key]), label, current, correction)
+            elif key in gone:
+                store.run(_RELABEL, key, None, 0, correction)
+        set_mentions(store, new)
+        follow_mentions(store, [new])
+        record = {"now": mentions, "before": old.mentions, "pairs": old.pairs, "labels": labels}
+        _log(store, number, MENTIONS_KEY, mentions=dumps(record))
+
+
+def corrected_mentions(store: Store, corpus: Corpus) -> dict[int, tuple[Mention, ...]]:
+    """By sentence. They stand whatever a product list would find there."""
+    rows = store.rows(
+        "SELECT sentence_id, mentions FROM corrections c CROSS JOIN sentences s"
+        " ON s.id = sentence_id WHERE current AND mentions NOTNULL AND corpus_id = ?",
+        corpus.number,
     )
+    return {number: _mentions_from(json.loads(record)["now"]) for number, record in rows}
 
 
-def correct_structures(store: Store, sentence: Sentence, structures: tuple[Structure, ...]) -> None:
-    _log(store, sentence.number, STRUCTURES_KEY, None, None, dump_structures(structures), None)
+def _mentions_from(rows: Sequence[Any]) -> tuple[Mention, ...]:
+    return tuple(Mention(span and Span(*span), entity) for span, entity in rows)
+
+
+def _restore_mentions(store: Store, number: int, record: Json) -> None:
+    mentions, pairs = _mentions_from(record["before"]), tuple(Pair(*p) for p in record["pairs"])
+    set_mentions(store, replace(get_sentence(store, number), mentions=mentions, pairs=pairs))
+    store.run_many(_RELABEL, record["labels"])
+    # The product list may have changed meanwhile.
+    search_again(store, number)
 
 
 def correct_claim(store: Store, document: int, name: str, about: Claim, now: Claim | None) -> None:
@@ -44,7 +101,7 @@ def correct_claim(store: Store, document: int, name: str, about: Claim, now: Cla
     key = f"claim {dumps([*sides, about.relation == 'replaces', about.aspect.casefold()])}"
     shift = -whole.start
     record = dumps([name, about.shifted(shift), now and now.shifted(shift)])
-    _log(store, number, key, None, None, None, record)
+    _log(store, number, key, claim=record)
 
 
 class Correction(NamedTuple):
@@ -72,7 +129,7 @@ def current_corrections(store: Store, corpus: Corpus) -> list[Correction]:
     for *fields, record in store.rows(
         "SELECT document_id, sentence_id, key, label, winner, claim FROM corrections c"
         " CROSS JOIN sentences s ON s.id = sentence_id"
-        " WHERE current AND structures IS NULL AND corpus_id = ? ORDER BY c.id",
+        " WHERE current AND coalesce(label, claim) NOTNULL AND corpus_id = ? ORDER BY c.id",
         corpus.number,
     ):
         claims = json.loads(record)[1:] if record else (None, None)
@@ -84,6 +141,10 @@ def move_corrections(store: Store, sentence: int, heir: int) -> None:
     """To a sentence with the same words at the same offsets."""
     store.run("UPDATE corrections SET sentence_id = ? WHERE sentence_id = ?", heir, sentence)
     _keep_latest(store, heir)
+    if store.rows(
+        "SELECT 1 FROM corrections WHERE sentence_id = ? AND key = ?", heir, MENTIONS_KEY
+    ):
+        search_again(store, heir)
 
 
 def follow_mentions(store: Store, sentences: Sequence[Sentence]) -> None:
@@ -95,6 +156,8 @@ def follow_mentions(store: Store, sentences: Sequence[Sentence]) -> None:
         dumps(list(numbered)),
     ):
         sentence = numbered[number]
+        if key in map(sentence.pair_key, sentence.all_pairs()):
+            continue
         a, b = (_position(sentence, span) for span in key_spans(key))
         if 0 <= a < b:
             sql = "UPDATE corrections SET key = ? WHERE id = ?"
@@ -123,7 +186,7 @@ def undo_correction(store: Store) -> str:
     with store.writing():
         rows = store.rows(
             "DELETE FROM corrections WHERE id = (SELECT max(id) FROM corrections)"
-            " RETURNING sentence_id, key, claim ->> 0"
+            " RETURNING sentence_id, key, claim ->> 0, mentions"
         )
         if not rows:
             raise StoreError("There is no correction to undo.")
@@ -132,6 +195,8 @@ def undo_correction(store: Store) -> str:
             " WHERE id = (SELECT max(id) FROM corrections WHERE sentence_id = ? AND key = ?)",
             *rows[0][:2],
         )
+        if rows[0][3]:
+            _restore_mentions(store, rows[0][0], json.loads(rows[0][3]))
     return str(rows[0][2] or f"{rows[0][0]}:{rows[0][1]}")
 
 
@@ -141,14 +206,14 @@ def names_winners(store: Store, corpus: Corpus) -> bool:
     return bool(store.rows(sql, corpus.number))
 
 
-def _log(store: Store, sentence: int, key: str, *values: int | str | None) -> None:
+def _log(store: Store, sentence: int, key: str, **values: int | str | None) -> None:
     with store.writing():
         sql = "UPDATE corrections SET current = 0 WHERE sentence_id = ? AND key = ?"
         store.run(sql, sentence, key)
         store.run(
-            "INSERT INTO corrections (sentence_id, key, label, winner, structures, claim)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO corrections (sentence_id, key, {', '.join(values)})"
+            f" VALUES (?, ?{', ?' * len(values)})",
             sentence,
             key,
-            *values,
+            *values.values(),
         )

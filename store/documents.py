@@ -8,6 +8,7 @@ from store.corrections import follow_mentions
 from store.database import Store
 from store.encoding import dumps, present, structure_json
 from store.identity import wording_key, written_key
+from store.mentions import add_mentions, rewrite_mentions
 from store.parses import GIVEN, parse_key
 from store.records import Corpus, Record, Sentence
 
@@ -67,7 +68,7 @@ def add_sentences(store: Store, corpus: Corpus, owned: Sequence[tuple[int, Sente
         "INSERT OR IGNORE INTO parses VALUES (?, ?, ?)",
         ((parse_key(s), GIVEN, dumps(s.parse)) for _, s in instances if s.parse),
     )
-    _add_mentions(store, corpus, instances)
+    add_mentions(store, corpus.number, instances)
 
 
 def found_through(store: Store, corpus: Corpus, finder: bytes) -> int:
@@ -102,32 +103,10 @@ def replace_mentions(
 ) -> None:
     """Pairs, their trees and their predictions go with the old mentions; corrections stay."""
     with store.writing():
-        for table in ("mentions", "pairs"):
-            sql = f"DELETE FROM {table} WHERE sentence_id = ?"
-            store.run_many(sql, ((sentence.number,) for sentence in changed))
-        _add_mentions(store, corpus, [(sentence.number, sentence) for sentence in changed])
+        rewrite_mentions(store, corpus.number, changed)
         follow_mentions(store, changed)
         sql = "UPDATE corpora SET finder = ?, found_through = ? WHERE id = ?"
         store.run(sql, finder, through, corpus.number)
-
-
-def _add_mentions(store: Store, corpus: Corpus, numbered: Sequence[tuple[int, Sentence]]) -> None:
-    store.run_many(
-        "INSERT INTO mentions VALUES (?, ?, ?, ?, ?)",
-        (
-            (number, position, *(mention.span or (None, None)), mention.entity)
-            for number, sentence in numbered
-            for position, mention in enumerate(sentence.mentions or ())
-        ),
-    )
-    store.run_many(
-        "INSERT INTO pairs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (corpus.number, number, sentence.pair_key(pair), *pair)
-            for number, sentence in numbered
-            for pair in sentence.all_pairs()
-        ),
-    )
 
 
 def _given(sentence: Sentence) -> str | None:
@@ -136,6 +115,7 @@ def _given(sentence: Sentence) -> str | None:
     given = present(
         tokens=sentence.tokens,
         partial=sentence.partial,
+        not_predicates=sentence.not_predicates,
         trees=sentence.trees,
         category=sentence.category,
         layout=sentence.layout,

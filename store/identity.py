@@ -72,6 +72,7 @@ def format1_digest(record: Record, text: str) -> bytes:
     return digest(
         *(record.id, text, record.tokens, mentions, pairs, structures, record.partial),
         *(record.subject, parse, record.trees, record.category, sorted(record.meta.items())),
+        *map(_span, record.not_predicates),
     )
 
 

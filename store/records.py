@@ -139,6 +139,7 @@ class Record:
     """What a reader yields. None means that the input did not say, which is not "there are none".
 
     `subject` is the product under review. A line of a peer's file has `trees` and a `category`.
+    `partial` structures leave other words unknown, except for the `not_predicates`.
     A record with `labels` and no text labels the stored review that has its id.
     `id_given` says that the file supplied the id, which is otherwise the record's number.
     With a `title`, the text is the title, a blank line, and the review's body. A review
@@ -154,6 +155,7 @@ class Record:
     pairs: tuple[Pair, ...] = ()
     structures: tuple[Structure, ...] | None = None
     partial: bool = False
+    not_predicates: tuple[Span, ...] = ()
     meta: Json = field(default_factory=dict)
     subject: str | None = None
     parse: Parse | None = None

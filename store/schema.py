@@ -253,3 +253,8 @@ def _audits(db: Database) -> None:
 @migrations(name="004_pair_classes")
 def _pair_classes(db: Database) -> None:
     db.execute("ALTER TABLE pairs ADD COLUMN class TEXT")
+
+
+@migrations(name="005_corrected_mentions")
+def _corrected_mentions(db: Database) -> None:
+    db.execute("ALTER TABLE corrections ADD COLUMN mentions TEXT")

@@ -6,16 +6,25 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from store.database import Store
-from store.encoding import dumps, load_structures, structure_from
+from store.encoding import dumps, structure_from
 from store.errors import StoreError
 from store.parses import GIVEN, load_parses
-from store.records import Corpus, Mention, Pair, Sentence, Span
+from store.records import Corpus, Json, Mention, Pair, Sentence, Span
 
 STRUCTURES_KEY = "structures"
+MENTIONS_KEY = "mentions"
 BATCH = 1000
 
 Which = Literal["all", "paired", "instances", "needed", "labelled", "structured"]
+# Whose labels to read: the file's with the user's in their place, or either alone.
+Whose = Literal["both", "file", "own"]
 
+_PAIR_LABELS: dict[Whose, str] = {
+    "both": "coalesce(c.label, p.label), iif(c.label IS NULL, p.winner, c.winner),"
+    " aspect, opinion, class",
+    "file": "p.label, p.winner, aspect, opinion, class",
+    "own": "c.label, c.winner",
+}
 _PAIRED = "SELECT DISTINCT sentence_id FROM pairs WHERE corpus_id = ?1"
 _OF_CORPUS = "SELECT id FROM sentences WHERE corpus_id = ?1"
 _CORRECTED = (
@@ -65,14 +74,13 @@ def load_mentions(store: Store, numbers: Sequence[int]) -> dict[int, tuple[Menti
     return {number: tuple(found) for number, found in mentions.items()}
 
 
-def load_sentences(store: Store, numbers: Sequence[int]) -> list[Sentence]:
+def load_sentences(store: Store, numbers: Sequence[int], whose: Whose = "both") -> list[Sentence]:
     """The user's corrections stand in for the labels that came with a sentence."""
     wanted = dumps(list(numbers))
     mentions = load_mentions(store, numbers)
     pairs = defaultdict(list)
     for number, *fields in store.rows(
-        "SELECT p.sentence_id, a, b, coalesce(c.label, p.label),"
-        " iif(c.label IS NULL, p.winner, c.winner), aspect, opinion, class FROM pairs p"
+        f"SELECT p.sentence_id, a, b, {_PAIR_LABELS[whose]} FROM pairs p"
         " LEFT JOIN corrections c ON (c.sentence_id, c.key, current) = (p.sentence_id, p.key, 1)"
         " WHERE p.sentence_id IN (SELECT value FROM json_each(?)) ORDER BY p.sentence_id, a, b",
         wanted,
@@ -90,11 +98,8 @@ def load_sentences(store: Store, numbers: Sequence[int]) -> list[Sentence]:
     sentences = []
     for number, name, document, start, text, found, extra, subject, meta, corrected in rows:
         given = json.loads(extra) if extra else {}
-        structures = None
-        if corrected:
-            structures = load_structures(corrected)
-        elif "structures" in given:
-            structures = tuple(map(structure_from, given["structures"]))
+        said = _structure_labels(given, corrected, whose)
+        listed = said.get("structures")
         sentences.append(
             Sentence(
                 number=number,
@@ -106,8 +111,9 @@ def load_sentences(store: Store, numbers: Sequence[int]) -> list[Sentence]:
                 mentions=mentions.get(number, ()),
                 pairs=tuple(pairs[number]),
                 tokens=tuple(given["tokens"]) if "tokens" in given else None,
-                structures=structures,
-                partial=given.get("partial", bool(corrected) and "structures" not in given),
+                structures=None if listed is None else tuple(map(structure_from, listed)),
+                partial=said.get("partial", False),
+                not_predicates=tuple(map(Span._make, said.get("not_predicates", ()))),
                 trees=tuple(given.get("trees", ())),
                 category=given.get("category"),
                 layout=given.get("layout", {}),
@@ -119,16 +125,26 @@ def load_sentences(store: Store, numbers: Sequence[int]) -> list[Sentence]:
     return sentences
 
 
-def get_sentence(store: Store, number: int) -> Sentence:
-    if sentences := load_sentences(store, [number]):
+def _structure_labels(given: Json, corrected: str | None, whose: Whose) -> Json:
+    if corrected is None or whose == "file":
+        return {} if whose == "own" else given
+    said: Json | list[Json] = json.loads(corrected)
+    if isinstance(said, list):
+        # As format 1 wrote it.
+        return {"structures": said, "partial": given.get("partial", "structures" not in given)}
+    return said
+
+
+def get_sentence(store: Store, number: int, whose: Whose = "both") -> Sentence:
+    if sentences := load_sentences(store, [number], whose):
         return sentences[0]
     raise StoreError(f"There is no sentence {number} in {store.path}.")
 
 
-def get_pair(store: Store, pair_id: str) -> tuple[Sentence, Pair]:
+def get_pair(store: Store, pair_id: str, whose: Whose = "both") -> tuple[Sentence, Pair]:
     number = pair_id.partition(":")[0]
     if number.isdecimal() and len(number) < 19:
-        for sentence in load_sentences(store, [int(number)]):
+        for sentence in load_sentences(store, [int(number)], whose):
             for pair in sentence.pairs:
                 if sentence.pair_id(pair) == pair_id:
                     return sentence, pair

@@ -24,11 +24,12 @@ def register(app: Typer) -> None:
 def tui(
     corpus: Annotated[str | None, Option(metavar="NAME", help="The corpus to open.")] = None,
     model: o.ModelName = None,
+    blind: o.Blind = False,
 ) -> None:
     """Open the workbench: browse, explain, compare, label and report. Press ? there for help."""
     from workbench.tui.app import Workbench
 
-    app = Workbench(session.store, corpus=corpus, model=model)
+    app = Workbench(session.store, corpus=corpus, model=model, blind=blind)
     app.run()
     app.finish_writing()
     # A thread that is still loading a model or searching cannot be stopped, and holds nothing.

@@ -50,7 +50,8 @@ def export(
         str | None,
         Option(
             metavar="F",
-            help="jsonl, conllu, csv, xlsx, trees, svmlight-tk or kelp.  [default: by name]",
+            help="jsonl, conllu, csv, xlsx, trees, svmlight-tk, kelp or reviews.  "
+            "[default: by name]",
         ),
     ] = None,
     view: o.View = None,

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, BadParameter, Option, getchar
+from typer import Argument, BadParameter, Option
 
 from workbench.cli import options as o
-from workbench.cli.session import opened, say, show, show_aside, show_json, working
+from workbench.cli.session import next_key, opened, say, show, show_aside, show_json, working
 
 if TYPE_CHECKING:
-    from store.database import Store
-    from store.records import Json, Parse, Span
+    from store.records import Json
     from workbench.pipeline.browsing import Answer
     from workbench.pipeline.rulings import Slot
 
@@ -43,7 +41,9 @@ def label(
         str | None,
         Option(metavar="REVIEW", help="Add a missed claim to the review with this id of its own."),
     ] = None,
-    corpus: Annotated[str | None, Option(metavar="NAME", help="The corpus, for --add.")] = None,
+    corpus: Annotated[
+        str | None, Option(metavar="NAME", help="Label its pairs one key each, or --add to it.")
+    ] = None,
     quote: Annotated[
         str | None, Option(metavar="WORDS", help="The review's words that say so, for --add.")
     ] = None,
@@ -52,29 +52,82 @@ def label(
         Option(metavar="ROLE=WORD", help="Give a role to a word or START-END; ROLE= removes it."),
     ] = None,
     predicate: Annotated[
-        str | None, Option(metavar="WORD", help="Whose role, if there are several predicates.")
+        str | None, Option(metavar="WORD", help="The predicate to change, add or delete.")
     ] = None,
+    kind: Annotated[
+        str | None,
+        Option("--type", metavar="TYPE", help="The predicate's type. A new word is added."),
+    ] = None,
+    negated: Annotated[
+        bool | None, Option("--negated/--not-negated", help="Whether the predicate is denied.")
+    ] = None,
+    complete: Annotated[
+        bool, Option("--complete", help="The sentence's structures are right, and all there are.")
+    ] = False,
+    mention: Annotated[
+        str | None,
+        Option(metavar="WORDS", help="Make these words a mention, in place of any they overlap."),
+    ] = None,
+    unsaid: Annotated[
+        str | None, Option(metavar="NAME", help="Add a product that is meant but not named.")
+    ] = None,
+    entity: Annotated[
+        str | None, Option(metavar="NAME", help="The product that --mention names.")
+    ] = None,
+    delete: Annotated[
+        bool, Option("--delete", help="Delete the --predicate, --mention or --unsaid.")
+    ] = False,
+    blind: o.Blind = False,
     undo: Annotated[bool, Option("--undo", help="Take back the latest correction.")] = False,
     model: o.ModelName = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Correct a claim, a pair or a role. Corrections override the model and feed training."""
+    """Label a claim, a pair, a structure or a mention. Labels override the model and feed training.
+
+    An ID alone shows its sentence as it is labelled. --corpus alone goes through the pairs that you
+    have not labelled. a or b: that mention wins. =: no winner. n: no comparison. s: skip. u: undo.
+    q: stop. The keys may also come from standard input.
+    """
     from store.corpora import get_corpus
     from store.corrections import undo_correction
+    from store.records import Pair
+    from workbench.cli import label_sentence
+    from workbench.cli.label_queue import label_queue
     from workbench.display.findings import verdict
     from workbench.pipeline.browsing import label_pair, winner_answer
     from workbench.pipeline.claim_edits import add_claim, change_claim, find_review
     from workbench.pipeline.model_files import find_model
 
     changed = reverse or any(part is not None for part in (first, second, aspect, relation))
-    actions = sum(map(bool, (accept, reject, winner, role, undo, changed)))
+    naming = mention is not None or unsaid is not None
+    editing = bool(role or kind) or negated is not None
+    asked = (
+        accept,
+        reject,
+        winner,
+        undo,
+        changed,
+        naming,
+        editing,
+        complete,
+        delete and not naming,
+    )
+    actions = sum(map(bool, asked))
+    queue = bool(corpus) and not (add or wanted or actions)
     if add and (wanted or reverse or actions != 1 or not (corpus and first and second)):
         raise BadParameter("--add takes --corpus, --first and --second, and no ID.")
-    if not add and (actions != 1 or bool(wanted) == undo or quote):
+    if not (add or queue) and (actions > 1 or bool(wanted) == undo or quote):
         raise BadParameter(
-            "Give an ID with one of --accept, --reject, --winner and --role, or with changes to a "
-            "claim (--reverse, --first, --second, --aspect, --relation). Or give --add or --undo."
+            "Give an ID with one kind of change: to a pair (--accept, --reject, --winner), a claim "
+            "(--reverse, --first, --second, --aspect, --relation), a structure (--role, --type, "
+            "--negated, --delete, --complete) or a mention. Or give --corpus, --add or --undo."
         )
+    if entity is not None and (mention is None or delete):
+        raise BadParameter("--entity goes with --mention, and not with --delete.")
+    if mention is not None and unsaid is not None:
+        raise BadParameter("Give --mention or --unsaid, not both.")
+    if predicate and not (editing or (delete and not naming)):
+        raise BadParameter("--predicate goes with --role, --type, --negated or --delete.")
     result: Json
     with opened() as store:
         if add and corpus and first and second:
@@ -91,6 +144,8 @@ def label(
                 words=quote,
             )
             result, words = _told("Added", slot)
+        elif queue and corpus:
+            result, words = label_queue(store, corpus, model, blind=blind)
         elif not wanted:
             result = {"undone": undo_correction(store)}
             words = f"Took back the correction to {result['undone']}."
@@ -106,16 +161,22 @@ def label(
                 relation=relation,
             )
             result, words = _told("Labelled", slot)
-        elif role:
-            result, words = _correct_role(store, wanted, role, predicate, model)
+        elif naming:
+            result, words = label_sentence.mention(
+                store, wanted, words=mention, unsaid=unsaid, entity=entity, delete=delete
+            )
+        elif not (accept or reject or winner):
+            edit = label_sentence.Edit(predicate, role, kind, negated, delete, complete)
+            result, words = label_sentence.structures(store, wanted, edit, model, blind=blind)
         else:
             chosen = find_model(store, model)
             answer: Answer = "accept" if accept else "reject"
             answer = winner_answer(store, wanted, winner, chosen) if winner else answer
-            sentence, pair, *_ = label_pair(store, wanted, answer, chosen)
+            sentence, pair, *_ = label_pair(store, wanted, answer, chosen, blind=blind)
             assert pair
             result = {"id": wanted, "label": pair.label, "winner": pair.winner}
-            words = f"Labelled {wanted}: {verdict(sentence, pair, pair)}."
+            own = Pair(*pair[:4]) if blind else pair._replace(category=None)
+            words = f"Labelled {wanted}: {verdict(sentence, pair, own)}."
     show_json(result) if as_json else show(words)
 
 
@@ -159,7 +220,7 @@ def audit(
         while place < len(sample):
             show_aside("", *audit_lines(sample[place].shown))
             say(f"{place + 1} of {len(sample)}. {AUDIT_HELP}, q stop")
-            if (key := _key("".join(AUDIT_KEYS) + "q" + "u" * bool(place))) == "q":
+            if (key := next_key("".join(AUDIT_KEYS) + "q" + "u" * bool(place))) == "q":
                 break
             if key == "u":
                 undo_correction(store)
@@ -168,55 +229,3 @@ def audit(
             place += -1 if key == "u" else 1
         found = corpus_audit(store, target, chosen)
     show_json(found.json()) if as_json else show(audit_text(found))
-
-
-def _key(allowed: str) -> str:
-    """The next of these keys. The end of the input stops the audit, as Ctrl-C does."""
-    try:
-        while key := (getchar() if sys.stdin.isatty() else sys.stdin.read(1)):
-            if len(key) == 1 and key.lower() in allowed:
-                return key.lower()
-    except (KeyboardInterrupt, EOFError):
-        pass
-    return "q"
-
-
-def _correct_role(
-    store: Store, wanted: str, setting: str, predicate: str | None, model: str | None
-) -> tuple[Json, str]:
-    from store.encoding import structure_json
-    from store.structure_labels import PLAIN, ROLES
-    from workbench.display.findings import structure_text
-    from workbench.pipeline import browsing as stage
-    from workbench.pipeline.models import load_model
-
-    role, sign, word = setting.partition("=")
-    if role not in ROLES or not sign:
-        raise BadParameter(f"Write --role as ROLE=WORD. The roles are: {', '.join(ROLES)}.")
-    chosen = load_model(store, model)
-    subject = stage.find_subject(store, wanted, chosen.file)
-    sentence, parse = subject.sentence, stage.with_parse(store, subject, chosen.parser)
-    structures = stage.structures_of(sentence, parse, chosen)
-    positions = [i for i, s in enumerate(structures) if s.type not in PLAIN or len(structures) == 1]
-    if predicate:
-        span = _word(parse, predicate)
-        positions = [i for i, s in enumerate(structures) if s.predicate.overlaps(span)]
-    if len(positions) != 1:
-        names = ", ".join(repr(s.predicate.of(sentence.text)) for s in structures) or "none"
-        raise BadParameter(f"Name one of the sentence's predicates with --predicate: {names}.")
-    head = _word(parse, word) if word else None
-    edited = stage.correct_role(
-        store, sentence, parse, structures, position=positions[0], role=role, head=head
-    )
-    result = {"id": str(sentence.number), "structure": structure_json(edited)}
-    return result, structure_text(sentence.text, edited).plain
-
-
-def _word(parse: Parse, named: str) -> Span:
-    spans = [w.span for w in parse if named in (w.text, f"{w.start}-{w.end}")]
-    if not spans:
-        raise BadParameter(f"The sentence has no word {named!r}. `cmpwb show` lists its words.")
-    if len(spans) > 1:
-        places = ", ".join(f"{span.start}-{span.end}" for span in spans)
-        raise BadParameter(f"{named!r} occurs more than once. Give one of: {places}.")
-    return spans[0]

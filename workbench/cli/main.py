@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from workbench.cli import (
+    agree,
     browse,
     claims,
     corpora,
@@ -85,6 +86,7 @@ for command in (
     report.report,
     label.label,
     label.audit,
+    agree.agree,
     train.train,
     train.evaluate,
     gram.gram,

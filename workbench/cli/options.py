@@ -8,6 +8,7 @@ from typer import Argument, Option
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
+Blind = Annotated[bool, Option("--blind", help="Hide what the model and the file say.")]
 CorpusName = Annotated[str, Option("--corpus", metavar="NAME", help="The corpus.")]
 ModelName = Annotated[
     str | None,

@@ -93,6 +93,17 @@ def confirm(question: str, *, yes: bool) -> None:
         typer.confirm(inert(question), abort=True, err=True)
 
 
+def next_key(allowed: str) -> str:
+    """The next of these keys. The end of the input gives q, as Ctrl-C does."""
+    try:
+        while key := (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)):
+            if len(key) == 1 and key.lower() in allowed:
+                return key.lower()
+    except (KeyboardInterrupt, EOFError):
+        pass
+    return "q"
+
+
 @contextmanager
 def working(
     jobs: int | None = None, scheduler: str | None = None, *, gpu: bool = False

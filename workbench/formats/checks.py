@@ -25,7 +25,7 @@ def check_record(record: Record) -> None:
         raise RowError(f"its text is past the limit of {MAX_FIELD_CHARS:,} characters")
     _check_nesting(record.meta)
     _check_nesting(record.layout)
-    if not record.is_instance:
+    if not (record.is_instance or record.not_predicates):
         if not _WORD.search(record.text) and (record.text or record.labels is None):
             raise RowError("its text has no words")
     elif not record.trees:
@@ -80,7 +80,10 @@ def _check_instance(record: Record) -> None:
     if len(structures) > MAX_STRUCTURES:
         raise RowError(f"it has {len(structures):,} structures, past the limit of {MAX_STRUCTURES}")
     spans = [mention.span for mention in mentions if mention.span]
-    for span in (*spans, *(s for structure in structures for s in _spans(structure))):
+    denied = record.not_predicates
+    if denied and (record.structures is None or len(denied) > MAX_STRUCTURES):
+        raise RowError(f"`not_predicates` needs `structures`, and lists at most {MAX_STRUCTURES}")
+    for span in (*spans, *denied, *(s for structure in structures for s in _spans(structure))):
         if {type(span.start), type(span.end)} != {int} or not (
             0 <= span.start < span.end <= len(record.text) and _visible(span.of(record.text))
         ):

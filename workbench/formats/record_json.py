@@ -14,7 +14,7 @@ from workbench.formats.tree_lines import checked_tree, tree_record
 # Fields with a meaning of their own. Any other field of an object is kept in `meta`.
 RESERVED = frozenset(
     "tokens mentions pairs structures partial meta predicted_by gold trees under_review "
-    "_layout".split()
+    "not_predicates _layout".split()
 )
 
 
@@ -39,6 +39,7 @@ def with_annotations(record: Record, data: Json, *, trust_predictions: bool) -> 
         tokens=None if tokens is None else tuple(tokens),
         structures=None if structures is None else tuple(map(_structure, structures)),
         partial=bool(_field(gold, "partial", bool)),
+        not_predicates=tuple(map(_word, _items(gold, "not_predicates", dict) or ())),
     )
 
 
@@ -101,7 +102,8 @@ def _gold_structures(sentence: Sentence) -> Json:
     if sentence.structures is None:
         return {}
     structures = [structure_json(structure) for structure in sentence.structures]
-    return {"structures": structures, **present(partial=sentence.partial)}
+    denied = [span._asdict() for span in sentence.not_predicates]
+    return {"structures": structures, **present(partial=sentence.partial, not_predicates=denied)}
 
 
 def _field(data: Json, name: str, kind: type) -> Any:
@@ -135,6 +137,13 @@ def _mention(data: Json) -> Mention:
     if data.get("implicit") and start is None and end is None:
         return Mention(None, entity)
     raise RowError('a mention needs `start` and `end`, or `"implicit": true`')
+
+
+def _word(data: Json) -> Span:
+    start, end = _field(data, "start", int), _field(data, "end", int)
+    if start is None or end is None:
+        raise RowError("each of `not_predicates` needs `start` and `end`")
+    return Span(start, end)
 
 
 def _pair(data: Json, predicted: bool, trusted: bool) -> Pair:

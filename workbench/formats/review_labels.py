@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from store.records import Json, LabelledClaim, Labels
+from store.records import Json, LabelledClaim, Labels, Record
 from workbench.formats.source import RowError
 
 # The field of a labelled review that names the product under review.
@@ -29,6 +29,16 @@ def read_labels(data: Json) -> Labels:
     if not isinstance(moves, list) or not all(_strings(move) and len(move) == 2 for move in moves):
         raise RowError("each of `moves` must be [from, to]")
     return Labels(tuple(others), tuple(map(LabelledClaim._make, claims)), tuple(map(tuple, moves)))
+
+
+def labels_json(review: Record) -> Json:
+    subject = {SUBJECT_FIELD: review.subject} if review.subject else {}
+    return {
+        "id": review.id,
+        **subject,
+        "text": review.text,
+        **(review.labels or Labels())._asdict(),
+    }
 
 
 def _strings(value: Any) -> bool:

@@ -7,7 +7,7 @@ from cmpwb_kernels.contribution import Contribution
 from cmpwb_kernels.tree import Tree, write_brackets
 from store.browse import Row
 from store.claims import is_claim_id
-from store.corrections import correct_claim, correct_pair, correct_structures
+from store.corrections import correct_claim, correct_pair
 from store.database import Store
 from store.encoding import mention_json
 from store.errors import CmpwbError
@@ -141,8 +141,13 @@ def winner_answer(store: Store, pair_id: str, winner: str, model: ModelFile) -> 
     return answers[name_key(winner)]
 
 
-def label_pair(store: Store, pair_id: str, answer: Answer, model: ModelFile) -> Subject:
-    """Record the user's answer. `accept` keeps the winner that the label or the model names."""
+def label_pair(
+    store: Store, pair_id: str, answer: Answer, model: ModelFile, *, blind: bool = False
+) -> Subject:
+    """Record the user's answer. `accept` keeps the winner that the label or the model names.
+
+    With `blind`, it keeps only a winner that the user named.
+    """
     if is_claim_id(pair_id):
         slot = find_claim(store, pair_id, model)
         said = slot.claim or slot.original
@@ -152,9 +157,11 @@ def label_pair(store: Store, pair_id: str, answer: Answer, model: ModelFile) -> 
         now = {"accept": said, "reject": None, "a": won, "b": won.reversed(), "tie": tie}[answer]
         correct_claim(store, slot.review.number, slot.id, slot.original, now)
         return find_subject(store, pair_id, model)
-    sentence, pair = get_pair(store, pair_id)
+    sentence, pair = get_pair(store, pair_id, "own" if blind else "both")
     winner: Side | None = answer if answer in ("a", "b") else None
-    if answer == "accept":
+    if answer == "accept" and blind:
+        winner = pair.winner
+    elif answer == "accept":
         analysis = load_analyses(store, [sentence.number], Pipeline(model).keys).get(
             sentence.number
         )
@@ -172,7 +179,7 @@ def structures_of(sentence: Sentence, parse: Parse, model: "Model") -> tuple[Str
         raise CmpwbError("A line of trees has no words, so it has no structures.")
     if sentence.structures is not None:
         beneath = model.find_structures(sentence, parse) if sentence.partial else ()
-        return _overlaid(beneath, sentence.structures)
+        return overlaid(apart_from(beneath, sentence.not_predicates), sentence.structures)
     return model.find_structures(sentence, parse)
 
 
@@ -186,26 +193,10 @@ def inspect_structures(
     return [(s, model.structures.inspect(sentence.text, parse, s.predicate)) for s in structures]
 
 
-def correct_role(
-    store: Store,
-    sentence: Sentence,
-    parse: Parse,
-    structures: Sequence[Structure],
-    *,
-    position: int,
-    role: str,
-    head: Span | None,
-) -> Structure:
-    """Give a role of `structures[position]` to a word, or with no `head` take it away."""
-    from workbench.structures.editing import with_role, without_role
-
-    parts = (sentence.text, parse, structures[position], role)
-    edited = with_role(*parts, head) if head else without_role(*parts)
-    # The model's other structures stay predictions: only what was labelled or edited is kept.
-    correct_structures(store, sentence, _overlaid(sentence.structures or (), [edited]))
-    return edited
+def apart_from(structures: Sequence[Structure], words: Sequence[Span]) -> list[Structure]:
+    return [s for s in structures if not any(map(s.predicate.overlaps, words))]
 
 
-def _overlaid(beneath: Sequence[Structure], above: Sequence[Structure]) -> tuple[Structure, ...]:
-    kept = [s for s in beneath if not any(s.predicate.overlaps(top.predicate) for top in above)]
+def overlaid(beneath: Sequence[Structure], above: Sequence[Structure]) -> tuple[Structure, ...]:
+    kept = apart_from(beneath, [structure.predicate for structure in above])
     return tuple(sorted((*kept, *above), key=lambda structure: structure.predicate))

@@ -14,6 +14,7 @@ from workbench.formats.conllu import conllu_blocks
 from workbench.formats.output import replacing, write_csv, write_text
 from workbench.formats.pair_table import EXPORTED
 from workbench.formats.record_json import gold_json
+from workbench.formats.review_labels import labels_json
 from workbench.formats.tree_lines import (
     NEGATIVE,
     POSITIVE,
@@ -26,11 +27,12 @@ from workbench.formats.tree_lines import (
 )
 from workbench.formats.xlsx import write_workbook
 from workbench.pairs.instances import needs_structures, view_trees, viewers
+from workbench.pipeline.labelled_reviews import labelled_reviews
 from workbench.pipeline.parsing import parsed_batches
 from workbench.pipeline.workers import Workers
 from workbench.structures.model import bundled_structure_model
 
-FORMATS = ("jsonl", "conllu", "csv", "xlsx", "trees", "svmlight-tk", "kelp")
+FORMATS = ("jsonl", "conllu", "csv", "xlsx", "trees", "svmlight-tk", "kelp", "reviews")
 
 
 def export(
@@ -50,6 +52,10 @@ def export(
     with replacing(path, force=force) as draft:
         if form == "jsonl":
             write_text(draft, (dumps(gold_json(sentence)) + "\n" for sentence in sentences))
+        elif form == "reviews":
+            write_text(
+                draft, (dumps(labels_json(r)) + "\n" for r in labelled_reviews(store, corpus))
+            )
         elif form == "conllu":
             parsed = parsed_batches(store, numbers, corpus.parser, workers)
             write_text(draft, conllu_blocks(item for batch in parsed for item in batch))

@@ -1,6 +1,7 @@
 """The stored `mentions` layer: search each stored sentence once for each product list."""
 
 from store import corpora, documents
+from store.corrections import corrected_mentions
 from store.database import Store
 from store.encoding import digest
 from store.records import Corpus, Sentence
@@ -20,10 +21,12 @@ def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> 
     while rows := documents.texts_to_search(store, corpus, after=through, limit=BATCH):
         finder = finder or MentionFinder(corpus.entities, subjects)
         before = load_mentions(store, [number for number, _, _ in rows])
+        fixed = corrected_mentions(store, corpus)
+        now = [(n, text, fixed[n] if n in fixed else finder.find(text, s)) for n, text, s in rows]
         changed = [
             Sentence(id="", text=text, number=number, mentions=mentions)
-            for number, text, subject in rows
-            if (mentions := finder.find(text, subject)) != before.get(number, ())
+            for number, text, mentions in now
+            if mentions != before.get(number, ())
         ]
         through, done = rows[-1][0], done + len(rows)
         documents.replace_mentions(store, corpus, changed, finder=key, through=through)

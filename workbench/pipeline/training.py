@@ -143,8 +143,8 @@ def structure_examples(
     store: Store, corpora: Sequence[Corpus], parser: str, workers: Workers
 ) -> list[scheme.Example]:
     examples = [
-        scheme.Example(sentence.text, parse, sentence.structures or (), sentence.partial)
-        for sentence, parse in parsed_corpora(store, corpora, "structured", parser, workers)
+        scheme.Example(s.text, parse, s.structures or (), s.partial, s.not_predicates)
+        for s, parse in parsed_corpora(store, corpora, "structured", parser, workers)
     ]
     if not examples:
         raise _unlabelled(corpora, "labelled structures")

@@ -1,10 +1,13 @@
-"""A user's corrections to a structure's roles."""
+"""A user's corrections to a structure: its roles, its type, and whether it is negated."""
 
 from store.errors import CmpwbError
 from store.records import Parse, Span, Structure
 from workbench.structures.assembly import Choice, assemble
 from workbench.structures.constructions import Wording
+from workbench.structures.decoder import decode
 from workbench.structures.evaluation import as_analysis
+from workbench.structures.model import StructureModel
+from workbench.structures.model import choices as decoded
 from workbench.structures.rules import usual_argument
 from workbench.structures.scheme import ALLOWED_ROLES, MOST_USES
 
@@ -42,6 +45,28 @@ def without_role(text: str, parse: Parse, structure: Structure, role: str) -> St
     predicate, choices = _choices(wording, structure)
     kept = [choice for choice in choices if choice.role != role]
     return _rebuilt(text, wording, structure, predicate, kept)
+
+
+def with_type(text: str, parse: Parse, structure: Structure, kind: str, negated: bool) -> Structure:
+    """The roles that the new type does not take are dropped."""
+    wording = Wording(parse)
+    predicate, choices = _choices(wording, structure)
+    kept = [choice for choice in choices if choice.role in ALLOWED_ROLES[kind]]
+    return _rebuilt(text, wording, structure._replace(type=kind, negated=negated), predicate, kept)
+
+
+def new_structure(
+    text: str, parse: Parse, word: Span, kind: str, model: StructureModel | None
+) -> Structure:
+    """Its roles are the model's guess. With no model it has only an implicit figure."""
+    wording = Wording(parse)
+    predicate, _ = _choices(wording, Structure(word, kind))
+    if model is None:
+        return assemble(
+            text, wording, predicate, kind, [Choice("figure", None, None)], negated=False
+        )
+    candidates, scores = model.score_candidates(wording, predicate, kind)
+    return assemble(text, wording, predicate, kind, decoded(candidates, decode(scores, kind)))
 
 
 def _choices(wording: Wording, structure: Structure) -> tuple[int, list[Choice]]:

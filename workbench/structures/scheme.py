@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from store.records import Parse, Structure
+from store.records import Parse, Span, Structure
 from store.structure_labels import (
     AMOUNTS,
     COMPARATIVES,
@@ -46,3 +46,4 @@ class Example(NamedTuple):
     parse: Parse
     structures: tuple[Structure, ...]
     partial: bool = False
+    not_predicates: tuple[Span, ...] = ()

@@ -63,7 +63,8 @@ def train_structures(
         wording = Wording(example.parse)
         gold = {wording.head_of(structure.predicate): structure for structure in example.structures}
         listed = {node: structure for node, structure in gold.items() if node is not None}
-        nodes = listed if example.partial else {*predicate_candidates(wording), *listed}
+        denied = [n for n in map(wording.head_of, example.not_predicates) if n is not None]
+        nodes = {*listed, *(denied if example.partial else predicate_candidates(wording))}
         for node in sorted(nodes):
             words.append(predicate_features(wording, node))
             types.append(_label(TYPE_LABELS, listed[node].type) if node in listed else 0)

@@ -42,8 +42,17 @@ class Bench(App[None]):
     the pair that Compare sets beside it.
     """
 
-    def __init__(self, path: Path, *, corpus: str | None = None, model: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        *,
+        corpus: str | None = None,
+        model: str | None = None,
+        blind: bool = False,
+    ) -> None:
         super().__init__()
+        # Whether Browse, Label and Structures hide all but the user's own labels.
+        self.blind = blind
         self.path = path
         self._connection = ExitStack()
         self.store = self._connection.enter_context(open_store(path))

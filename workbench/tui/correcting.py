@@ -12,12 +12,17 @@ from store.claims import is_claim_id
 from store.corpora import list_corpora
 from store.corrections import undo_correction
 from store.database import Store
+from store.errors import StoreError
 from store.models import model_digest
-from store.records import Json
-from store.sentences import STRUCTURES_KEY
+from store.records import Json, Pair, Sentence
+from store.sentences import MENTIONS_KEY, STRUCTURES_KEY, get_sentence
 from workbench.display.findings import verdict
 from workbench.pipeline.browsing import Answer, Subject, find_subject, label_pair
+from workbench.pipeline.model_files import find_model
+from workbench.pipeline.prediction import fill_predictions
+from workbench.pipeline.workers import Workers
 from workbench.tui.dialogs import Ask, Pick
+from workbench.tui.mention_dialogs import ask_mention
 from workbench.tui.page import Page, opener
 
 
@@ -28,27 +33,83 @@ class Correcting(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("u", "undo", "Undo", False, tooltip="Undo your last correction"),
         opener("r", "retrain", "Retrain", "Retrain with your corrections"),
+        opener("M", "mention", "Mention", "Add, change or delete a mention of this sentence"),
+        Binding("h", "blind", "Hide", False, tooltip="Hide or show what the model and file say"),
     ]
 
-    def write(self, work: Callable[[Store], str], then: Callable[[str], object]) -> None:
+    def write(
+        self,
+        work: Callable[[Store], str],
+        then: Callable[[str], object],
+        *,
+        failed: Callable[[], object] = lambda: None,
+    ) -> None:
         """Make a correction. `work` gives the id of what it changed."""
 
         def written(changed: str) -> None:
             bench = self.bench
             bench.edits += 1
-            if bench.subject and bench.subject.sentence.number:
-                bench.subject = find_subject(bench.store, bench.subject.id, bench.model)
-            bench.changed()
+            if (subject := bench.subject) and subject.sentence.number:
+                try:
+                    bench.subject = find_subject(bench.store, subject.id, bench.model)
+                except StoreError:
+                    # Its pair went with a mention.
+                    bench.subject = find_subject(bench.store, str(subject.sentence.number))
+            number, _, key = changed.partition(":")
+            self._relist(int(number)) if key == MENTIONS_KEY else bench.changed()
             then(changed)
 
-        self.background(work, written, lane="write", group="write")
+        def refused(message: str) -> None:
+            self.bench.tell(message, error=True)
+            failed()
+
+        self.background(work, written, lane="write", group="write", failed=refused)
+
+    def _relist(self, sentence: int) -> None:
+        """List the sentence's new pairs, once the model has scored them."""
+        bench, name, blind = self.bench, self.bench.model.name, self.bench.blind
+
+        def predict(store: Store) -> None:
+            if not blind:
+                fill_predictions(store, [sentence], find_model(store, name), Workers(jobs=1))
+
+        def done(_: object) -> None:
+            self.relisting()
+            bench.use()
+
+        self.background(predict, done, lane="model", group=f"mentions {sentence}", failed=done)
+
+    def relisting(self) -> None:
+        """The page is about to reload because a sentence's pairs have changed."""
+
+    def action_blind(self) -> None:
+        bench = self.bench
+        bench.blind = not bench.blind
+        bench.use()
+        hidden = "Browse, Label and Structures now show only your own labels."
+        bench.tell(hidden if bench.blind else "The model's answers are shown again.")
+
+    def action_mention(self) -> None:
+        bench, subject = self.bench, self.bench.subject
+        if subject is None or not subject.sentence.number or not subject.sentence.text:
+            bench.tell("Select a stored sentence to fix its mentions.")
+            return
+
+        def fix(edit: Callable[[Store], Sentence]) -> None:
+            self.write(
+                lambda store: f"{edit(store).number}:{MENTIONS_KEY}",
+                lambda _: bench.tell("Fixed the mentions. Press u to undo."),
+            )
+
+        ask_mention(bench, get_sentence(bench.store, subject.sentence.number), fix)
 
     def action_undo(self) -> None:
         self.write(undo_correction, self.undone)
 
     def undone(self, changed: str) -> None:
         number, _, key = changed.partition(":")
-        what = f"the roles of sentence {number}" if key == STRUCTURES_KEY else f"pair {changed}"
+        whole = key in (STRUCTURES_KEY, MENTIONS_KEY)
+        what = f"the {key} of sentence {number}" if whole else f"pair {changed}"
         what = f"claim {changed}" if is_claim_id(changed) else what
         self.bench.tell(f"Took back your last correction, to {what}.")
 
@@ -134,9 +195,11 @@ class Labelling(Correcting):
         if subject is None or subject.pair is None or not subject.sentence.number:
             self.bench.tell("Select a stored pair to label.")
             return
-        self.write(lambda store: label_pair(store, subject.id, answer, model).id, self.labelled)
+        label = partial(label_pair, blind=self.bench.blind)
+        self.write(lambda store: label(store, subject.id, answer, model).id, self.labelled)
 
     def labelled(self, pair_id: str) -> None:
         sentence, pair, *_ = find_subject(self.bench.store, pair_id, self.bench.model)
         assert pair
-        self.bench.tell(f"Labelled: {verdict(sentence, pair, pair)}. Press u to undo.")
+        own = Pair(*pair[:4]) if self.bench.blind else pair._replace(category=None)
+        self.bench.tell(f"Labelled: {verdict(sentence, pair, own)}. Press u to undo.")

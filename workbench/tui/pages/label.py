@@ -22,7 +22,8 @@ class LabelScreen(Labelling):
     HELP = (
         "These are the pairs that you have not labelled, the least certain first. One key labels a "
         "pair and moves on. Your labels are kept apart from predictions, override them in "
-        "reports, and feed the next training."
+        "reports, and feed the next training. With the model hidden (h), they come in the "
+        "corpus's order."
     )
     AUTO_FOCUS = "Listing"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -38,6 +39,7 @@ class LabelScreen(Labelling):
         self.rows = Listing(lambda place: setattr(self.frame, "border_subtitle", place))
         self.outline = Outline("Dependency tree")
         self._loaded = -1
+        self._stay = False
 
     def body(self) -> ComposeResult:
         with Horizontal():
@@ -54,13 +56,21 @@ class LabelScreen(Labelling):
     def reload(self) -> None:
         bench = self.bench
         done = count_corrections(bench.store, bench.corpus) if bench.corpus else 0
-        self.frame.border_title = f"Least certain first; you have labelled {done:,}"
+        order = "In order" if bench.blind else "Least certain first"
+        self.frame.border_title = f"{order}; you have labelled {done:,}"
         self.rows.note = "No predicted pair is left to label. Press p to predict this corpus."
+        if bench.blind:
+            self.rows.note = "No pair is left to label."
         if self._loaded == bench.revision:
             self.rows.forget()
         else:
             self._loaded = bench.revision
-            self.rows.load(Query(order="uncertain", unreviewed=True))
+            query = Query(order="input" if bench.blind else "uncertain", unreviewed=True)
+            self.rows.load(query, keep=self.rows.place if self._stay else None)
+            self._stay = False
+
+    def relisting(self) -> None:
+        self._stay = True
 
     def on_screen_resume(self) -> None:
         self.bench.step = self.rows.step
@@ -90,6 +100,8 @@ class LabelScreen(Labelling):
                 chip("a", f"{a} wins", "label('a')"),
                 chip("b", f"{b} wins", "label('b')"),
                 chip("=", "no winner", "label('tie')"),
+                chip("M", "mentions", "mention"),
+                chip("h", "hide model", "blind", on=self.bench.blind),
                 chip("u", "undo", "undo"),
                 chip("r", "retrain", "retrain"),
             )
@@ -111,7 +123,7 @@ class LabelScreen(Labelling):
     @on(Menu.Chosen)
     def action_open(self) -> None:
         if self.rows.subject:
-            self.bench.action_go("why")
+            self.bench.action_go("structures" if self.bench.blind else "why")
 
     def action_tree(self) -> None:
         self.outline.switch()

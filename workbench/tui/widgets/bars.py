@@ -44,6 +44,8 @@ class TopBar(ActionLine):
         place = clickable(bench.corpus.name if bench.corpus else "none", "app.pick_corpus", "bold")
         model = clickable(bench.model.name, "app.pick_model", "bold")
         where = Text.assemble(("corpus ", "dim"), place, ("  model ", "dim"), model, " ")
+        if bench.blind:
+            where += clickable("hidden ", "blind", "bold yellow")
         gap = self.size.width - tabs.cell_len - where.cell_len
         line = tabs + " " * gap + where if wide and gap >= 0 else tabs + "\n" + where
         line.no_wrap, line.overflow = True, "ellipsis"

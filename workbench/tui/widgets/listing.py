@@ -8,7 +8,7 @@ from typing import cast
 
 from rich.text import Text
 
-from store.browse import Query, Row, list_places, load_rows
+from store.browse import Query, Row, list_places, load_rows, place_within
 from store.database import Store
 from workbench.display.marking import row_line
 from workbench.pipeline.browsing import Subject
@@ -37,6 +37,8 @@ class Listing(Menu):
         self._captioned, self._draw_row = captioned, draw
         self._rows: dict[int, tuple[Row, Text] | None] = {}
         self._loads = 0
+        # The place that was last looked at, and its sentence.
+        self._marked = 0, 0
 
     @property
     def page(self) -> Page:
@@ -49,6 +51,8 @@ class Listing(Menu):
     @property
     def row(self) -> Row | None:
         entry = self._entry(self.cursor) if self.places else None
+        if entry:
+            self._marked = self.places[self.cursor], entry[0].sentence.number
         return entry[0] if entry else None
 
     @property
@@ -63,6 +67,9 @@ class Listing(Menu):
     def load(self, query: Query, *, keep: int | None = None) -> None:
         """The cursor goes to the place `keep` if the list has it, and otherwise to the top."""
         corpus, model = self.page.bench.corpus, self.page.bench.keys
+        if keep and keep == self._marked[0] and not query.sentences:
+            # Fixing a mention gives the sentence's pairs new places.
+            keep = place_within(self.page.bench.store, self._marked[1], keep)
         self._loads += 1
         load = self._loads
         if corpus is None:
@@ -120,7 +127,7 @@ class Listing(Menu):
             start = index - index % _BLOCK
             block = self.places[start : start + _BLOCK]
             bench = self.page.bench
-            rows = load_rows(bench.store, block, bench.keys)
+            rows = load_rows(bench.store, block, bench.keys, blind=bench.blind)
             self._rows |= dict.fromkeys(block)
             self._rows |= {place: (row, self._draw_row(row)) for place, row in rows.items()}
         return self._rows[self.places[index]]
