@@ -1,5 +1,6 @@
 """Kills, full disks and rival writers. CMPWB_KILLS sets how often each command is killed."""
 
+import gzip
 import json
 import os
 import random
@@ -10,15 +11,17 @@ import sqlite3
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 KILLS = int(os.environ.get("CMPWB_KILLS", "1"))
 EXPERIMENT = 'splits = 4\n[systems.BoW]\nkernel = "bow"\n[systems.PT]\nkernel = "pt"\n'
+MIGRATION = ("runs", "list")
 JOBS = {
     "ingest": ("ingest", "reviews.jsonl", "--corpus", "new", "--jobs", 1),
-    "claims": ("claims", "--corpus", "sample-cameras", "--quiet", "--jobs", 1),
     "train": ("train", "sample-cameras", "--name", "new", "--kernel", "pt", "--jobs", 1),
     "predict": ("predict", "--corpus", "sample-phones", "--model", "demo", "--quiet", "--jobs", 1),
     "experiment": ("experiment", "small.toml", "--corpus", "sample-cameras", "--jobs", 1),
@@ -49,29 +52,95 @@ def start(cmpwb, job):
     process = subprocess.Popen(
         cmpwb.command("--progress", "json", *job), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
-    assert b"stage" in process.stderr.readline()
+    if job == MIGRATION:
+        # It reports no progress, but opening the store makes this file.
+        while process.poll() is None and not Path(f"{cmpwb.store}-wal").exists():
+            time.sleep(0.002)
+    else:
+        assert b"stage" in process.stderr.readline()
     return process
 
 
-@pytest.mark.parametrize("name", JOBS)
-def test_running_again_after_a_kill_gives_the_undisturbed_result(demo, demo_store, tmp_path, name):
-    write_reviews(tmp_path / "reviews.jsonl", 9000)
-    (tmp_path / "small.toml").write_text(EXPERIMENT)
-    with start(demo, JOBS[name]) as undisturbed:
+def kill_and_run_again(cmpwb, job):
+    """Each run starts from the store as it is now. The result is what the kills left behind."""
+    shutil.copy(cmpwb.store, "before.db")
+    with start(cmpwb, job) as undisturbed:
         began = time.monotonic()
         undisturbed.stderr.read()
     duration = time.monotonic() - began
     assert undisturbed.returncode == 0
-    expected, rng, kills = contents(demo.store), random.Random(name), 0
-    while kills < KILLS:
-        shutil.copy(demo_store, demo.store)
-        with start(demo, JOBS[name]) as process:
+    before, expected = contents("before.db"), contents(cmpwb.store)
+    assert before != expected
+    rng, left = random.Random(str(job)), []
+    while len(left) < KILLS:
+        shutil.copy("before.db", cmpwb.store)
+        with start(cmpwb, job) as process:
             time.sleep(rng.uniform(0, duration))
             process.kill()
-        kills += process.returncode == -signal.SIGKILL
-        contents(demo.store)
-        demo(*JOBS[name])
-        assert contents(demo.store) == expected
+        # Checking would repair the files, so it is done on a copy.
+        for file in cmpwb.store.parent.glob(f"{cmpwb.store.name}*"):
+            shutil.copy(file, file.name.replace(cmpwb.store.name, "killed.db"))
+        found = contents("killed.db")
+        if process.returncode == -signal.SIGKILL:
+            left.append("nothing" if found == before else "all" if found == expected else "part")
+        cmpwb(*job)
+        assert contents(cmpwb.store) == expected
+    print(job[0], Counter(left))
+    return left
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_running_again_after_a_kill_gives_the_undisturbed_result(demo, tmp_path, name):
+    write_reviews(tmp_path / "reviews.jsonl", 9000)
+    (tmp_path / "small.toml").write_text(EXPERIMENT)
+    kill_and_run_again(demo, JOBS[name])
+
+
+def test_a_kill_while_reading_claims(cmpwb, tmp_path):
+    write_reviews(tmp_path / "reviews.jsonl", 450)
+    cmpwb(*JOBS["ingest"], "--no-parse")
+    cmpwb("label", "1:1", "--reverse")
+    kill_and_run_again(cmpwb, ("claims", "--corpus", "new", "--quiet", "--jobs", 1))
+
+
+def test_a_kill_while_updating(cmpwb, tmp_path):
+    def export(edited):
+        with (tmp_path / "reviews.jsonl").open("w") as file:
+            for n in range(4000 + 500 * edited):
+                text = "Edited. " * (edited and n % 5 == 0) + f"The X{n} beats the Z5."
+                row = {"id": f"r{n}", "text": text, "votes": edited and n % 2}
+                print(json.dumps(row), file=file)
+
+    job = (*JOBS["ingest"], "--no-parse")
+    export(edited=0)
+    cmpwb(*job)
+    for sentence in (1, 2, 3996):
+        cmpwb("label", sentence, "--unsaid", "Q3")
+    cmpwb("label", "1:4-6:17-19", "--reject")
+    export(edited=1)
+    kill_and_run_again(cmpwb, (*job, "--update"))
+    [corpus] = cmpwb.json("corpora", "list")
+    assert (corpus["documents"], corpus["corrections"]) == (4500, 4)
+
+
+def test_a_kill_while_migrating_leaves_one_format_or_the_other(cmpwb):
+    released = Path(__file__).parent / "format-1" / "store.db.gz"
+    cmpwb.store.write_bytes(gzip.decompress(released.read_bytes()))
+    # Copies of its documents make the migration long enough to hit.
+    with closing(sqlite3.connect(cmpwb.store)) as db, db:
+        for copy in range(1000, 100_000, 1000):
+            db.execute(
+                "INSERT INTO documents SELECT id + ?1, corpus_id, source_id, randomblob(12),"
+                " text_key, subject, meta FROM documents WHERE id < 1000",
+                (copy,),
+            )
+            db.execute(
+                "INSERT INTO sentences SELECT NULL, corpus_id, document_id + ?, source_id, start,"
+                " text, parse_key, found, given FROM sentences WHERE document_id < 1000",
+                (copy,),
+            )
+        db.execute("INSERT INTO sentences_fts (sentences_fts) VALUES ('rebuild')")
+    assert "part" not in kill_and_run_again(cmpwb, MIGRATION)
 
 
 def test_a_full_disk_loses_nothing(cmpwb, run_on, tmp_path):
