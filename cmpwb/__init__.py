@@ -9,6 +9,7 @@
 
 from store.claims import Claim, Party
 from store.errors import CmpwbError
+from workbench.pairs.word_vectors import word_vectors
 from workbench.pipeline.analyser import Analyser, load
 from workbench.text.doc import Doc, FoundStructure, ScoredPair
 
@@ -21,4 +22,5 @@ __all__ = [
     "Party",
     "ScoredPair",
     "load",
+    "word_vectors",
 ]

@@ -21,3 +21,6 @@ MAX_NAME_CHARS = 200
 MAX_NAMES = 200_000
 MAX_CLASS_CHARS = 100
 MAX_CLASSES = 200
+MAX_VECTOR_SIZE = 1_024
+# A file of word vectors is read this far. A model holds them all.
+VECTOR_WORDS = 100_000

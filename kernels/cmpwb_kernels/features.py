@@ -9,10 +9,10 @@ import numpy as np
 
 from cmpwb_kernels.compiling import Array, jit
 from cmpwb_kernels.errors import KernelError
-from cmpwb_kernels.forest import Forest, pack
+from cmpwb_kernels.forest import Forest, mirror, pack
 from cmpwb_kernels.hashing import hash_children, hash_node_sets
 from cmpwb_kernels.limits import MAX_ENTRIES
-from cmpwb_kernels.node_sets import NodeSets, link, node_sets
+from cmpwb_kernels.node_sets import NodeSets, link, node_sets, renumber
 from cmpwb_kernels.settings import KernelSettings
 from cmpwb_kernels.tree import Tree
 
@@ -42,8 +42,11 @@ def occurrences(kernel: KernelSettings, forest: Forest) -> Iterator[Occurrences]
         yield Occurrences(forest.starts, ids, np.maximum(inner[forest.ends] - inner[:-1], 1), None)
         return
     size = 1 if kernel.name == "bow" else kernel.size
-    graph = link(forest, size=size, distance=kernel.distance, downward=kernel.name == "snk-linear")
-    for sets in node_sets(graph, size=size, chains=kernel.name != "snk"):
+    walked, origins = mirror(forest) if kernel.name == "snk-lookahead-rtl" else (forest, None)
+    graph = link(walked, size=size, distance=kernel.distance, downward=kernel.name == "snk-linear")
+    for sets in node_sets(graph, size=size, chains=kernel.name not in ("snk", "snk-smoothed")):
+        if origins is not None:
+            renumber(sets, origins)
         ids = np.empty(len(sets.sizes), np.uint64)
         hash_node_sets(sets.members, sets.sizes, *forest[1:], ids)
         yield Occurrences(sets.bounds, ids, sets.sizes, sets)

@@ -55,7 +55,7 @@ def pack(trees: Sequence[Tree]) -> Forest:
     count = len(labels)
     forest = Forest(
         np.array(starts, np.int64),
-        np.empty(count, np.uint64),
+        label_hashes(labels),
         *(np.empty(count, np.int32) for _ in range(3)),
     )
     try:
@@ -64,8 +64,26 @@ def pack(trees: Sequence[Tree]) -> Forest:
         raise KernelError(_NOT_PREORDER) from error
     if not _measure(forest):
         raise KernelError(_NOT_PREORDER)
-    hash_labels(np.frombuffer(_encode(labels), np.uint8), forest.labels)
     return forest
+
+
+def label_hashes(labels: list[str]) -> Array:
+    hashes = np.empty(len(labels), np.uint64)
+    hash_labels(np.frombuffer(_encode(labels), np.uint8), hashes)
+    return hashes
+
+
+def mirror(forest: Forest) -> tuple[Forest, Array]:
+    """The trees with every node's children reversed, and each new node's number in `forest`."""
+    starts, labels, parents, depths, ends = forest
+    nodes = np.arange(len(labels), dtype=np.int32)
+    # In the mirror, a node comes after its ancestors and after all that followed its subtree.
+    places = np.repeat(starts[:-1] + starts[1:], np.diff(starts)).astype(np.int32) + depths - ends
+    origins = np.empty_like(nodes)
+    origins[places] = nodes
+    moved = np.where(parents < 0, parents, places[parents])[origins]
+    stops = (places + ends - nodes)[origins]
+    return Forest(starts, labels[origins], moved, depths[origins], stops), origins
 
 
 def _encode(labels: list[str]) -> bytes:

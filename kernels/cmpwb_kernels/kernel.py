@@ -1,6 +1,6 @@
 """One interface to every kernel."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -12,24 +12,31 @@ from cmpwb_kernels.errors import KernelError
 from cmpwb_kernels.features import Features, feature_batches, join, squared_norms
 from cmpwb_kernels.forest import chunks
 from cmpwb_kernels.fragments import Fragment, list_fragments
-from cmpwb_kernels.limits import MAX_DISTANCE, MAX_GRAM_SIDE, MAX_SIZE
+from cmpwb_kernels.limits import MAX_DISTANCE, MAX_GRAM_SIDE, MAX_LEAF_WEIGHT, MAX_SIZE
 from cmpwb_kernels.pairwise import pairwise_diagonal, pairwise_gram
-from cmpwb_kernels.settings import KernelSettings
+from cmpwb_kernels.settings import SMOOTHED, KernelSettings
 from cmpwb_kernels.sparse_gram import sparse_gram
 from cmpwb_kernels.tree import Tree
+from cmpwb_kernels.vectors import WordVectors
 
 _SKIP_NODE = ("size", "distance", "decay")
 _SETTINGS = {
     "st": ("decay",),
     "sst": ("decay",),
-    "pt": ("decay", "mu"),
+    "pt": ("decay", "mu", "leaf_weight"),
+    "spt": ("decay", "mu", "leaf_weight"),
     "snk": _SKIP_NODE,
     "snk-linear": _SKIP_NODE,
     "snk-lookahead": _SKIP_NODE,
+    "snk-lookahead-rtl": _SKIP_NODE,
     "snk-graph": _SKIP_NODE,
+    "snk-smoothed": _SKIP_NODE,
     "bow": (),
 }
 NAMES = tuple(_SETTINGS)
+_DEFAULTS = {"decay": 0.4, "mu": 0.4, "leaf_weight": 1}
+# Chosen by cross-validation on the training split of the TREC questions.
+_SPT_DEFAULTS = {"decay": 0.2, "mu": 0.8, "leaf_weight": 15}
 # Below this, powers of a decay vanish in floating point and normalising divides by zero.
 _LEAST_DECAY = 1e-9
 
@@ -39,7 +46,7 @@ class Kernel(KernelSettings):
     """A tree kernel with its settings. Make one with `make_kernel`, which checks them."""
 
     def settings(self) -> dict[str, Any]:
-        """The arguments of `make_kernel` that decide this kernel's values."""
+        """The arguments of `make_kernel` that decide this kernel's values, but for `vectors`."""
         return {key: getattr(self, key) for key in ("name", *_SETTINGS[self.name], "normalize")}
 
     def gram(
@@ -73,19 +80,20 @@ class Kernel(KernelSettings):
 
     def batches(self, trees: Iterable[Tree], *, held: int = 0) -> Iterable[Features]:
         """`features`, a few trees at a time. `held` is how many trees' worth will be kept."""
-        self._require_explicit()
+        require_explicit(self.name)
         for chunk in chunks(trees):
             yield from feature_batches(self, chunk, held=held)
 
     def fragments(self, tree: Tree, *, among: Array | None = None) -> list[Fragment]:
         """The tree's distinct fragments, or only those whose ids are `among` the given ones."""
-        self._require_explicit()
+        require_explicit(self.name)
         return list_fragments(self, tree, among)
 
-    def _require_explicit(self) -> None:
-        if not self.explicit:
-            names = ", ".join(name for name in NAMES if Kernel(name).explicit)
-            raise KernelError(f"{self.name} has no explicit feature map. These have: {names}.")
+
+def require_explicit(name: str) -> None:
+    if not Kernel(name).explicit:
+        names = ", ".join(other for other in NAMES if Kernel(other).explicit)
+        raise KernelError(f"{name} has no explicit feature map. These have: {names}.")
 
 
 def make_kernel(
@@ -93,11 +101,16 @@ def make_kernel(
     *,
     size: int = 3,
     distance: int = 2,
-    decay: float = 0.4,
-    mu: float = 0.4,
+    decay: float | None = None,
+    mu: float | None = None,
+    leaf_weight: float | None = None,
+    vectors: WordVectors | Mapping[str, Any] | None = None,
     normalize: bool = True,
 ) -> Kernel:
     """The kernel of that name. Settings that it does not use are ignored.
+
+    `decay`, `mu` and `leaf_weight` default to 0.4, 0.4 and 1, but for `spt` to 0.2, 0.8 and 15.
+    `spt` and `snk-smoothed` need `vectors`, such as a dictionary from words to lists of numbers.
 
     >>> trees = [Tree.parse("(a (b) (b))"), Tree.parse("(a (b))")]
     >>> make_kernel("snk", decay=1, normalize=False).gram(trees).tolist()
@@ -110,10 +123,13 @@ def make_kernel(
         "distance": (distance, int, 1, MAX_DISTANCE),
         "decay": (decay, float, _LEAST_DECAY, 1),
         "mu": (mu, float, _LEAST_DECAY, 1),
+        "leaf_weight": (leaf_weight, float, _LEAST_DECAY, MAX_LEAF_WEIGHT),
     }
     settings = {}
     for key in _SETTINGS[name]:
         value, kind, least, most = given[key]
+        if value is None:
+            value = (_SPT_DEFAULTS if name == "spt" else _DEFAULTS).get(key)
         numeric = isinstance(value, Integral if kind is int else Real)
         if not numeric or not least <= value <= most:
             number = "a whole number" if kind is int else "a number"
@@ -121,4 +137,8 @@ def make_kernel(
                 f"{key} must be {number} from {least} to the limit of {most}, not {value!r}."
             )
         settings[key] = kind(value)
+    if name in SMOOTHED:
+        if vectors is None:
+            raise KernelError(f"{name} needs word vectors. Pass vectors={{word: numbers, ...}}.")
+        settings["vectors"] = WordVectors.of(vectors)
     return Kernel(name, normalize=bool(normalize), **settings)

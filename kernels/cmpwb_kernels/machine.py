@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from cmpwb_kernels.linear_svm import fit_linear
 from cmpwb_kernels.sums import Columns, Part
 from cmpwb_kernels.support_model import SupportModel
 from cmpwb_kernels.tree import Tree
+from cmpwb_kernels.vectors import WordVectors
 from cmpwb_kernels.vocabulary import Vocabulary, fragment_matrix
 
 if TYPE_CHECKING:
@@ -80,7 +82,12 @@ class Machine:
         """A description for JSON, and plain numeric arrays."""
         parts = [{"kernel": part.kernel.settings(), "weight": part.weight} for part in self.parts]
         description = {"format": _FORMAT, "parts": parts, "classes": list(self.classes)}
-        return description, {"biases": self._biases, **self._model.to_arrays()}
+        arrays = {"biases": self._biases, **self._model.to_arrays()}
+        for entry, part in zip(parts, self.parts, strict=True):
+            if vectors := part.kernel.vectors:  # Whole, since new trees bring new words.
+                key = entry["vectors"] = f"vectors_{vectors.digest}"
+                arrays |= {f"{key}_{name}": array for name, array in vectors.to_arrays().items()}
+        return description, arrays
 
     @classmethod
     def from_arrays(cls, description: Mapping[str, Any], arrays: Mapping[str, Array]) -> Machine:
@@ -93,11 +100,16 @@ class Machine:
                 raise ValueError(f"{name} has the wrong type, shape or values")
             return np.require(array, requirements=["C", "A"])
 
+        @cache
+        def vectors(key: str | None) -> WordVectors | None:
+            return WordVectors.from_arrays(lambda name: arrays[f"{key}_{name}"]) if key else None
+
         try:
             if description["format"] != _FORMAT:
                 raise ValueError(f"format {description['format']!r} is not {_FORMAT}")
             parts = tuple(
-                Part(make_kernel(**part["kernel"]), part["weight"]) for part in description["parts"]
+                Part(make_kernel(**p["kernel"], vectors=vectors(p.get("vectors"))), p["weight"])
+                for p in description["parts"]
             )
             classes = tuple(description["classes"])
             if not parts or len(classes) < 2 or list(classes) != sorted(set(map(str, classes))):

@@ -73,6 +73,19 @@ def node_sets(graph: Graph, *, size: int, chains: bool) -> Iterator[NodeSets]:
 
 
 @jit
+def renumber(sets: NodeSets, numbers: Array) -> None:
+    """Give each member its entry in `numbers`, and keep the rows ascending."""
+    _, members, sizes = sets
+    for row in range(len(sizes)):
+        for length in range(np.int64(sizes[row])):
+            node, place = numbers[members[row, length]], length
+            while place and members[row, place - 1] > node:
+                members[row, place] = members[row, place - 1]
+                place -= 1
+            members[row, place] = node
+
+
+@jit
 def _link(
     forest: Forest, distance: int, climbs: int, limit: int, indptr: Array, targets: Array
 ) -> int:

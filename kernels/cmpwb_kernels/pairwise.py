@@ -7,15 +7,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from cmpwb_kernels.alignment import AlignmentChunk
-from cmpwb_kernels.compiling import Array, in_threads
+from cmpwb_kernels.compiling import Array, in_threads, jit
 from cmpwb_kernels.convolution import ConvolutionChunk
 from cmpwb_kernels.errors import KernelError
 from cmpwb_kernels.forest import chunks, pack
 from cmpwb_kernels.limits import MAX_PAIRWISE_NODES
 from cmpwb_kernels.settings import KernelSettings
+from cmpwb_kernels.smoothed_skip_node import SmoothedSkipNodeChunk
 from cmpwb_kernels.tree import Tree
+from cmpwb_kernels.vectors import Words
 
-_Chunk = AlignmentChunk | ConvolutionChunk
+_Chunk = AlignmentChunk | ConvolutionChunk | SmoothedSkipNodeChunk
+_PAGE_CELLS = 512
 
 
 def prepare(kernel: KernelSettings, trees: Sequence[Tree]) -> _Chunk:
@@ -26,8 +29,14 @@ def prepare(kernel: KernelSettings, trees: Sequence[Tree]) -> _Chunk:
             f"A tree of {largest:,} nodes is past {kernel.name}'s limit of "
             f"{MAX_PAIRWISE_NODES:,}. Split the tree, or use an explicit kernel such as snk."
         )
-    kind = AlignmentChunk if kernel.name == "snk-graph" else ConvolutionChunk
-    return kind(kernel, pack(trees))
+    forest = pack(trees)
+    if kernel.name == "snk-graph":
+        return AlignmentChunk(kernel, forest)
+    words = Words.none(forest)
+    if kernel.vectors:
+        forest, words = kernel.vectors.split(forest, [x for tree in trees for x in tree.labels])
+    kind = SmoothedSkipNodeChunk if kernel.name == "snk-smoothed" else ConvolutionChunk
+    return kind(kernel, forest, words)
 
 
 def check_finite(values: Array) -> Array:
@@ -55,24 +64,57 @@ def pairwise_gram(
         diagonal = check_finite(ready.diagonal()) if kernel.normalize else np.ones(len(chunk))
         return ready, 1 / np.sqrt(diagonal)
 
-    rows = in_threads(load, chunks(trees), jobs)
+    def load_rows(band: int) -> tuple[_Chunk, Array]:
+        # Two threads that first touch one page both wait for it. Here each has its own.
+        _touch(out[tops[band] : tops[band + 1]].reshape(-1))
+        return load(bands[band])
+
+    bands = list(chunks(trees))
+    tops = np.cumsum([0, *map(len, bands)]).tolist()
+    rows = in_threads(load_rows, range(len(bands)), jobs)
     columns = rows if others is None else in_threads(load, chunks(others), jobs)
-    tops, lefts = (np.cumsum([0, *(len(scales) for _, scales in side)]) for side in (rows, columns))
+    lefts = np.cumsum([0, *(len(scales) for _, scales in columns)]).tolist()
 
-    def fill(tile: tuple[int, int]) -> None:
-        i, j = tile
-        (a, a_scales), (b, b_scales) = rows[i], columns[j]
-        block = check_finite(a.against(b))  # type: ignore[arg-type]  # One kernel made both.
-        if kernel.normalize:
-            block *= np.outer(a_scales, b_scales)
-        if a is b:  # Sums in another order differ in the last bit.
-            block = np.tril(block) + np.tril(block, -1).T
-        down, across = slice(tops[i], tops[i + 1]), slice(lefts[j], lefts[j + 1])
-        out[down, across] = block
-        if others is None:
-            out[across, down] = block.T
+    def fill(task: tuple[int, range]) -> None:
+        i, tiles = task
+        a, a_scales = rows[i]
+        for j in tiles:
+            b, b_scales = columns[j]
+            block = a.against(b)  # type: ignore[arg-type]  # One kernel made both.
+            if not _place(block, a_scales, b_scales, tops[i], lefts[j], others is None, out):
+                check_finite(block)
 
-    tiles = ((i, j) for i in range(len(rows)) for j in range(len(columns)))
-    in_threads(fill, (tile for tile in tiles if others is not None or tile[1] <= tile[0]), jobs)
+    # A task is a few tiles of one band: enough to be worth handing over, and small enough to share.
+    step = max(1, len(rows) * len(columns) // (32 * jobs))
+    spans = [range(i + 1 if others is None else len(columns)) for i in range(len(rows))]
+    tasks = [(i, span[j : j + step]) for i, span in enumerate(spans) for j in span[::step]]
+    in_threads(fill, sorted(tasks, key=lambda task: -len(task[1])), jobs)
     if others is None and kernel.normalize:
         np.fill_diagonal(out, 1.0)
+
+
+@jit
+def _touch(cells: Array) -> None:
+    for cell in range(0, len(cells), _PAGE_CELLS):
+        cells[cell] = 0.0
+
+
+@jit
+def _place(
+    block: Array, down: Array, across: Array, top: int, left: int, square: bool, out: Array
+) -> bool:
+    """Scale a tile and copy it into `out`, in a `square` to both sides. False if it overflowed."""
+    height, width = block.shape
+    overflowed = False
+    for row in range(height):
+        values, cells, scale = block[row], out[top + row, left : left + width], down[row]
+        for column in range(width):
+            value = values[column] = cells[column] = values[column] * (scale * across[column])
+            overflowed |= value - value != 0
+    if square:
+        for column in range(width):
+            cells = out[left + column, top : top + height]
+            # On the diagonal too, since sums in another order differ in the last bit.
+            for row in range(np.uint32(column if top == left else 0), np.uint32(height)):
+                cells[row] = block[row, column]
+    return not overflowed

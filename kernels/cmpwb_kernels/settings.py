@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+from cmpwb_kernels.vectors import WordVectors
+
+# The kernels in which words match by the similarity of their vectors.
+SMOOTHED = ("spt", "snk-smoothed")
+
 
 @dataclass(frozen=True)
 class KernelSettings:
@@ -11,8 +16,10 @@ class KernelSettings:
     decay: float = 0.4
     mu: float = 0.4
     normalize: bool = True
+    leaf_weight: float = 1.0
+    vectors: WordVectors | None = None
 
     @property
     def explicit(self) -> bool:
         """Whether `features` and `fragments` are available."""
-        return self.name not in ("sst", "pt", "snk-graph")
+        return self.name not in ("sst", "pt", "snk-graph", *SMOOTHED)

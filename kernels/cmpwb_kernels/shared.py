@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress, islice
 from typing import cast
 
 import numpy as np
@@ -13,9 +13,12 @@ from cmpwb_kernels.errors import KernelError
 from cmpwb_kernels.fragments import check_listed, fragment_text, skipped_nodes
 from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.pairwise import check_finite, prepare
+from cmpwb_kernels.smoothed_skip_node import SmoothedSkipNodeChunk
 from cmpwb_kernels.tree import Tree
 
 _COMPARED_AT_ONCE = 5000
+# Words less similar than this count in the kernel, but do not extend the fragment that is shown.
+_ALIKE = 0.25
 # A weight, and the node pairs of one common fragment in preorder.
 _Match = tuple[float, Sequence[tuple[int, int]]]
 
@@ -37,6 +40,8 @@ def shared_fragments(kernel: Kernel, a: Tree, b: Tree) -> list[SharedFragment]:
 
     An explicit kernel gives every common fragment. The others have exponentially many, so they
     give each matching pair of nodes with its Δ, shown as the largest fragment that starts there.
+    In a smoothed kernel nearly everything matches a little, so a term is all that one node or
+    fragment of `a` adds. It is shown with its closest match, as in `[good≈great [than]]`.
 
     >>> from cmpwb_kernels import make_kernel
     >>> a, b = Tree.parse("(good (twice) (as))"), Tree.parse("(dear (twice) (as))")
@@ -46,7 +51,8 @@ def shared_fragments(kernel: Kernel, a: Tree, b: Tree) -> list[SharedFragment]:
     if kernel.explicit:
         shared = _common_features(replace(kernel, normalize=False), a, b)
     else:
-        matches = _aligned_sets if kernel.name == "snk-graph" else _largest_fragments
+        skipping = {"snk-graph": _aligned_sets, "snk-smoothed": _closest_sets}
+        matches = skipping.get(kernel.name, _largest_fragments)
         shared = [_describe(a, b, *match) for match in matches(kernel, a, b)]
     return sorted(shared, key=lambda each: (-each.weight, each.text, each.nodes_a, each.nodes_b))
 
@@ -78,18 +84,30 @@ def _common_features(kernel: Kernel, a: Tree, b: Tree) -> list[SharedFragment]:
 def _describe(a: Tree, b: Tree, weight: float, pairs: Sequence[tuple[int, int]]) -> SharedFragment:
     nodes_a, nodes_b = zip(*pairs, strict=True)
     skipped_a, skipped_b = skipped_nodes(a, nodes_a), skipped_nodes(b, nodes_b)
+    if alike := {u: b.labels[v] for u, v in pairs if a.labels[u] != b.labels[v]}:
+        labels = (f"{own}≈{alike[u]}" if u in alike else own for u, own in enumerate(a.labels))
+        a = Tree(tuple(labels), a.parents)
     text = fragment_text(a, nodes_a, skipped_a)
     return SharedFragment(text, weight, nodes_a, skipped_a, nodes_b, skipped_b)
 
 
-def _largest_fragments(kernel: Kernel, a: Tree, b: Tree) -> list[_Match]:
+def _largest_fragments(kernel: Kernel, a: Tree, b: Tree) -> Iterator[_Match]:
     left, right = (cast(ConvolutionChunk, prepare(kernel, [tree])) for tree in (a, b))
-    us, vs, deltas = left.node_pairs(right)
-    listed = len(check_finite(deltas))
+    us, vs, alike, deltas = left.node_pairs(right)
+    terms = shown = np.arange(len(check_finite(deltas)))
+    weights = deltas
+    if kernel.vectors:
+        order = np.lexsort((-deltas, us))
+        terms = order[np.unique(us[order], return_index=True)[1]]
+        weights = np.bincount(us, deltas)[us[terms]]
+        shown = np.union1d(terms, np.flatnonzero(alike >= _ALIKE))
+    listed = len(shown)
     check_listed(listed)
+    pairs = list(zip(us[shown].tolist(), vs[shown].tolist(), strict=True))
+    close = set(compress(pairs, alike[shown] >= _ALIKE))
     children_a, children_b = a.children(), b.children()
     largest: dict[tuple[int, int], tuple[tuple[int, int], ...]] = {}
-    for u, v in zip(us.tolist(), vs.tolist(), strict=True):  # Children come first.
+    for u, v in pairs:  # Children come first.
         below: tuple[tuple[int, int], ...] = ()
         if kernel.name == "sst":
             for pair in zip(children_a[u], children_b[v], strict=True):
@@ -102,13 +120,23 @@ def _largest_fragments(kernel: Kernel, a: Tree, b: Tree) -> list[_Match]:
             for x in children_a[u]:
                 previous = best.copy()
                 for place, y in enumerate(children_b[v]):
-                    taken = previous[place] + largest[x, y] if (x, y) in largest else ()
+                    taken = previous[place] + largest[x, y] if (x, y) in close else ()
                     best[place + 1] = max(previous[place + 1], best[place], taken, key=len)
             below = best[-1]
         largest[u, v] = ((u, v), *below)
         listed += len(below)
         check_listed(listed)
-    return list(zip(deltas.tolist(), largest.values(), strict=True))
+    for weight, u, v in zip(weights.tolist(), us[terms].tolist(), vs[terms].tolist(), strict=True):
+        yield weight, largest[u, v]
+
+
+def _closest_sets(kernel: Kernel, a: Tree, b: Tree) -> Iterator[_Match]:
+    left, right = (cast(SmoothedSkipNodeChunk, prepare(kernel, [tree])) for tree in (a, b))
+    listed = 0
+    for weight, us, vs in left.closest_sets(right):
+        listed += len(us)
+        check_listed(listed)
+        yield weight, list(zip(us.tolist(), vs.tolist(), strict=True))
 
 
 def _aligned_sets(kernel: Kernel, a: Tree, b: Tree) -> Iterator[_Match]:

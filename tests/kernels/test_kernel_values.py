@@ -3,18 +3,31 @@
 import json
 import random
 from collections import Counter
+from functools import partial
 from itertools import combinations, pairwise, product
-from math import prod
+from math import hypot, prod
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from cmpwb_kernels import KernelError, KernelSum, Tree, make_kernel
+import cmpwb_kernels
+from cmpwb_kernels import KernelError, KernelSum, Tree
 from cmpwb_kernels.kernel import NAMES
+from cmpwb_kernels.settings import SMOOTHED
 from cmpwb_kernels.shared import nearest, shared_fragments
 
 every_kernel = pytest.mark.parametrize("name", NAMES)
+# "a" and "c" point apart, and "d" has no vector.
+VECTORS = {"a": (2, 0), "b": (3, 4), "c": (-1, 2), "e": (1, 1)}
+make_kernel = partial(cmpwb_kernels.make_kernel, vectors=VECTORS)
+
+
+def similarity(x, y):
+    if x not in VECTORS or y not in VECTORS:
+        return x == y
+    cosine = np.dot(VECTORS[x], VECTORS[y]) / hypot(*VECTORS[x]) / hypot(*VECTORS[y])
+    return (cosine + cosine**2) / 2
 
 
 def random_tree(chance, most=8, labels="ab"):
@@ -59,6 +72,15 @@ def slow_features(name, tree, size, distance):
         path = pi(tree, i, j)
         return sum(path) <= distance and not (name == "snk-linear" and path[0])
 
+    def backwards(node):
+        return [node, *(n for child in children[node][::-1] for n in backwards(child))]
+
+    def counted(nodes):
+        if name in ("snk", "snk-smoothed"):
+            return connected(nodes, joined)
+        walk = [n for n in backwards(0) if n in nodes] if name.endswith("rtl") else nodes
+        return all(joined(*p) for p in pairwise(walk))
+
     if name == "bow":
         return Counter((0, label) for label in tree.labels)
     if name == "st":
@@ -66,11 +88,11 @@ def slow_features(name, tree, size, distance):
     return Counter(
         (len(s), (*(tree.labels[i] for i in s), *(pi(tree, *p) for p in pairwise(s))))
         for s in subsets(range(len(tree)), size)
-        if (connected(s, joined) if name == "snk" else all(joined(*p) for p in pairwise(s)))
+        if counted(s)
     )
 
 
-def slow_kernel(name, a, b, size, distance, decay, mu):
+def slow_kernel(name, a, b, size, distance, decay, mu, leaf_weight):
     left, right = a.children(), b.children()
     pairs = [p for p in product(range(len(a)), range(len(b))) if a.labels[p[0]] == b.labels[p[1]]]
 
@@ -82,7 +104,8 @@ def slow_kernel(name, a, b, size, distance, decay, mu):
         )
 
     def pt(u, v):
-        if (u, v) not in pairs:
+        alike = similarity(a.labels[u], b.labels[v]) if name == "spt" else (u, v) in pairs
+        if not alike:
             return 0
         choices = product(*(subsets(range(len(row)), len(row)) for row in (left[u], right[v])))
         below = sum(
@@ -91,17 +114,26 @@ def slow_kernel(name, a, b, size, distance, decay, mu):
             for xs, ys in choices
             if len(xs) == len(ys)
         )
-        return mu * (decay**2 + below)
+        leaves = (not left[u]) + (not right[v])
+        return mu * alike * (decay**2 * leaf_weight ** (leaves / 2) + below)
 
     def aligned(p, q):
         path = pi(a, p[0], q[0])
         return p[0] < q[0] and p[1] < q[1] and path == pi(b, p[1], q[1]) and sum(path) <= distance
 
-    if name in ("sst", "pt"):
-        return sum((sst if name == "sst" else pt)(*pair) for pair in pairs)
+    if name == "sst":
+        return sum(sst(*pair) for pair in pairs)
+    if name in ("pt", "spt"):
+        return sum(pt(*pair) for pair in product(range(len(a)), range(len(b))))
     if name == "snk-graph":
         return sum(decay ** len(s) for s in subsets(pairs, size) if connected(s, aligned))
     mine, theirs = (slow_features(name, tree, size, distance) for tree in (a, b))
+    if name == "snk-smoothed":
+        return sum(
+            decay**n * mine[n, x] * theirs[m, y] * prod(map(similarity, x[:n], y[:n]))
+            for (n, x), (m, y) in product(mine, theirs)
+            if x[n:] == y[m:]
+        )
     return sum(decay ** key[0] * count * theirs[key] for key, count in mine.items())
 
 
@@ -118,15 +150,17 @@ def test_known_values():
 def test_agrees_with_enumeration(name):
     chance = random.Random(1)
     for _ in range(40):
-        a, b = (random_tree(chance, 6 if name == "snk-graph" else 9) for _ in "ab")
+        labels = "abcd" if name in SMOOTHED else "ab"
+        a, b = (random_tree(chance, 6 if name == "snk-graph" else 9, labels) for _ in "ab")
         settings = {"size": chance.randint(1, 4), "distance": chance.randint(1, 4)}
         settings |= {"decay": chance.uniform(0.1, 1), "mu": chance.uniform(0.1, 1)}
+        settings["leaf_weight"] = chance.choice([1, 0.5, 7])
         kernel = make_kernel(name, normalize=False, **settings)
         expected = pytest.approx(slow_kernel(name, a, b, **settings))
         assert kernel.gram([a, b])[0, 1] == expected
         shared = shared_fragments(make_kernel(name, **settings), a, b)
         assert sum(each.weight for each in shared) == expected
-        for each in shared:
+        for each in shared if name not in SMOOTHED else ():
             assert {a.labels[n] for n in each.nodes_a} == {b.labels[n] for n in each.nodes_b}
 
 
@@ -165,6 +199,63 @@ def test_the_papers_spaces():
     a, b = f"[expensive {context}]", f"[good {context}]"
     assert common("pt", a, b) == {"[#camera]", "[is]", "[twice]", "[as]", "[as [#camera]]"}
     assert f"[* {context}]" in common("snk", a, b, size=6)
+
+
+def test_right_to_left_finds_what_lookahead_misses():
+    tree, missed = "[a [b [c]] [d]]", "[* [b [c]] [d]]"
+    assert missed not in common("snk-lookahead", tree, tree)
+    assert missed in common("snk-lookahead-rtl", tree, tree) & common("snk", tree, tree)
+
+
+def test_a_leaf_weight_keeps_the_kernel_valid():
+    trees = [Tree.parse(text) for text in ("(a)", "(a (b))", "(c (a))")]
+    gram = make_kernel("pt", decay=1, mu=1, leaf_weight=100, normalize=False).gram(trees)
+    assert gram[0].tolist() == [100, 10, 100]
+    assert np.linalg.eigvalsh(gram).min() > 0
+
+
+@pytest.mark.parametrize(("smoothed", "plain"), [("spt", "pt"), ("snk-smoothed", "snk")])
+def test_unrelated_words_give_the_plain_kernel(smoothed, plain):
+    chance = random.Random(3)
+    trees = [random_tree(chance, 25, "abcdefgh") for _ in range(400)]
+    settings = {"decay": 0.5, "mu": 0.5, "leaf_weight": 2}
+    kernel = make_kernel(smoothed, vectors=dict(zip("abcdef", np.eye(6), strict=True)), **settings)
+    np.testing.assert_allclose(
+        kernel.gram(trees), make_kernel(plain, **settings).gram(trees), atol=1e-12
+    )
+
+
+@pytest.mark.parametrize("name", SMOOTHED)
+@pytest.mark.parametrize(
+    ("a", "b", "alike"),
+    [
+        ("LEX##good::j", "LEX##great::j", True),
+        ("LEX##good::j", "LEX##great::n", False),
+        ("POS##good", "POS##great", False),
+        ("good^", "great^", True),
+        ("good^", "great", False),
+        ("Good", "great", True),
+        ("GOOD", "great", False),
+        ("nothing", "great", False),
+    ],
+)
+def test_which_labels_are_words(name, a, b, alike):
+    kernel = make_kernel(name, vectors={"good": (1, 0), "great": (3, 4), "nothing": (0, 0)})
+    gram = kernel.gram([Tree.parse(f"({label})") for label in (a, b)])
+    assert gram[0, 1] == pytest.approx(0.48 * alike)
+
+
+@pytest.mark.parametrize("name", SMOOTHED)
+def test_similar_words_are_shown_side_by_side(name):
+    assert "[a≈e [d]]" in common(name, "[a [d]]", "[e [d]]")
+
+
+@pytest.mark.parametrize(
+    "bad", [None, "a.txt", {}, {"a": [1], "b": [1, 2]}, {"a": [np.nan]}, {"a": ["x"]}, {1: [1]}]
+)
+def test_bad_vectors(bad):
+    with pytest.raises(KernelError, match="vectors"):
+        make_kernel("spt", vectors=bad)
 
 
 def test_a_star_label_is_no_skip():

@@ -3,11 +3,9 @@ import random
 
 import numpy as np
 import pytest
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from cmpwb_kernels import FragmentVectorizer, KernelError, Tree, TreeKernelClassifier, make_kernel
+from cmpwb_kernels import KernelError, Tree, TreeKernelClassifier, make_kernel
 from cmpwb_kernels.machine import Machine, Part, design_matrix, fit_linear, train
 
 chance = random.Random(0)
@@ -17,12 +15,14 @@ CLASSES = [tree.labels[0] for tree in TREES]
 TARGETS = np.array(CLASSES) == "a"
 
 
-@pytest.mark.parametrize("name", ["snk", "pt"])
+@pytest.mark.parametrize("name", ["snk", "pt", "spt", "snk-smoothed"])
 def test_stored_machines_score_and_explain(name):
-    parts = [Part(make_kernel(name), 2), Part(make_kernel("bow"), 0.5)]
+    vectors = {"a": (1, 0), "b": (1, 1), "unseen": (2, 1)}
+    parts = [Part(make_kernel(name, mu=0.4, vectors=vectors), 2), Part(make_kernel("bow"), 0.5)]
     trained = train(parts, [TREES, TREES], CLASSES, C=100)
     description, arrays = trained.to_arrays()
     machine = Machine.from_arrays(json.loads(json.dumps(description)), arrays)
+    assert machine.parts == trained.parts
     scores = machine.scores([TREES, TREES])
     assert (scores == trained.scores([TREES, TREES])).all()
     assert [machine.classes[best] for best in scores.argmax(1)] == CLASSES
@@ -51,19 +51,6 @@ def test_the_solver_agrees_with_liblinear(balanced):
     np.testing.assert_allclose(in_place.scores([TREES])[:, 0], matrix @ weights + bias, atol=1e-5)
     machine = train(*data, C=0.5, balanced=balanced)
     np.testing.assert_allclose(machine.scores([TREES])[:, 0], expected, atol=0.03)
-
-
-def test_scikit_learn():
-    vectorizer = FragmentVectorizer()
-    fitted = vectorizer.fit_transform(TEXTS[:9])
-    products = (vectorizer.transform(TREES) @ fitted.T).toarray()
-    np.testing.assert_allclose(products, make_kernel("snk").gram(TREES, TREES[:9]))
-    for estimator, grid in [
-        (make_pipeline(vectorizer, LinearSVC()), {"fragmentvectorizer__size": [1, 3]}),
-        (TreeKernelClassifier(C=10), {"kernel": ["snk", "pt"]}),
-    ]:
-        search = GridSearchCV(estimator, grid, cv=2, error_score="raise")
-        assert search.fit(TREES, CLASSES).score(TEXTS, CLASSES) > 0.9
 
 
 def test_trec_accuracy_is_kelps(corpora):

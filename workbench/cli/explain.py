@@ -35,6 +35,8 @@ def explain(
     distance: o.Distance = None,
     decay: o.Decay = None,
     mu: o.Mu = None,
+    leaf_weight: o.LeafWeight = None,
+    vectors: o.Vectors = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Show the fragments whose contributions, with the bias, sum to a pair's score.
@@ -47,7 +49,14 @@ def explain(
     from workbench.pipeline.models import load_model
 
     choice = KernelChoice(
-        kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu
+        kernel=kernel,
+        view=view,
+        size=size,
+        distance=distance,
+        decay=decay,
+        mu=mu,
+        leaf_weight=leaf_weight,
+        vectors=vectors,
     )
     listed = read_entities(entities) if entities else None
     shown = None if everything else _SHOWN

@@ -26,6 +26,8 @@ def gram(
     distance: o.Distance = None,
     decay: o.Decay = None,
     mu: o.Mu = None,
+    leaf_weight: o.LeafWeight = None,
+    vectors: o.Vectors = None,
     normalize: Annotated[bool, Option(help="Scale so that the diagonal is 1.")] = True,
     force: o.Force = False,
     jobs: o.Jobs = None,
@@ -39,7 +41,14 @@ def gram(
     from workbench.pipeline.mentions import ready_corpus
 
     choice = KernelChoice(
-        kernel=kernel or "snk", view=view, size=size, distance=distance, decay=decay, mu=mu
+        kernel=kernel or "snk",
+        view=view,
+        size=size,
+        distance=distance,
+        decay=decay,
+        mu=mu,
+        leaf_weight=leaf_weight,
+        vectors=vectors,
     )
     with opened() as store, working(jobs) as workers, replacing(out, force=force) as draft:
         corpora = [

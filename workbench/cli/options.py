@@ -54,7 +54,8 @@ KernelName = Annotated[
     Option(
         "--kernel",
         metavar="K",
-        help="snk, snk-lookahead, snk-linear, snk-graph, pt, sst, st or bow.",
+        help="snk, snk-lookahead, snk-lookahead-rtl, snk-linear, snk-graph, snk-smoothed, pt, spt, "
+        "sst, st or bow.",
     ),
 ]
 View = Annotated[
@@ -63,5 +64,15 @@ View = Annotated[
 ]
 Size = Annotated[int | None, Option(metavar="S", help="Most nodes in a fragment.  [default: 3]")]
 Distance = Annotated[int | None, Option(metavar="L", help="Longest skip.  [default: 2]")]
-Decay = Annotated[float | None, Option(metavar="X", help="λ.  [default: 0.4]")]
-Mu = Annotated[float | None, Option(metavar="X", help="μ, for pt.  [default: 0.4]")]
+Decay = Annotated[float | None, Option(metavar="X", help="λ.  [default: 0.4; spt 0.2]")]
+Mu = Annotated[float | None, Option(metavar="X", help="μ, for pt.  [default: 0.4; spt 0.8]")]
+LeafWeight = Annotated[
+    float | None, Option(metavar="X", help="A leaf's weight, for pt.  [default: 1; spt 15]")
+]
+Vectors = Annotated[
+    str | None,
+    Option(
+        metavar="FILE",
+        help="word2vec or GloVe text, for spt and snk-smoothed.  [default: bundled]",
+    ),
+]

@@ -34,6 +34,8 @@ def train(
     distance: o.Distance = None,
     decay: o.Decay = None,
     mu: o.Mu = None,
+    leaf_weight: o.LeafWeight = None,
+    vectors: o.Vectors = None,
     cost: Annotated[
         float | None, Option("-C", metavar="X", help="The SVM's cost of an error.")
     ] = None,
@@ -70,7 +72,15 @@ def train(
     if views is not None and (view or not summed):
         raise BadParameter("Give --views a list such as path-words,zones, and leave out --view.")
     choice = KernelChoice(
-        kernel=kernel, view=view, size=size, distance=distance, decay=decay, mu=mu, C=cost
+        kernel=kernel,
+        view=view,
+        size=size,
+        distance=distance,
+        decay=decay,
+        mu=mu,
+        leaf_weight=leaf_weight,
+        vectors=vectors,
+        C=cost,
     )
     choice = replace(choice, views=summed)
     if task != "pairs" and (choice != KernelChoice() or structures):

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cmpwb_kernels import KernelError
-from cmpwb_kernels.limits import MAX_DISTANCE, MAX_SIZE
+from cmpwb_kernels.kernel import Kernel
+from cmpwb_kernels.limits import MAX_DISTANCE, MAX_LEAF_WEIGHT, MAX_SIZE
 from store.errors import CmpwbError
 from store.records import Json
 from workbench.experiments.settings import (
@@ -93,6 +94,7 @@ _GRID = {
     "distance": _whole(1, MAX_DISTANCE),
     "decay": _number(1e-9, 1),
     "mu": _number(1e-9, 1),
+    "leaf_weight": _number(1e-9, MAX_LEAF_WEIGHT),
     "window": _whole(1, 4),
     "support": _number(0, 1),
     "confidence": _number(0, 1),
@@ -172,15 +174,18 @@ def _system(section: Json, place: str, *, timed: bool) -> System:
     kernel, view = section.get("kernel"), section.get("view")
     if not isinstance(kernel, str) or not _is_text(kernel):
         raise CmpwbError(f'{place} needs a kernel, such as "snk", "pt+bow", "csr" or "default".')
+    vectors, digest = section.get("vectors"), None
     rules = {"kernel": _TEXT}
     defaults: Json = {}
     keys: Iterable[str] = ()
     if kernel == RULES and not timed:
         keys, defaults = (*RULE_KEYS, *FIT_KEYS), _RULE_DEFAULTS | _FIT_DEFAULTS
     elif kernel != DEFAULT or timed:
-        rules["view"] = _TEXT
+        rules["view"] = rules["vectors"] = _TEXT
         _check({key: section[key] for key in rules if key in section}, rules, place)
-        keys = _kernel_keys(System(kernel=kernel, view=view), place)
+        kernels = _kernels(System(kernel=kernel, view=view, vectors=vectors), place)
+        keys = [key for key in KERNEL_KEYS if any(key in each.settings() for each in kernels)]
+        digest = next((each.vectors.digest for each in kernels if each.vectors), None)
         if not timed:
             # Only a view that is the same for all its pairs can stand for a sentence.
             keys = [*keys, *(key for key in FIT_KEYS if key != "learns" or view == "bag")]
@@ -195,17 +200,17 @@ def _system(section: Json, place: str, *, timed: bool) -> System:
         )
     if timed and all(len(values) < 2 for values in grid.values()):
         raise CmpwbError(f"{place} has nothing to plot. Give it a list, as in size = [1, 2, 3].")
-    return System(kernel=kernel, view=view, grid=grid)
+    return System(kernel=kernel, view=view, vectors=vectors, vectors_digest=digest, grid=grid)
 
 
-def _kernel_keys(system: System, place: str) -> list[str]:
+def _kernels(system: System, place: str) -> list[Kernel]:
     try:
         # How many trees a line has is known only with the corpus.
         given = MAX_ENTRIES if (system.view or "").startswith(GIVEN_VIEW) else 0
         parts = system.recipe({}, given).parts
     except (CmpwbError, KernelError) as error:
         raise CmpwbError(f"{place}: {error}") from error
-    return [key for key in KERNEL_KEYS if any(key in part.kernel.settings() for part in parts)]
+    return [part.kernel for part in parts]
 
 
 def _tables(sections: Json, only: list[str] | None, systems: list[str], source: str) -> list[Table]:

@@ -10,17 +10,22 @@ from workbench.pairs.recipe import KernelChoice, Recipe, best_recipe
 
 RULES = "csr"
 DEFAULT = "default"
-KERNEL_KEYS = ("size", "distance", "decay", "mu")
+KERNEL_KEYS = ("size", "distance", "decay", "mu", "leaf_weight")
 RULE_KEYS = ("window", "support", "confidence")
 FIT_KEYS = ("learns", "balanced", "C")
 
 
 @dataclass(frozen=True, kw_only=True)
 class System:
-    """`kernel` is a kernel, a sum of kernels, `RULES` or `DEFAULT`."""
+    """`kernel` is a kernel, a sum of kernels, `RULES` or `DEFAULT`.
+
+    `vectors` is a file of word vectors. Their digest keeps a run from resuming after they change.
+    """
 
     kernel: str
     view: str | None = None
+    vectors: str | None = None
+    vectors_digest: str | None = None
     grid: dict[str, list[Any]] = field(default_factory=dict)
 
     def spaces(self) -> list[Json]:
@@ -34,7 +39,9 @@ class System:
     def recipe(self, space: Json, given: int = 0) -> Recipe:
         if self.kernel == DEFAULT:
             return best_recipe()
-        return KernelChoice(kernel=self.kernel, view=self.view, **space).recipe(given)
+        return KernelChoice(
+            kernel=self.kernel, view=self.view, vectors=self.vectors, **space
+        ).recipe(given)
 
     def views(self, given: int) -> tuple[str, ...]:
         return () if self.kernel == RULES else self.recipe({}, given).views

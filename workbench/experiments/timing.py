@@ -18,7 +18,7 @@ from workbench.experiments.splits import ranks
 from workbench.pipeline.training import given_count
 from workbench.pipeline.workers import Workers
 
-_SYMBOLS = dict(zip(KERNEL_KEYS, ("S", "L", "decay", "mu"), strict=True))
+_SYMBOLS = {key: key for key in KERNEL_KEYS} | {"size": "S", "distance": "L"}
 # A quick point is timed again, for the best of this many, until it has had this many seconds.
 _REPEATS, _PATIENCE = 5, 0.5
 
@@ -56,8 +56,8 @@ class TimingExperiment:
         count = len(self._rows)
         notes = [
             f"Processor seconds on one core for all {count**2:,} pairs of {count:,} trees. "
-            "snk-graph, pt and sst work pair by pair, as the paper does; the other kernels list "
-            "each tree's fragments once.",
+            "snk-graph, pt, sst and the smoothed kernels compare nodes pair by pair, as the paper "
+            "does; the other kernels list each tree's fragments once.",
             *(
                 f"{name} at {_SYMBOLS[key]} = {value}: {cell['refused']}"
                 for (key, name, value), cell in timed.items()

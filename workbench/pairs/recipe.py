@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cmpwb_kernels import make_kernel
+from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.machine import Part
+from cmpwb_kernels.settings import SMOOTHED
+from cmpwb_kernels.vectors import WordVectors
 from store.errors import CmpwbError
 from store.records import Json
 from workbench.pairs.views import VIEWS
+from workbench.pairs.word_vectors import word_vectors
 
 GIVEN_VIEW = "given-"
 
@@ -27,8 +31,16 @@ class Recipe(NamedTuple):
     relations: bool = False
 
 
+def named_kernel(name: str, *, vectors: WordVectors | str | None = None, **settings: Any) -> Kernel:
+    """`make_kernel`, where `vectors` may be a file's path, and are the bundled ones by default."""
+    if name in SMOOTHED:
+        loaded = vectors if isinstance(vectors, WordVectors) else word_vectors(vectors)
+        settings["vectors"] = loaded
+    return make_kernel(name, **settings)
+
+
 def _part(name: str, weight: float = 1, **settings: Any) -> Part:
-    return Part(make_kernel(name, **settings), weight)
+    return Part(named_kernel(name, **settings), weight)
 
 
 _TREE: Json = {"name": "snk-lookahead", "size": 3, "distance": 2, "decay": 0.4}
@@ -99,10 +111,13 @@ class KernelChoice:
     distance: int | None = None
     decay: float | None = None
     mu: float | None = None
+    leaf_weight: float | None = None
+    vectors: str | None = None
     C: float | None = None
 
     def settings(self) -> Json:
-        named = {name: getattr(self, name) for name in ("size", "distance", "decay", "mu")}
+        names = ("size", "distance", "decay", "mu", "leaf_weight", "vectors")
+        named = {name: getattr(self, name) for name in names}
         return {name: value for name, value in named.items() if value is not None}
 
     def recipe(self, given: int = 0, *, relations: bool = False) -> Recipe:
@@ -120,5 +135,7 @@ class KernelChoice:
             )
         else:
             recipe = best_recipe(named, **{"relations": relations} | self.settings())
+        if self.vectors and not any(part.kernel.vectors for part in recipe.parts):
+            raise CmpwbError(f"Only {' and '.join(SMOOTHED)} use word vectors. Choose one.")
         recipe = recipe._replace(relations=relations)
         return recipe if self.C is None else recipe._replace(C=self.C)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cmpwb_kernels import Tree
-from cmpwb_kernels.kernel import Kernel, make_kernel
+from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.machine import Contribution
 from cmpwb_kernels.shared import SharedFragment, nearest, shared_fragments
 from store.claims import is_claim_id
@@ -20,7 +20,7 @@ from store.sentences import get_pair
 from workbench.pairs.classifier import PairClassifier, Term
 from workbench.pairs.instances import Column, given_trees, viewers
 from workbench.pairs.pair_tree import PairTree
-from workbench.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view
+from workbench.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view, named_kernel
 from workbench.pairs.views import Viewer, star
 from workbench.pipeline.claims import claim_as_pair, find_claim
 from workbench.pipeline.ingest import typed_records
@@ -192,8 +192,9 @@ def comparison_kernel(model: Model, choice: KernelChoice) -> tuple[str, Kernel]:
     settings: Json = {"name": "snk"}
     if model.pairs and len(parts) == 1:
         view, settings = model.pairs.views[0], parts[0].kernel.settings()
+        settings["vectors"] = parts[0].kernel.vectors
     settings |= choice.settings() | ({"name": choice.kernel} if choice.kernel else {})
-    return choice.view or view, make_kernel(**settings)
+    return choice.view or view, named_kernel(**settings)
 
 
 def compare_trees(kernel: Kernel, one: PairTree, other: PairTree) -> Compared:

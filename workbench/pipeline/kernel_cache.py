@@ -12,11 +12,11 @@ from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.limits import MAX_GRAM_SIDE
 from store import kernel_cache as cache
 from store.database import Store
-from store.encoding import dumps
+from store.encoding import dumps, present
 from store.errors import CmpwbError
 
 _DIGEST_BYTES = 16
-_WORTH_CACHING = ("pt", "snk-graph")
+_WORTH_CACHING = ("pt", "spt", "snk-graph", "snk-smoothed")
 
 
 def cache_cap() -> int:
@@ -37,7 +37,7 @@ def cached_gram(store: Store, kernel: Kernel, trees: Sequence[Tree], *, jobs: in
     distinct = dict(zip(names, trees, strict=True))
     digests, unique = list(distinct), list(distinct.values())
     place = {name: i for i, name in enumerate(digests)}
-    settings = dumps(kernel.settings())
+    settings = dumps(kernel.settings() | present(vectors=kernel.vectors and kernel.vectors.digest))
     gram = _recall(store, settings, place)
 
     def compute(rows: Array, columns: Array) -> None:

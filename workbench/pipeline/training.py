@@ -124,6 +124,7 @@ def pair_model_bytes(
 ) -> bytes:
     kernels = [
         {"view": view, "weight": part.weight, **part.kernel.settings()}
+        | present(vectors=part.kernel.vectors and part.kernel.vectors.name)
         for view, part in zip(recipe.views, recipe.parts, strict=True)
     ]
     card = card | {

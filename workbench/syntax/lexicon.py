@@ -50,6 +50,11 @@ def word_class(lemma: str, upos: str) -> str | None:
     return _tables()[upos].get(lemma.lower()) if upos in ("NOUN", "VERB") else None
 
 
+def noun_classes() -> dict[str, str]:
+    """`word_class` of every noun."""
+    return dict(_tables()["NOUN"])
+
+
 def resemblances(lemma: str) -> list[str]:
     """The landmarks of comparison that the word is near in WordNet: surpass, unit, and so on."""
     return list(_tables()["near"].get(lemma.lower(), ()))

@@ -170,10 +170,11 @@ def _kernel_options(card: Json) -> list[str]:
     kernels = card.get("kernels", ())
     if len({kernel["view"] for kernel in kernels}) != 1:
         return []
-    names = ("view", "size", "distance", "decay", "mu")
+    names = ("view", "size", "distance", "decay", "mu", "leaf_weight", "vectors")
     options = {name: kernel[name] for kernel in kernels for name in names if name in kernel}
     options["kernel"] = "+".join(f"{kernel['weight']}*{kernel['name']}" for kernel in kernels)
-    return [*(f"--{name}={value}" for name, value in options.items()), "-C", str(card["C"])]
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    return [*flags, "-C", str(card["C"])]
 
 
 class Labelling(Correcting):

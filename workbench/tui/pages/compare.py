@@ -38,7 +38,10 @@ _KERNELS = {
     "bow": "Bag of words",
     "snk-linear": "Skip-node, linear",
     "snk-lookahead": "Skip-node, lookahead",
+    "snk-lookahead-rtl": "Skip-node, right to left",
     "snk-graph": "Skip-node, by graph",
+    "snk-smoothed": "Skip-node, smoothed",
+    "spt": "Partial Tree, smoothed",
 }
 # Each setting's key, name, step and greatest value. The least value is one step.
 _SETTINGS = {
