@@ -11,6 +11,7 @@ from store.claims import Claim, Party
 from store.errors import CmpwbError
 from workbench.pairs.word_vectors import word_vectors
 from workbench.pipeline.analyser import Analyser, load
+from workbench.pipeline.public_explanation import Explanation
 from workbench.text.doc import Doc, FoundStructure, ScoredPair
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Claim",
     "CmpwbError",
     "Doc",
+    "Explanation",
     "FoundStructure",
     "Party",
     "ScoredPair",

@@ -121,7 +121,7 @@ def stored_trees(
         " FROM pairs p CROSS JOIN sentences s ON s.id = p.sentence_id"
         " LEFT JOIN pair_trees t ON t.pair_id = p.id AND maker = ?2"
         " WHERE +p.corpus_id = ?3 AND p.id > ?4 AND tree IS NOT NULL"
-        " AND (NOT ?5 OR coalesce(label, class) NOTNULL"
+        " AND (NOT ?5 OR coalesce(label, class, given ->> 'category') NOTNULL"
         " OR EXISTS (SELECT 1 FROM corrections c WHERE (c.sentence_id, c.key) = (s.id, p.key)))"
         " ORDER BY p.id LIMIT 5000",
         view,

@@ -16,7 +16,14 @@ PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/analyst.md", "docs/researcher.md", "docs/reader.md", "docs/python.md"],
+    [
+        "README.md",
+        "docs/analyst.md",
+        "docs/researcher.md",
+        "docs/reader.md",
+        "docs/python.md",
+        "docs/explanations.md",
+    ],
 )
 def test_the_commands_shown_work(demo, tmp_path, page):
     (tmp_path / "sample_corpora").symlink_to(ROOT / "sample_corpora")

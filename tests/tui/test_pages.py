@@ -45,14 +45,16 @@ async def test_why_sums_to_the_score_and_lists_the_pairs_with_a_fragment(demo, w
         row = ui.page.rows.row
         await ui.press("enter")
         reasons = ui.page.query_one("Reasons")
-        explained = reasons.explained
+        explained = reasons.depths.explained
         total = explained.bias + sum(each.value for each in explained.contributions)
         assert total == pytest.approx(row.prediction.score, abs=1e-4)
         assert reasons.near
-        worded = next(i for i, c in enumerate(explained.contributions) if explained.words(c))
-        await ui.press(*["down"] * worded)
+        worded = next(
+            i for i, c in enumerate(explained.contributions) if c.fragment_id and explained.words(c)
+        )
+        await ui.press("d", "d", *["down"] * worded)
         assert "◀" in reasons.drawing.line(explained.contributions[worded].nodes[0]).plain
-        assert any(span.style == "bold reverse" for span in reasons.sentence.text.spans)
+        assert reasons.sentence.lit == explained.words(explained.contributions[worded])
         await ui.press("enter")
         assert ui.app.current_mode == "browse"
         assert row.id in ui.app.listing.among
@@ -84,7 +86,7 @@ async def test_try_analyses_typed_text_and_passes_it_on(cmpwb, workbench):
         await ui.press("4")
         await ui.write(BEATS)
         assert "Lumo 4 beats Trek 300" in ui.text
-        assert ui.page.reasons.explained.contributions
+        assert ui.page.reasons.depths.explained.contributions
         await ui.press("6")
         assert "[sharper]greater" in ui.text
     assert not cmpwb.store.exists()
@@ -236,4 +238,4 @@ async def test_a_corpus_of_trees_is_browsed_and_compared(cmpwb, workbench):
         assert "reads text" in ui.text
         await ui.press("m")
         await ui.write("own")
-        assert "[a]" in ui.text
+        assert "the node a" in ui.text

@@ -12,7 +12,7 @@ def demo(as_json: o.AsJson = False) -> None:
 
     from store.models import model_digest
     from store.sentences import sentence_numbers
-    from workbench.cli.explain import show_explained
+    from workbench.cli.explain import show_depths
     from workbench.cli.train import show_scores
     from workbench.display.findings import finding_lines, sentence_text
     from workbench.display.report import answer_lines, ranking_tables
@@ -21,13 +21,14 @@ def demo(as_json: o.AsJson = False) -> None:
     from workbench.pairs.recipe import KernelChoice
     from workbench.pipeline.auditing import corpus_evidence
     from workbench.pipeline.claims import read_claims
-    from workbench.pipeline.explanation import explain_pair, explained_json
     from workbench.pipeline.model_files import bundled_file
     from workbench.pipeline.models import load_model, save_model
     from workbench.pipeline.parsing import parse_of
     from workbench.pipeline.prediction import fill_predictions, stored_predictions
+    from workbench.pipeline.public_explanation import Explanation
     from workbench.pipeline.samples import ingest_samples
     from workbench.pipeline.training import train_pairs
+    from workbench.pipeline.why import pair_depths
     from workbench.reports.files import write_report
     from workbench.reports.profile import Profile, most_discussed
     from workbench.reports.report import build_report
@@ -60,8 +61,8 @@ def demo(as_json: o.AsJson = False) -> None:
             if analysis and analysis.predictions[0].winner and " than " in sentence.text
         ][:3]
         sentence, pair = results[0][0], results[0][0].pairs[0]
-        explained = explain_pair(sentence, parse_of(store, sentence, model.parser), pair, model)
-        explanation = explained_json(explained, model)
+        depths = pair_depths(sentence, parse_of(store, sentence, model.parser), pair, model)
+        explanation = Explanation(depths, model, None).json()
         read_claims(store, reviews, bundled, workers)
         report = build_report(store, reviews, corpus_evidence(store, reviews, bundled))
     page = session.store.with_name(f"{session.store.stem}-demo.html")
@@ -86,7 +87,7 @@ def demo(as_json: o.AsJson = False) -> None:
     for shown, analysis in results:
         show(sentence_text(shown), *finding_lines(shown, analysis, everything=False))
     step(f"explain {sentence.pair_id(pair)} --model {_MODEL}")
-    show_explained(sentence, pair, explained, explanation, 8)
+    show_depths(depths, 1)
     step(f"report --corpus {reviews.name}")
     show(answer_lines(overview(report)), "", *ranking_tables(report, 10))
     product = most_discussed(report)[0]

@@ -4,24 +4,46 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from workbench.cli import options as o
-from workbench.cli.session import opened, show, show_json, working
+from workbench.cli.session import opened, output_width, show, show_json, working
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from store.database import Store
-    from store.records import Json, Pair, Sentence
-    from workbench.pipeline.explanation import Compared, Explained
+    from store.records import Pair, Sentence
+    from workbench.explanations.account import Account
+    from workbench.explanations.depths import Depths, Neighbour
+    from workbench.pipeline.browsing import Subject
+    from workbench.pipeline.explanation import Compared
     from workbench.pipeline.models import Model
+    from workbench.text.doc import Doc
 
 _SHOWN = 12
+_WIDEST = 100
 
 
 def explain(
     pair: Annotated[str, Argument(help="A pair's id, a claim's id, or a sentence.")],
+    depth: Annotated[
+        int,
+        Option(
+            min=1,
+            max=3,
+            help="1 is the words and reasons; 2 adds the views; 3 the fragments, in their trees.",
+        ),
+    ] = 1,
     other: Annotated[
         str | None, Option("--with", metavar="PAIR", help="Show what it shares with this pair.")
+    ] = None,
+    subject: Annotated[
+        str | None, Option(metavar="NAME", help="The product that typed text is about.")
+    ] = None,
+    claim: Annotated[
+        int | None,
+        Option(metavar="N", help="Explain this claim of typed text, counting from 1."),
     ] = None,
     model: o.ModelName = None,
     entities: o.EntitiesFile = None,
@@ -39,14 +61,21 @@ def explain(
     vectors: o.Vectors = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Show the fragments whose contributions, with the bias, sum to a pair's score.
+    """Show why a pair or a claim scored as it did: its words, its views and its fragments.
 
     With --with, draw both trees and list the fragments they share; the kernel options apply there.
     """
+    from dataclasses import replace
+
     from workbench.formats.entity_file import read_entities
     from workbench.pairs.recipe import KernelChoice
     from workbench.pipeline import explanation as stage
+    from workbench.pipeline import why
+    from workbench.pipeline.browsing import with_parse
+    from workbench.pipeline.ingest import typed_records
     from workbench.pipeline.models import load_model
+    from workbench.pipeline.pipeline import Pipeline
+    from workbench.pipeline.public_explanation import Explanation
 
     choice = KernelChoice(
         kernel=kernel,
@@ -60,24 +89,45 @@ def explain(
     )
     listed = read_entities(entities) if entities else None
     shown = None if everything else _SHOWN
+    if _is_id(pair) and (claim is not None or (subject and _is_id(other or pair))):
+        raise BadParameter("--subject and --claim are for typed text. An id says which it is.")
+
+    def typed(text: str) -> Doc:
+        records = [replace(record, subject=subject) for record in typed_records([text])]
+        return Pipeline(chosen.file, listed).docs(records)[0]
+
+    def find(wanted: str) -> Subject:
+        if _is_id(wanted):
+            return why.stored_subject(store, wanted.strip(), chosen)
+        if best := why.best_pair(typed(wanted), chosen):
+            return best
+        raise why.no_pair(wanted)
+
     with opened() as store:
         chosen = load_model(store, model)
-        name, sentence, parse, first = stage.find_pair(store, pair, chosen, listed)
-        result: Json = {"id": name, "text": sentence.text}
+        sides = [find(pair), find(other)] if other else []
+        depths, near = None, None
+        if not (sides or _is_id(pair)):
+            doc = typed(pair)
+            which = None if claim is None else why.numbered_claim(doc, claim)
+            depths = why.doc_depths(doc, which, listed, chosen)
         # Two lines of trees can be compared with no model that reads trees.
-        if not other or bool(sentence.trees) != bool(chosen.structures):
-            explained = stage.explain_pair(sentence, parse, first, chosen)
-            result |= stage.explained_json(explained, chosen)
-            if nearest:
-                result["nearest"] = _nearest(store, chosen, explained, result["id"])
-        if other:
-            second = stage.find_pair(store, other, chosen, listed)[1:]
+        elif not sides or bool(sides[0].sentence.trees) != bool(chosen.structures):
+            depths = why.subject_depths(store, sides[0] if sides else find(pair), chosen)
+        if depths:
+            if nearest or (depths.claim and (as_json or depth == 3)):
+                near = _nearest(store, chosen, depths, predict=nearest)
+            result = Explanation(depths, chosen, near).json()
+        else:
+            result = {"id": sides[0].id, "text": sides[0].sentence.text}
+        pairs = [(side.sentence, side.pair) for side in sides if side.pair]
+        if sides:
             name, measure = stage.comparison_kernel(chosen, choice)
-            compared = stage.compare_trees(
-                measure,
-                stage.tree_of(sentence, parse, first, name, chosen),
-                stage.tree_of(*second, name, chosen),
+            trees = (
+                stage.tree_of(s, with_parse(store, side, chosen.parser), p, name, chosen)
+                for side, (s, p) in zip(sides, pairs, strict=True)
             )
+            compared = stage.compare_trees(measure, *trees)
             result |= {
                 "trees": [str(side.tree) for side in compared.trees],
                 "kernel": compared.value,
@@ -87,63 +137,92 @@ def explain(
             }
     if as_json:
         show_json(result)
-    elif other:
-        _show_shared(compared, [(sentence, first), (second[0], second[2])], shown)
-    else:
-        show_explained(sentence, first, explained, result, shown)
+    elif sides:
+        _show_shared(compared, pairs, shown)
+    elif depths:
+        show_depths(depths, 3 if everything else depth, shown, near)
 
 
-def _nearest(store: Store, model: Model, explained: Explained, own: str) -> list[Json]:
-    from store.sentences import get_pair, sentence_numbers
-    from workbench.pipeline.explanation import nearest_pairs, training_corpora
+def _is_id(wanted: str) -> bool:
+    return " " not in wanted.strip()
+
+
+def _nearest(store: Store, model: Model, depths: Depths, *, predict: bool) -> list[Neighbour]:
+    from store.sentences import sentence_numbers
+    from workbench.pipeline.nearest import labelled_corpora, neighbours
     from workbench.pipeline.prediction import fill_predictions
 
     with working() as workers:
-        for corpus in training_corpora(store, model) if model.structures else ():
+        for corpus in labelled_corpora(store, model) if predict and model.structures else ():
             fill_predictions(
                 store, sentence_numbers(store, corpus, "labelled"), model.file, workers
             )
-    found = []
-    for name, similarity in nearest_pairs(store, model, explained.trees[0].tree, skip=own):
-        sentence, pair = get_pair(store, name)
-        label = sentence.category or pair.label
-        found.append({"id": name, "similarity": similarity, "label": label, "text": sentence.text})
-    return found
+    return neighbours(store, model, depths.sentence, depths.explained)
 
 
-def show_explained(
-    sentence: Sentence, pair: Pair, explained: Explained, result: Json, shown: int | None
+def show_depths(
+    depths: Depths, depth: int, shown: int | None = _SHOWN, near: Sequence[Neighbour] | None = None
 ) -> None:
     from rich.text import Text
 
-    from workbench.display.findings import sentence_text, verdict
-    from workbench.display.text import bar, inert, table
+    from workbench.display import why
 
-    prediction, fragments = explained.prediction, result["fragments"]
-    show(sentence_text(sentence, pair))
-    show(Text(verdict(sentence, pair, prediction), "bold") + f"  p={prediction.probability:.2f}")
-    if explained.direction:
-        show(inert(explained.direction))
-    largest = max((abs(entry["contribution"]) for entry in fragments), default=0)
-    rows: list[list[str | Text]] = []
-    for entry in fragments[:shown]:
-        value = entry["contribution"]
-        shared = "  ".join(common["fragment"] for common in entry.get("shared", ())[:3])
-        words = f"instance {entry['instance']}, sharing {shared}" if shared else entry["fragment"]
-        colour = "green" if value > 0 else "red"
-        rows.append([f"{value:+.3f}", Text(bar(value, largest, 10), colour), entry["view"], words])
-    if rest := fragments[len(rows) :]:
-        total = sum(entry["contribution"] for entry in rest)
-        rows.append([f"{total:+.3f}", "", "", f"{len(rest):,} more (--all lists them)"])
-    rows.append([f"{explained.bias:+.3f}", "", "", "bias"])
-    rows.append([f"{prediction.score:+.3f}", "", "", Text("score", "bold")])
-    show(table(None, ["adds", "", "view", "fragment"], rows))
-    if "nearest" in result:
-        near = (
-            [f"{n['similarity']:.3f}", str(n["label"]), n["id"], n["text"]]
-            for n in result["nearest"]
-        )
-        show(table("Nearest labelled pairs", ["similarity", "label", "pair", "text"], near))
+    explained, width = depths.explained, min(output_width(), _WIDEST)
+    _show_account(depths.first, width)
+    if depth > 1:
+        if depths.of_claim:
+            show("", Text("Its sentence, as the pair model sees it", "bold"))
+            _show_account(depths.of_pair, width)
+        if structures := list(why.structure_lines(depths)):
+            show("", Text("Structure", "bold"), *structures)
+        show("", Text.assemble(("Views", "bold"), (f"  {why.sum_words(explained)}", "dim")))
+        show(*(why.view_line(explained, *total, width) for total in explained.totals()))
+    if depth > 2:
+        _show_fragments(depths, shown, width)
+    if near is not None:
+        show("", Text("Nearest labelled pairs", "bold"))
+        for each in near:
+            sentence, label = why.neighbour_lines(each)
+            show(sentence, label + Text(f"  {each.id}", "dim"))
+        if not near:
+            show("None here. Ingest a corpus with labelled pairs, and pass --nearest.")
+    if depth == 1:
+        show(Text("--depth 2 adds the views, and --depth 3 the fragments in their trees.", "dim"))
+
+
+def _show_account(account: Account, width: int) -> None:
+    from rich.text import Text
+
+    from workbench.display import why
+
+    show(*why.shaded_lines(account, width))
+    if any(piece.marks for piece in account.pieces()):
+        show(Text(f"({why.legend(account)})", "dim"))
+    notes = why.note_lines(account)
+    show(
+        "", *(x for line in (*why.answer_lines(account), *notes) for x in why.hanging(line, width))
+    )
+    show("", *(x for line, _ in why.reason_rows(account) for x in why.hanging(line, width, 9)))
+
+
+def _show_fragments(depths: Depths, shown: int | None, width: int) -> None:
+    from rich.text import Text
+
+    from workbench.display import why
+    from workbench.display.trees import draw_tree
+
+    explained = depths.explained
+    fragments = explained.contributions
+    show("", Text.assemble(("Fragments", "bold"), ("  * is a skipped node", "dim")))
+    largest = max((abs(each.value) for each in fragments), default=0)
+    show(*(why.fragment_line(explained, each, largest, width) for each in fragments[:shown]))
+    if rest := fragments[len(fragments[:shown]) :]:
+        total = sum(each.value for each in rest)
+        show(why.signed(total, 3) + f" {len(rest):,} more (--all lists them)")
+    for each in explained.drawn():
+        title = f"The {explained.views[each.part]} tree, with its strongest fragment (◀)"
+        tree = explained.trees[each.part].tree
+        show("", Text(title, "bold"), draw_tree(tree, lit=each.nodes, skipped=each.skipped))
 
 
 def _show_shared(compared: Compared, sides: list[tuple[Sentence, Pair]], shown: int | None) -> None:

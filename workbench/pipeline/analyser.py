@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from store.claims import Claim
 from store.database import open_store
 from store.errors import CmpwbError
 from store.records import Record
@@ -17,7 +18,8 @@ from workbench.formats.source import RowError
 from workbench.formats.toolkits import parsed_records
 from workbench.pipeline.model_files import bundled_file, find_model, model_file
 from workbench.pipeline.pipeline import Pipeline
-from workbench.text.doc import Doc
+from workbench.pipeline.public_explanation import Explanation
+from workbench.text.doc import Doc, ScoredPair
 from workbench.text.entities import Entities
 
 _BATCH = 128
@@ -28,8 +30,8 @@ ProductList = str | os.PathLike[str] | Mapping[str, Sequence[str]] | Iterable[st
 class Analyser:
     """Call it on a text to get a `Doc`. Make one with `load`."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
+    def __init__(self, pipeline: Pipeline, store: Path | None = None) -> None:
+        self._pipeline, self._store = pipeline, store
 
     def __call__(self, text: str, subject: str | None = None) -> Doc:
         """`subject` is the product under review, which "it" and "this one" mean."""
@@ -50,6 +52,24 @@ class Analyser:
         """
         return self._pipeline.docs(replace(r, subject=subject) for r in parsed_records(parsed))
 
+    def explain(self, doc: Doc | str, which: Claim | ScoredPair | None = None) -> Explanation:
+        """Why one of the document's claims or pairs scored as it did.
+
+        With no `which` it takes the best-scoring pair, or with no pair the likeliest claim. The
+        nearest labelled pairs come from the `store` that `load` was given.
+        """
+        from workbench.pipeline.models import read_model
+        from workbench.pipeline.nearest import neighbours
+        from workbench.pipeline.why import doc_depths
+
+        model = read_model(self._pipeline.model)
+        doc = self(doc) if isinstance(doc, str) else doc
+        depths, near = doc_depths(doc, which, self._pipeline.entities, model), None
+        if self._store:
+            with open_store(self._store) as store:
+                near = neighbours(store, model, depths.sentence, depths.explained)
+        return Explanation(depths, model, near)
+
 
 def load(
     *,
@@ -69,7 +89,7 @@ def load(
     else:
         with open_store(Path(store or os.environ.get("CMPWB_STORE", "cmpwb.db"))) as opened:
             file = find_model(opened, model)
-    return Analyser(Pipeline(file, _listed(entities)))
+    return Analyser(Pipeline(file, _listed(entities)), Path(store) if store else None)
 
 
 def _listed(entities: ProductList | None) -> Entities | None:

@@ -14,7 +14,7 @@ from store.records import Analysis, Corpus, Mention, Pair, Record, Sentence, Sid
 from store.reviews import corpus_of, document_numbers, documents_of, load_reviews, sentence_at
 from store.sentences import get_sentence, sentence_numbers
 from workbench.pipeline.filling import fill
-from workbench.pipeline.model_files import ModelFile, bundled_file, find_model
+from workbench.pipeline.model_files import ModelFile, find_model
 from workbench.pipeline.pipeline import Pipeline
 from workbench.pipeline.prediction import fill_predictions, stored_predictions
 from workbench.pipeline.rulings import Slot, overruled, pair_claim, same_side
@@ -128,7 +128,7 @@ def find_claim(store: Store, name: str, model: ModelFile) -> Slot:
     number = int(name.partition(":")[0])
     if owner := corpus_of(store, number):
         corpus = get_corpus(store, owner)
-        model = model if model.reads_claims else bundled_file()
+        model = model.for_claims
         model = model if model.content else find_model(store, model.name)
         read_claims(store, corpus, model, Workers(jobs=1), [number])
         for slot in _slots(store, corpus, model, [number], gold=False):
@@ -148,23 +148,28 @@ def claim_as_pair(store: Store, slot: Slot) -> tuple[Sentence, Pair]:
     """The claim's sentence, with the model's first side as mention a and its second as b."""
     claim = slot.original
     at = (claim.cue_span or claim.second.span or claim.first.span or claim.quote_span).start
-    number, whole = sentence_at(store, slot.review.number, at)
-
-    def mention(side: Party) -> Mention:
-        span = side.shifted(-whole.start).span
-        inside = span is not None and 0 <= span.start < span.end <= whole.end - whole.start
-        return Mention(span, side.entity) if inside else Mention(None, side.name)
-
-    a, b = mention(claim.first), mention(claim.second)
-    if a.span and b.span and a.span.overlaps(b.span):
-        b = Mention(None, claim.second.name)
+    number, _ = sentence_at(store, slot.review.number, at)
     pair = Pair(0, 1)
     if slot.labelled and (now := slot.claim):
         winner: Side = "a" if same_side(now.first, claim.first) else "b"
         pair = Pair(0, 1, 1, None if now.relation == "ties" else winner)
     elif slot.labelled:
         pair = Pair(0, 1, 0)
-    return replace(get_sentence(store, number), mentions=(a, b), pairs=(pair,)), pair
+    return claim_sentence(get_sentence(store, number), claim, pair), pair
+
+
+def claim_sentence(sentence: Sentence, claim: Claim, pair: Pair) -> Sentence:
+    """The sentence with the claim's two sides as its only mentions."""
+
+    def mention(side: Party) -> Mention:
+        span = side.shifted(-sentence.start).span
+        inside = span is not None and 0 <= span.start < span.end <= len(sentence.text)
+        return Mention(span, side.entity) if inside else Mention(None, side.name)
+
+    a, b = mention(claim.first), mention(claim.second)
+    if a.span and b.span and a.span.overlaps(b.span):
+        b = Mention(None, claim.second.name)
+    return replace(sentence, mentions=(a, b), pairs=(pair,))
 
 
 def _slots(

@@ -1,4 +1,4 @@
-"""Why a pair scored as it did, what two pairs share, and which pairs are like one."""
+"""The fragments that make a pair's score, what two pairs share, and which pairs have a fragment."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,45 +9,21 @@ import numpy as np
 from cmpwb_kernels import Tree
 from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.machine import Contribution
-from cmpwb_kernels.shared import SharedFragment, nearest, shared_fragments
-from store.claims import is_claim_id
-from store.corpora import holds_trees, list_corpora
+from cmpwb_kernels.shared import SharedFragment, shared_fragments
+from store.corpora import holds_trees
 from store.database import Store
 from store.errors import CmpwbError
 from store.predictions import stored_trees
-from store.records import Corpus, Json, Pair, Parse, Prediction, Sentence, Span, Structure
-from store.sentences import get_pair
+from store.records import Corpus, Json, Pair, Parse, Sentence
+from workbench.explanations.depths import Explained
+from workbench.explanations.wording import READER_VIEW
 from workbench.pairs.classifier import PairClassifier, Term
 from workbench.pairs.instances import Column, given_trees, viewers
 from workbench.pairs.pair_tree import PairTree
 from workbench.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view, named_kernel
 from workbench.pairs.views import Viewer, star
-from workbench.pipeline.claims import claim_as_pair, find_claim
-from workbench.pipeline.ingest import typed_records
 from workbench.pipeline.models import Model
-from workbench.pipeline.parsing import parse_of
-from workbench.pipeline.pipeline import Pipeline
 from workbench.reader.pair_reading import PairReading, read_pairs
-from workbench.text.doc import by_sentence
-from workbench.text.entities import Entities
-
-READER_VIEW = "reader"
-
-
-class Explained(NamedTuple):
-    """The score is `bias` plus the contributions. One's `part` indexes `views` and `trees`."""
-
-    prediction: Prediction
-    bias: float
-    contributions: list[Contribution]
-    views: tuple[str, ...]
-    trees: tuple[PairTree, ...]
-    structures: tuple[Structure, ...]
-    direction: str | None
-
-    def words(self, contribution: Contribution) -> list[Span]:
-        spans = self.trees[contribution.part].spans
-        return sorted(span for node in contribution.nodes if (span := spans[node]))
 
 
 class Compared(NamedTuple):
@@ -66,30 +42,6 @@ def classifier_of(model: Model) -> PairClassifier:
             f"The model {model.name!r} finds structures, not pairs. Pass another --model."
         )
     return model.pairs
-
-
-def find_pair(
-    store: Store, wanted: str, model: Model, entities: Entities | None
-) -> tuple[str, Sentence, Parse, Pair]:
-    """A stored pair or claim by its id, or the best-scoring pair of a sentence given as text."""
-    if " " not in (name := wanted.strip()):
-        if is_claim_id(name):
-            sentence, pair = claim_as_pair(store, find_claim(store, name, model.file))
-        else:
-            sentence, pair = get_pair(store, name)
-        return name, sentence, parse_of(store, sentence, model.parser), pair
-    classifier_of(model)
-    (doc,) = Pipeline(model.file, entities).docs(typed_records([wanted]), "pairs")
-    found = [
-        (prediction.score, sentence.pair_id(pair), sentence, parse, pair)
-        for sentence, parse, analysis in by_sentence(doc, "parses", "pairs")
-        for pair, prediction in zip(sentence.all_pairs(), analysis.predictions, strict=True)
-    ]
-    if not found:
-        raise CmpwbError(
-            f"{wanted!r} has no sentence with two mentions. Name them with --entities."
-        )
-    return max(found, key=lambda entry: entry[0])[1:]
 
 
 def tree_of(sentence: Sentence, parse: Parse, pair: Pair, view: str, model: Model) -> PairTree:
@@ -204,28 +156,6 @@ def compare_trees(kernel: Kernel, one: PairTree, other: PairTree) -> Compared:
     return Compared((one, other), kernel, float(gram[0, 1]), similarity, shared)
 
 
-def training_corpora(store: Store, model: Model) -> list[Corpus]:
-    """Those of the model's corpora that are here, or failing that every corpus."""
-    corpora = list_corpora(store)
-    return [corpus for corpus in corpora if corpus.name in model.card["corpora"]] or corpora
-
-
-def nearest_pairs(
-    store: Store, model: Model, tree: Tree, *, skip: str = "", count: int = 5
-) -> list[tuple[str, float]]:
-    """Ids and similarities of the labelled pairs nearest to `tree`, under the model's first kernel.
-
-    It searches the pair trees that predicting has stored.
-    """
-    kernel = classifier_of(model).detector.parts[0].kernel
-    best: list[tuple[str, float]] = []
-    for corpus in training_corpora(store, model):
-        for rows in _stored(store, corpus, model, 0, labelled=model.structures is not None):
-            found = nearest(kernel, tree, Column([text for _, text in rows]), count=count + 1)
-            best += [(rows[i][0], similarity) for i, similarity in found if rows[i][0] != skip]
-    return sorted(best, key=lambda entry: -entry[1])[:count]
-
-
 def pairs_containing(
     store: Store, corpus: Corpus, model: Model, contribution: Contribution
 ) -> Iterator[list[str]]:
@@ -235,15 +165,16 @@ def pairs_containing(
         raise CmpwbError(
             f"{kernel.name} has no list of fragments to search. Use a skip-node kernel."
         )
-    for rows in _stored(store, corpus, model, contribution.part, labelled=False):
+    for rows in view_batches(store, corpus, model, contribution.part, labelled=False):
         features = kernel.features(Column([text for _, text in rows]))
         hits = np.flatnonzero(features.ids == np.uint64(contribution.fragment_id))
         yield [rows[i][0] for i in np.searchsorted(features.indptr, hits, side="right") - 1]
 
 
-def _stored(
+def view_batches(
     store: Store, corpus: Corpus, model: Model, part: int, *, labelled: bool
 ) -> Iterator[list[tuple[str, str]]]:
+    """Batches of a pair's id and its tree, in brackets, for the predicted pairs."""
     view = classifier_of(model).views[part]
     if view.startswith(GIVEN_VIEW):
         part = int(view.removeprefix(GIVEN_VIEW)) - 1

@@ -76,6 +76,11 @@ class ModelFile:
         return bundled_file() if self.reads_claims else self
 
     @property
+    def for_claims(self) -> ModelFile:
+        """The file whose reader made the claims that have ids such as `12:3`."""
+        return self if self.reads_claims else bundled_file()
+
+    @property
     def reader(self) -> ReaderFiles:
         if self.reads_claims:
             return ReaderFiles(self.name, self.digest, partial(_own_reader, self))

@@ -19,11 +19,12 @@ from store.database import Store, open_store
 from store.errors import CmpwbError
 from store.predictions import Keys
 from store.records import Corpus
+from store.sentences import get_pair, get_sentence
 from workbench.display.text import inert
 from workbench.pipeline.browsing import Subject, find_subject
 from workbench.pipeline.model_files import find_model, model_tags
 from workbench.pipeline.pipeline import Pipeline
-from workbench.tui.dialogs import Pick
+from workbench.tui.dialogs import Confirm, Pick
 from workbench.tui.jobs import Job
 from workbench.tui.theme import TERMINAL, THEME
 
@@ -65,6 +66,8 @@ class Bench(App[None]):
         self.listing = Query()
         self.subject: Subject | None = None
         self.pinned: Subject | None = None
+        # A pair, and the neighbour that was chosen for it. It holds for no other pair.
+        self.beside: tuple[Subject, Subject] | None = None
         self.job: Job | None = None
         # Moves the cursor of the list that `subject` came from, and gives what it lands on.
         self.step: Callable[[int], Subject | None] = lambda _: None
@@ -179,10 +182,33 @@ class Bench(App[None]):
             self.tell(f"{self.job.title}: cancelled. What was finished is kept.")
             self.workers.cancel_group(self, "job")
 
+    async def action_quit(self) -> None:
+        if self.job is None:
+            self.exit()
+        elif not isinstance(self.screen, Confirm):
+            question = (
+                f"{self.job.title} is still running. Stop it and quit? What it finished is kept."
+            )
+            self.push_screen(Confirm("Quit", question), lambda yes: self.exit() if yes else None)
+
+    def _as_stored(self, subject: Subject | None) -> Subject | None:
+        """The pair as the store has it now, or None if it has gone. A typed one stays."""
+        if subject is None or not subject.sentence.number:
+            return subject
+        try:
+            now = get_pair(self.store, subject.id) if subject.pair and not subject.claim else None
+            sentence = now[0] if now else get_sentence(self.store, subject.sentence.number)
+        except CmpwbError:
+            return None
+        if sentence.text != subject.sentence.text:
+            return None
+        return Subject(*now) if now else subject
+
     def action_refresh(self) -> None:
         # A store that did not exist was read as an empty one, so it is opened anew.
         self._connection.close()
         self.store = self._connection.enter_context(open_store(self.path))
+        self.subject, self.pinned = map(self._as_stored, (self.subject, self.pinned))
         corpora = {corpus.name: corpus for corpus in list_corpora(self.store)}
         corpus = corpora.get(self.corpus.name if self.corpus else "")
         models = [tag.name for tag in model_tags(self.store)]
@@ -197,6 +223,7 @@ class Bench(App[None]):
             self.listing, self.subject = Query(), None
         self.corpus = corpus or self.corpus
         self.model = find_model(self.store, model, content=False) if model else self.model
+        self.beside = None
         self.revision += 1
         self.changed()
 

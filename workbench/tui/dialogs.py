@@ -97,6 +97,24 @@ class Ask(Dialog[str]):
         self.action_close(event.value.strip())
 
 
+class Confirm(Dialog[bool]):
+    """True on y. Enter is no answer, so that a stray key stops nothing."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "close(True)", show=False),
+        Binding("n", "close(False)", show=False),
+    ]
+
+    def __init__(self, title: str, question: str) -> None:
+        super().__init__(title)
+        self.question = question
+        self.box.border_subtitle = "y yes, n no"
+
+    def compose(self) -> ComposeResult:
+        with self.box:
+            yield Static(Text(inert(self.question)))
+
+
 class Read(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q,enter", "close", show=False)]
 

@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 # The number keys open them, in this order.
 PAGES = {
     "browse": Entry("Browse", "pages.browse:BrowseScreen", "Search, filter and sort a corpus"),
-    "why": Entry("Why", "pages.why:WhyScreen", "The fragments that sum to a pair's score"),
+    "why": Entry("Why", "pages.why:WhyScreen", "The words, views and fragments behind a score"),
     "compare": Entry("Compare", "pages.compare:CompareScreen", "What two pair trees share"),
     "try": Entry("Try", "pages.trial:TryScreen", "Type a sentence and see it analysed"),
     "label": Entry("Label", "pages.label:LabelScreen", "Label the least certain pairs; retrain"),

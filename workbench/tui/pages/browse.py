@@ -164,7 +164,7 @@ class BrowseScreen(Labelling):
     def action_pin(self) -> None:
         subject = self.rows.subject
         if subject and subject.pair:
-            self.bench.pinned = subject
+            self.bench.pinned, self.bench.beside = subject, None
             self.bench.tell("Pinned. Move to another pair and press 3 to compare the two.")
         else:
             self.bench.tell("This row has no pair to pin.")

@@ -24,7 +24,6 @@ from workbench.tui.page import Page, opener, step_keys
 from workbench.tui.widgets.bars import clickable
 from workbench.tui.widgets.chips import Chips, chip
 from workbench.tui.widgets.lines import Menu, Pane, Prose
-from workbench.tui.widgets.reasons import nearest_to
 
 if TYPE_CHECKING:
     from workbench.pipeline.explanation import Compared
@@ -74,24 +73,30 @@ def compare(store: Store, one: Subject, other: Subject, name: str, choice: Json)
 
 
 def partner(store: Store, subject: Subject, name: str) -> Subject:
-    """The nearest training pair or, where the model has none to give, the next stored pair."""
+    """The nearest labelled pair or, where the model has none to give, the next stored pair."""
     from workbench.pipeline.explanation import explain_pair
     from workbench.pipeline.models import load_model
+    from workbench.pipeline.nearest import neighbours
 
     model, (sentence, pair, *_) = load_model(store, name), subject
     if pair and model.pairs and bool(sentence.trees) != bool(model.structures):
         explained = explain_pair(sentence, with_parse(store, subject, model.parser), pair, model)
-        if near := nearest_to(subject, name, explained, store):
-            return near[0][0]
+        if near := neighbours(store, model, sentence, explained, count=1):
+            return Subject(near[0].sentence, near[0].pair)
     if following := pair_after(store, sentence.number):
         return find_subject(store, following)
     raise CmpwbError("There is no second pair. Pin this one with space, and type another in Try.")
 
 
+def _same(one: Subject, other: Subject) -> bool:
+    """Typed pairs may have one id, and a pair stays itself when it is labelled."""
+    return (one.id, one.sentence.text) == (other.id, other.sentence.text)
+
+
 class CompareScreen(Page):
     HELP = (
         "The selected pair is on the left. On the right is the pair that you pinned with space, or "
-        "else the nearest training pair. The weights sum to the kernel. The selected fragment is "
+        "else the nearest labelled pair. The weights sum to the kernel. The selected fragment is "
         "lit (◀) in both trees, and * is a node that it skips, which Partial Tree cannot do. S is "
         "the most nodes in a fragment, L the longest skip, and λ the decay."
     )
@@ -137,7 +142,7 @@ class CompareScreen(Page):
             yield self.shared
 
     def depends_on(self) -> object:
-        return self.bench.revision, self.bench.subject, self.bench.pinned
+        return self.bench.revision, self.bench.subject, self.bench.pinned, self.bench.beside
 
     def reload(self) -> None:
         subject, pinned, name = self.bench.subject, self.bench.pinned, self.bench.model.name
@@ -146,7 +151,10 @@ class CompareScreen(Page):
             self._clear("Select a pair in Browse (1), or type one in Try (4).")
             return
         self._clear("Working…")
-        if pinned and (pinned.id, pinned.sentence.text) != (subject.id, subject.sentence.text):
+        beside = self.bench.beside
+        if beside and _same(beside[0], subject):
+            self._compare(subject, beside[1])
+        elif pinned and not _same(pinned, subject):
             self._compare(subject, pinned)
         else:
             self.background(
@@ -159,6 +167,7 @@ class CompareScreen(Page):
     def _clear(self, note: str) -> None:
         self.shown = None
         for pane in (*self.sentences, *self.trees):
+            pane.caption("")
             pane.say("")
         self._refuse(note)
 
@@ -274,6 +283,7 @@ class CompareScreen(Page):
 
     def action_pin(self) -> None:
         bench = self.bench
+        bench.beside = None
         bench.pinned = None if bench.pinned else bench.subject
         bench.tell("Pinned the left pair. Select another." if bench.pinned else "Dropped the pin.")
         self.catch_up()

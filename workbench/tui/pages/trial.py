@@ -120,6 +120,8 @@ class TryScreen(Page):
         self.findings.note = message
         self._show([])
         self.reasons.explain(None)
+        if self.is_current:
+            self.bench.subject = None
 
     def _show(self, found: Found) -> None:
         self.found = found
@@ -133,7 +135,7 @@ class TryScreen(Page):
 
     def on_input_submitted(self) -> None:
         self.reload()
-        self.reasons.fragments.focus()
+        self.reasons.menu.focus()
 
     @on(Menu.Moved, "#findings")
     def _explain(self) -> None:

@@ -1,4 +1,4 @@
-"""Why: the selected pair's score, taken apart."""
+"""Why: the score of the selected pair or claim, taken apart."""
 
 from typing import ClassVar
 
@@ -7,18 +7,20 @@ from textual.binding import Binding, BindingType
 
 from workbench.tui.correcting import Labelling
 from workbench.tui.page import step_keys
-from workbench.tui.widgets.reasons import Reasons
+from workbench.tui.widgets.reasons import DEPTH_KEYS, Reasons
 
 
 class WhyScreen(Labelling):
     HELP = (
-        "The fragments' contributions and the bias sum to the score, and a pair above zero is a "
-        "comparison. The model sees several views of a pair, each a tree. The selected fragment "
-        "is lit in its view (◀) and in the sentence, and * is a node that it skips."
+        "The marks under a word are its share of the score: + speaks for the answer named in the "
+        "frame, and - against. d goes from the reasons to each view's total, to the fragments in "
+        "their trees, and to the nearest labelled pairs. Enter on a reason or a view lists its "
+        "fragments. The selected fragment is lit in its tree (◀), and * is a node that it skips."
     )
-    AUTO_FOCUS = "#fragments"
+    AUTO_FOCUS = "#reasons"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "choose", "Open", tooltip="List pairs with this fragment, or compare"),
+        *DEPTH_KEYS,
+        Binding("enter", "choose", "Open", tooltip="Open a reason, view, fragment or pair"),
         *step_keys("pair of the list"),
     ]
 
@@ -31,6 +33,8 @@ class WhyScreen(Labelling):
     def reload(self) -> None:
         self.query_one(Reasons).explain(self.bench.subject)
 
+    def action_deepen(self, by: int) -> None:
+        self.query_one(Reasons).action_deepen(by)
+
     def action_choose(self) -> None:
-        reasons = self.query_one(Reasons)
-        (reasons.nearest if reasons.nearest.has_focus else reasons.fragments).choose()
+        self.query_one(Reasons).menu.choose()

@@ -16,10 +16,12 @@ class ActionLine(Widget):
     """A line whose words run the action in their style's `action`, when clicked."""
 
     ALLOW_SELECT = False
+    # Whose actions they are, if not the page's.
+    target: Widget | None = None
 
     async def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
-            await self.app.run_action(action, self.screen)
+            await self.app.run_action(action, self.target or self.screen)
 
 
 def clickable(words: str, action: str, style: str = "") -> Text:
