@@ -145,13 +145,12 @@ def sum_words(explained: Explained) -> str:
 
 def fragment_line(explained: Explained, each: Contribution, largest: float, width: int) -> Text:
     column = max(map(len, explained.views))
-    words = each.text if each.support is None else f"training instance {each.support}: {each.text}"
     return Text.assemble(
         signed(each.value, 3),
         " ",
         signed_bar(each.value, largest, width // 16) + " " if width >= 64 else "",
         (inert(f"{explained.views[each.part]:<{column}} "), "dim"),
-        inert(words),
+        inert(explained.name(each)),
     )
 
 

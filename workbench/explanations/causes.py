@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cmpwb_kernels import Tree
 from cmpwb_kernels.contribution import Contribution
-from workbench.pairs.layout import Case
 from workbench.pairs.pair_tree import PairTree
+from workbench.pairs.views import Viewer
 
 if TYPE_CHECKING:
     from cmpwb_kernels.machine import Machine
@@ -43,14 +43,15 @@ class Tally:
     fragments: set[int] = field(default_factory=set)
 
 
-def node_causes(view: str, drawn: PairTree, case: Case | None) -> list[tuple[Cause, ...]]:
+def node_causes(view: str, drawn: PairTree, viewer: Viewer | None) -> list[tuple[Cause, ...]]:
     """For each node, what it stands for. A placeholder or a bare root stands for nothing."""
-    if case is None:
+    if viewer is None:
         return [(Cause("node", None, label),) for label in drawn.tree.labels]
-    return [tuple(_causes(view, drawn, node, case)) for node in range(len(drawn.tree))]
+    return [tuple(_causes(view, drawn, node, viewer)) for node in range(len(drawn.tree))]
 
 
-def _causes(view: str, drawn: PairTree, node: int, case: Case) -> Iterator[Cause]:
+def _causes(view: str, drawn: PairTree, node: int, viewer: Viewer) -> Iterator[Cause]:
+    case = viewer.case
     label, span, words = drawn.tree.labels[node], drawn.spans[node], case.layout.words
     covered = case.layout.covering(span) if span else []
     if view == "verdict":
@@ -64,7 +65,7 @@ def _causes(view: str, drawn: PairTree, node: int, case: Case) -> Iterator[Cause
             heads = (case.layout.head_of(s) for s in spans)
             yield Cause("roles", next((n for n in heads if n not in (case.a, case.b)), None))
     elif view == "setting" and label[:1] in "ab":
-        own = case.a if label[0] == "a" else case.b
+        own = dict(viewer.sides)[label[0]]
         beside = own + {"<": -1, ">": 1}.get(label[1], 0)
         worded = beside not in (case.a, case.b) and 0 <= beside < len(words) and words[beside].text
         yield Cause("word", beside) if worded else Cause("side", None, label[0])

@@ -30,6 +30,13 @@ class Explained(NamedTuple):
         spans = self.trees[contribution.part].spans
         return sorted(span for node in contribution.nodes if (span := spans[node]))
 
+    def name(self, contribution: Contribution) -> str:
+        """A fragment in brackets; or a training instance, by the nodes that it shares most."""
+        if contribution.support is None:
+            return contribution.text
+        labels = " ".join(self.trees[contribution.part].tree.labels[n] for n in contribution.nodes)
+        return f"training instance {contribution.support}" + f", sharing: {labels}" * bool(labels)
+
     def totals(self) -> list[tuple[str, float]]:
         """Each view with the sum of its contributions, the largest in magnitude first."""
         sums = {

@@ -91,7 +91,7 @@ def _fragment(depths: Depths, each: Contribution) -> str:
         words = "* " * (node in each.skipped) + escape(label)
         words = f"<mark>{words}</mark> ◀" if node in each.nodes else words
         lines.append("  " * min(levels[node], _DEEPEST) + words)
-    title = f"{each.value:+.3f}  {depths.explained.views[each.part]}  {each.text}"
+    title = f"{each.value:+.3f}  {depths.explained.views[each.part]}  {depths.explained.name(each)}"
     return _folded(title, "<pre>{}</pre>".format("\n".join(lines)))
 
 

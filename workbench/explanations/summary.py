@@ -44,7 +44,7 @@ def _compared(account: Account, words: PairWords, phrases: Sequence[Reason]) -> 
     ]
     if ignored:
         hedge = min(ignored, key=lambda word: abs(word.start - phrases[0].spans[0].start))
-        return f'{said}, and does not count "{hedge.text}" against it.'
+        return f"{said}, and does not count {quote(account.text, *hedge.span)} against it."
     if words.linked is False:
         return f"{said}, though the grammar does not set these two against each other."
     return f"{said}."

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from store.records import Pair, Prediction, Sentence, Span
 from store.structure_labels import COMPARATIVES
 from workbench.explanations.causes import Cause
-from workbench.pairs.layout import Case
 from workbench.pairs.pair_tree import PairTree
+from workbench.pairs.views import Viewer
 from workbench.syntax.lexicon import is_graded
 
 READER_VIEW = "reader"
@@ -24,6 +24,8 @@ VIEW_WORDS = {
     "verdict": "their roles in a comparison, and distance",
     "pair-tree": "the whole dependency tree",
     "sided-tree": "the whole tree, with the two told apart",
+    "nouns": "the last word of each mention",
+    "kinds": "what kind of thing each mention is",
     "bag": "the sentence's words, in no order",
     "bag-between": "the words between the two, in no order",
     READER_VIEW: "a neural network over the whole sentence",
@@ -65,7 +67,7 @@ def quote(text: str, start: int, end: int) -> str:
     words = text[start:end]
     if words in _PUNCTUATION:
         return f"the {_PUNCTUATION[words]}"
-    if words[:1].isalnum() or words[:1] in "'’":
+    if words[:1].isalnum():
         while start and text[start - 1].isalnum():
             start -= 1
     words = text[start:end]
@@ -110,11 +112,14 @@ def answer_words(sentence: Sentence, pair: Pair, answer: Prediction | Pair) -> s
 class PairWords:
     """Words for the causes of one pair. `trees` are its views, by name."""
 
-    def __init__(self, case: Case, names: Sequence[str], trees: dict[str, PairTree]) -> None:
-        self.case, self.trees = case, trees
-        self.words, self.text = case.layout.words, case.layout.text
-        self.a, self.b = names[::-1] if case.swapped else names
-        self.sides = {"a": (case.a, self.a), "b": (case.b, self.b)}
+    def __init__(self, viewer: Viewer, names: Sequence[str], trees: dict[str, PairTree]) -> None:
+        """`names` are in the order of the record's pair."""
+        self.case, self.trees = viewer.case, trees
+        self.words, self.text = viewer.layout.words, viewer.layout.text
+        order = names[::-1] if self.case.swapped else names
+        named = dict(zip((self.case.a, self.case.b), order, strict=True))
+        self.sides = {side: (node, named[node]) for side, node in viewer.sides}
+        self.a, self.b = (self.sides[side][1] for side in "ab")
 
     @property
     def linked(self) -> bool | None:
@@ -150,7 +155,7 @@ class PairWords:
         """The words from one node to another, what kind they are, and where they stand."""
         quoted = quote(self.text, self.words[first].start, self.words[last].end)
         if first in (self.case.a, self.case.b):
-            return f"the word {quoted} itself"
+            return f"the word {quoted} itself" + ", and its kind of thing" * ("kinds" in self.trees)
         kinds = dict.fromkeys(filter(None, map(self._kind, range(first, last + 1))))
         kind = f" ({', '.join(kinds)})" if kinds else ""
         return f"{quoted}{kind} {self._place(first, last)}"
@@ -168,7 +173,9 @@ class PairWords:
 
     def _place(self, first: int, last: int) -> str:
         said = [
-            side for side in self.sides.values() if self.case.layout.reviewed.get(side[0], True)
+            side
+            for side in sorted(self.sides.values())
+            if self.case.layout.reviewed.get(side[0], True)
         ]
         for node, name in reversed(said):
             if last < node and all(w.upos == "DET" for w in self.words[last + 1 : node]):

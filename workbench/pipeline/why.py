@@ -18,6 +18,7 @@ from workbench.explanations.pair_account import ReaderPart, pair_reasons, reader
 from workbench.explanations.summary import summary
 from workbench.explanations.wording import PairWords, answer_words, side_names
 from workbench.pairs.layout import Case, cases
+from workbench.pairs.views import Viewer
 from workbench.pipeline.browsing import Subject, find_subject, with_parse
 from workbench.pipeline.claims import claim_sentence, model_claims
 from workbench.pipeline.explanation import classifier_of, explain_pair
@@ -121,10 +122,11 @@ def no_pair(text: str) -> CmpwbError:
 def pair_depths(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> Depths:
     explained = explain_pair(sentence, parse, pair, model)
     case = None if sentence.trees else cases(sentence, parse, explained.structures, [pair])[0]
-    tallies = _tallies(explained, case, model)
+    viewer = case and classifier_of(model).viewer(case)
+    tallies = _tallies(explained, viewer, model)
     reader = case and _reader_part(explained, sentence, pair, case, model)
     trees = dict(zip(explained.views, explained.trees, strict=True))
-    words = case and PairWords(case, side_names(sentence, pair), trees)
+    words = viewer and PairWords(viewer, side_names(sentence, pair), trees)
     prediction, classifier = explained.prediction, classifier_of(model)
     classes = classifier.detector.classes
     category = prediction.category
@@ -159,10 +161,10 @@ def pair_depths(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> D
     return Depths(sentence.pair_id(pair), sentence, pair, explained, account)
 
 
-def _tallies(explained: Explained, case: Case | None, model: Model) -> dict[Cause, Tally]:
+def _tallies(explained: Explained, viewer: Viewer | None, model: Model) -> dict[Cause, Tally]:
     classifier = classifier_of(model)
     machine, trees = classifier.detector, explained.trees[: len(classifier.views)]
-    causes = [node_causes(*each, case) for each in zip(classifier.views, trees, strict=True)]
+    causes = [node_causes(*each, viewer) for each in zip(classifier.views, trees, strict=True)]
     if all(part.kernel.explicit for part in machine.parts):
         return from_fragments(explained.contributions, causes)
     category, classes = explained.prediction.category, machine.classes
