@@ -197,7 +197,7 @@ def _show_account(account: Account, width: int) -> None:
 
     show(*why.shaded_lines(account, width))
     if any(piece.marks for piece in account.pieces()):
-        show(Text(f"({why.legend(account)})", "dim"))
+        show(Text(f"(Under a word, {why.legend(account)}.)", "dim"))
     notes = why.note_lines(account)
     show(
         "", *(x for line in (*why.answer_lines(account), *notes) for x in why.hanging(line, width))

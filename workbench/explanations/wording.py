@@ -45,8 +45,8 @@ _ROLES = {"figure": "what is described", "ground": "what it is measured against"
 # The roots of a format-1 model's verdict.
 _LINKS = {"linked": "sets one against the other", "same-side": "has both on the same side"}
 NEGATIONS = frozenset(("no", "not", "n't", "n’t", "never", "neither", "nor", "hardly"))
-DOUBT = "the reader (a neural network) doubts it, from the sentence as a whole"
-LEANING = "the reader (a neural network) leans to it from the two names alone"
+DOUBT = "the reader (a neural network) doubts it, on the whole"
+LEANING = "the reader (a neural network) leans to it, from the names alone"
 _PUNCTUATION = {",": "comma", ".": "full stop", "?": "question mark", "!": "exclamation mark"}
 _EDGES = ' ,.;:()"'
 _LONGEST_NAME = 20
