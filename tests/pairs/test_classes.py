@@ -17,6 +17,7 @@ from store.records import Mention, Pair, Span
 from workbench.display.confusion import confusion_tables
 from workbench.experiments.class_scores import overall_scores
 from workbench.formats.pair_classes import in_order
+from workbench.syntax.noun_kinds import singular
 
 FRAMES = {
     "Cause(e1,e2)": "The {} caused the {}.",
@@ -222,3 +223,34 @@ def test_a_wide_confusion_table_is_cut_into_parts_that_fit():
     assert max(len(line.rstrip()) for line in lines) <= 80
     for name, row in confusion.items():
         assert sum(name in line and str(row[name]) in line for line in lines) == 1
+
+
+def test_a_class_is_learned_from_a_to_b_wherever_they_stand(cmpwb):
+    def rows(nouns):
+        """Each sentence twice, so that only the order of the mentions tells the classes apart."""
+        for row in records({"causes": FRAMES["Cause(e1,e2)"]}, nouns):
+            yield row
+            yield row | {"pairs": [{"a": 1, "b": 0, "class": "comes of"}]}
+
+    ingest(cmpwb, "train", rows(NOUNS[:3]))
+    ingest(cmpwb, "test", rows(("flood", "leak")))
+    assert exported(cmpwb, "test")[:2] == [
+        ("flood", "leak", "causes"),
+        ("leak", "flood", "comes of"),
+    ]
+    cmpwb("train", "train", "--name", "m")
+    assert cmpwb.json("evaluate", "--corpus", "test", "--model", "m")["pairs"]["accuracy"] == 1
+
+
+def test_the_kinds_of_a_noun_are_those_of_its_singular(written):
+    viewer = written(
+        "Old/ADJ/2/amod boxes/NOUN/3/nsubj hold/VERB/0/root qzx/NOUN/3/obj", ["Old boxes", "qzx"]
+    )
+    assert str(viewer.view("nouns").tree) == "(#nouns (a=box) (b=qzx))"
+    labels = viewer.view("kinds").tree.labels
+    assert labels[1:3] == ("a=box", "a=container") and labels[-2:] == (
+        "a=entity",
+        "a=noun.artifact",
+    )
+    plurals = {"mice": "mouse", "flies": "fly", "species": "species", "glass": "glass"}
+    assert {word: singular(word) for word in plurals} == plurals

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cmpwb_kernels.compiling import Array
-from workbench.experiments.scores import Cases, target_classes
+from workbench.experiments.scores import Cases, scored_cases
 
 STEP = "answers"
 _WINNER_NAMES = ["none", "a", "b"]
@@ -54,7 +54,7 @@ class Answers:
             values = np.array(answers[field])
             return np.maximum.reduceat(values, kept) if name == "sentences" else values[kept]
 
-        targets = target_classes(classes)
-        cases = Cases(read(self.gold), splits[kept], groups[kept], targets, name == "winner")
+        cases = scored_cases(classes, read(self.gold), splits[kept], groups[kept])
+        cases = cases._replace(weighted=name == "winner")
         guesses = {system: read(answers) for system, answers in self.systems.items()}
         return Level(cases, ids[kept], classes, guesses)

@@ -15,9 +15,9 @@ from store.sentences import Which
 from workbench.formats.tree_lines import as_labels
 from workbench.pairs.classifier import BINARY
 from workbench.pairs.instances import Example, given_trees, needs_structures, viewers
-from workbench.pairs.views import Viewer
+from workbench.pairs.views import Viewer, viewer_for
 from workbench.pipeline.models import structures_digest
-from workbench.pipeline.training import given_count, parsed_corpora
+from workbench.pipeline.training import given_count, gold_class, parsed_corpora
 from workbench.pipeline.workers import Workers
 from workbench.structures.model import StructureModel, bundled_structure_model
 from workbench.text.sentences import fingerprint
@@ -36,7 +36,8 @@ def content_hash(parts: Iterable[object]) -> str:
 class Dataset:
     """`labels` index `classes`, `winners` index `WINNERS`, and `sentences` index `parsed`.
 
-    `given` is how many trees a line has, or 0 for text.
+    `given` is how many trees a line has, or 0 for text. With `relations`, the rows are the pairs
+    that have a class.
     """
 
     def __init__(
@@ -45,21 +46,25 @@ class Dataset:
         given: int,
         structures: StructureModel | None,
         workers: Workers,
+        relations: bool = False,
     ) -> None:
+        parsed = [(s, p) for s, p in parsed if given or _labelled(s, relations)]
         self.parsed, self.given, self.structures = parsed, given, structures
+        self.relations = relations
         self._workers = workers
-        self._pairs = [
-            [p for p in s.all_pairs() if given or p.label is not None] for s, _ in parsed
-        ]
+        self._pairs = [s.all_pairs() if given else _labelled(s, relations) for s, _ in parsed]
         rows = [(s, pair) for (s, _), own in zip(parsed, self._pairs, strict=True) for pair in own]
         self.rows = rows
         self.ids = [sentence.pair_id(pair) for sentence, pair in rows]
         self.sentences = np.repeat(np.arange(len(parsed)), list(map(len, self._pairs)))
         self.groups = np.array([fingerprint(s.text) for s, _ in parsed], np.uint64)[self.sentences]
-        names = _categories(rows)
+        names = [gold_class(pair, relations) for _, pair in rows]
+        names = as_labels([s.category or "" for s, _ in rows]) if given else names
         self.classes = BINARY if set(names) <= set(BINARY) else tuple(sorted(set(names)))
         self.labels = np.searchsorted(self.classes, names)
-        self.winners = np.array([WINNERS.index(pair.winner) for _, pair in rows])
+        self.winners = np.array(
+            [0 if relations else WINNERS.index(pair.winner) for _, pair in rows]
+        )
         self._viewers: list[Viewer] = []
         self._columns: dict[str, list[Tree]] = {}
 
@@ -75,11 +80,12 @@ class Dataset:
 
     def viewers(self) -> list[Viewer]:
         if not self._viewers and not self.given:
+            viewer = viewer_for(self.relations)
             for done, (sentence, parse) in enumerate(self.parsed):
                 if not done % 250:
                     self._workers.progress("Reading pairs", done, len(self.parsed))
                 found = self.structures.analyse(sentence.text, parse) if self.structures else ()
-                self._viewers += viewers(sentence, parse, found, self._pairs[done])
+                self._viewers += viewers(sentence, parse, found, self._pairs[done], viewer)
         return self._viewers
 
     def column(self, view: str) -> list[Tree]:
@@ -103,20 +109,28 @@ class Dataset:
 
 
 def load_dataset(
-    store: Store, corpora: Sequence[Corpus], views: Sequence[str], *, whole: bool, workers: Workers
+    store: Store,
+    corpora: Sequence[Corpus],
+    views: Sequence[str],
+    *,
+    whole: bool,
+    workers: Workers,
+    relations: bool = False,
 ) -> Dataset:
     """`whole` means that the whole product runs, which always reads structures."""
     given = given_count(store, corpora)
     which: Which = "all" if given else "labelled"
     parsed = list(parsed_corpora(store, corpora, which, corpora[0].parser, workers))
-    if not parsed:
+    if not any(given or _labelled(sentence, relations) for sentence, _ in parsed):
         raise CmpwbError(
-            f"There are no labelled pairs in {', '.join(corpus.name for corpus in corpora)}. "
+            f"There are no {'pairs with a class' if relations else 'labelled pairs'} in "
+            f"{', '.join(corpus.name for corpus in corpora)}. "
             "Ingest records that have them, or label some in `cmpwb tui`."
         )
     needed = whole or any(needs_structures(sentence, views) for sentence, _ in parsed)
-    return Dataset(parsed, given, bundled_structure_model() if needed else None, workers)
+    structures = bundled_structure_model() if needed else None
+    return Dataset(parsed, given, structures, workers, relations)
 
 
-def _categories(rows: Sequence[tuple[Sentence, Pair]]) -> list[str]:
-    return as_labels([(s.category or "") if s.trees else str(pair.label) for s, pair in rows])
+def _labelled(sentence: Sentence, relations: bool) -> list[Pair]:
+    return [pair for pair in sentence.all_pairs() if gold_class(pair, relations)]

@@ -11,6 +11,7 @@ from store.sentences import load_sentences
 from store.structure_labels import PREDICATE_TYPES, ROLES
 from workbench.experiments.answers import STEP, Answers
 from workbench.experiments.experiment_file import LEVELS
+from workbench.experiments.scores import Cases
 from workbench.structures.evaluation import SYSTEMS
 
 # The kinds of error that lower each measure. A `confused` answer is one class for another.
@@ -65,9 +66,9 @@ def run_errors(
         answers = pair_answers(store, run)
         scored = answers.level(one_of(level or LEVELS[0], LEVELS, "level"))
         guesses = scored.guesses[one_of(system, answers.systems, "system")]
-        names, targets = scored.classes, scored.cases.targets
+        names = scored.classes
         made = [
-            (str(pair), _kind(gold, guess, targets), f"{names[guess]} for {names[gold]}")
+            (str(pair), _kind(gold, guess, scored.cases), f"{names[guess]} for {names[gold]}")
             for pair, gold, guess in zip(scored.ids, scored.cases.gold, guesses, strict=True)
             if gold != guess
         ]
@@ -86,5 +87,7 @@ def with_texts(store: Store, rows: Sequence[Json]) -> list[Json]:
     return [row | {"text": texts.get(number)} for row, number in zip(rows, numbers, strict=True)]
 
 
-def _kind(gold: int, guess: int, targets: Sequence[int]) -> str:
-    return "spurious" if gold not in targets else "missed" if guess not in targets else "confused"
+def _kind(gold: int, guess: int, cases: Cases) -> str:
+    if not cases.is_target(gold):
+        return "spurious"
+    return "confused" if cases.is_target(guess) else "missed"

@@ -13,15 +13,17 @@ from store.errors import CmpwbError
 from store.records import Json
 from workbench.experiments.settings import (
     DEFAULT,
+    EACH,
     FIT_KEYS,
     KERNEL_KEYS,
+    RECIPE,
     RULE_KEYS,
     RULES,
     Experiment,
     System,
     Table,
 )
-from workbench.pairs.recipe import GIVEN_VIEW
+from workbench.pairs.recipe import GIVEN_VIEW, check_view
 from workbench.structures.training import LEARNERS
 
 MAX_FILE_BYTES = 100_000
@@ -103,6 +105,7 @@ _GRID = {
     "C": _number(1e-4, 1e4),
 }
 _FIT_DEFAULTS: Json = {"learns": "pairs", "balanced": True, "C": [0.1, 0.3, 1, 3, 10]}
+_RECIPE_DEFAULTS: Json = {"learns": "pairs", "balanced": True}
 _RULE_DEFAULTS: Json = {"window": 3, "support": 0.1, "confidence": 0.6}
 
 
@@ -154,7 +157,7 @@ def parse_experiment(text: str, source: str) -> Experiment:
     tables = []
     if task == "pairs":
         only = content.pop("only", None)
-        tables = _tables(content.pop("tables", {title: {}}), only, list(systems), source)
+        tables = _tables(content.pop("tables", {title: {}}), only, systems, source)
         systems = {n: s for n, s in systems.items() if any(n in t.systems for t in tables)}
         title = tables[0].title if only and len(tables) == 1 else title
     return Experiment(title=title, file=text, systems=systems, tables=tables, **content)
@@ -180,6 +183,9 @@ def _system(section: Json, place: str, *, timed: bool) -> System:
     keys: Iterable[str] = ()
     if kernel == RULES and not timed:
         keys, defaults = (*RULE_KEYS, *FIT_KEYS), _RULE_DEFAULTS | _FIT_DEFAULTS
+    elif kernel == RECIPE and not timed:
+        rules |= {"views": _NAMES, "each": _choice(*EACH)}
+        keys, defaults = ("size", "distance", "decay", "balanced", "C"), _RECIPE_DEFAULTS
     elif kernel != DEFAULT or timed:
         rules["view"] = rules["vectors"] = _TEXT
         _check({key: section[key] for key in rules if key in section}, rules, place)
@@ -190,7 +196,15 @@ def _system(section: Json, place: str, *, timed: bool) -> System:
             # Only a view that is the same for all its pairs can stand for a sentence.
             keys = [*keys, *(key for key in FIT_KEYS if key != "learns" or view == "bag")]
             defaults = _FIT_DEFAULTS
+    if kernel != DEFAULT and not timed:
+        rules["examples"] = _whole(10, 10**9)
     _check(section, rules | {key: _axis(_GRID[key]) for key in keys}, place)
+    views = tuple(dict.fromkeys(section.get("views", ())))
+    try:
+        for name in views:
+            check_view(name, 0)
+    except CmpwbError as error:
+        raise CmpwbError(f"{place}: {error}") from error
     given = defaults | section
     grid = {key: list(dict.fromkeys(_listed(given[key]))) for key in _GRID if key in given}
     if (points := math.prod(map(len, grid.values()))) > MAX_GRID:
@@ -200,7 +214,16 @@ def _system(section: Json, place: str, *, timed: bool) -> System:
         )
     if timed and all(len(values) < 2 for values in grid.values()):
         raise CmpwbError(f"{place} has nothing to plot. Give it a list, as in size = [1, 2, 3].")
-    return System(kernel=kernel, view=view, vectors=vectors, vectors_digest=digest, grid=grid)
+    return System(
+        kernel=kernel,
+        view=view,
+        views=views,
+        each=section.get("each"),
+        examples=section.get("examples"),
+        vectors=vectors,
+        vectors_digest=digest,
+        grid=grid,
+    )
 
 
 def _kernels(system: System, place: str) -> list[Kernel]:
@@ -213,12 +236,18 @@ def _kernels(system: System, place: str) -> list[Kernel]:
     return [part.kernel for part in parts]
 
 
-def _tables(sections: Json, only: list[str] | None, systems: list[str], source: str) -> list[Table]:
+def _tables(
+    sections: Json, only: list[str] | None, systems: dict[str, System], source: str
+) -> list[Table]:
     tables = {}
+    rules = {"title": _TEXT, "systems": _NAMES, "level": _choice(*LEVELS), "against": _TEXT}
     for name, section in sections.items():
         place = f"{source}, [tables.{name}]"
-        _check(section, {"title": _TEXT, "systems": _NAMES, "level": _choice(*LEVELS)}, place)
-        rows = _known(section.get("systems", systems), systems, f"{place}: there is no system")
+        _check(section, rules, place)
+        rows = _known(section.get("systems", systems), [*systems], f"{place}: there is no system")
+        if "against" in section:
+            single = [row for row in rows if not systems[row].each]
+            _known([section["against"]], single, f"{place}: it cannot test against")
         tables[name] = Table(**({"title": name} | section | {"systems": rows}))
     shown = _known(only or tables, list(tables), f"{source}: there is no table")
     return [tables[name] for name in shown]

@@ -37,6 +37,7 @@ def written(table: Json, row: Json) -> Iterator[tuple[str, str, bool]]:
         if value is not None:
             figure = {
                 "share": f"{100 * value:.1f}",
+                "gain": f"{100 * value:+.1f}",
                 "probability": f"{value:.4f}",
                 "seconds": f"{value:.3f}",
                 "count": f"{value:,}",

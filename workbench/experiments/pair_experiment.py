@@ -4,18 +4,22 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cache, partial
 
 import numpy as np
 
+from cmpwb_kernels.compiling import Array
+from store.corpora import has_classes
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Json
 from workbench.experiments.answers import Answers, Level
+from workbench.experiments.class_scores import relation_of
 from workbench.experiments.dataset import content_hash, load_dataset
 from workbench.experiments.journal import Journal
 from workbench.experiments.scores import MEASURES, mark
 from workbench.experiments.search import Search, describe_recipe, step_count
-from workbench.experiments.settings import DEFAULT, RULES, Experiment, Table
+from workbench.experiments.settings import DEFAULT, RECIPE, RULES, Experiment, Table
 from workbench.experiments.spaces import Spaces
 from workbench.experiments.splits import make_splits
 from workbench.pairs.classifier import BINARY
@@ -32,6 +36,8 @@ class PairExperiment:
     def __init__(
         self, store: Store, experiment: Experiment, corpora: Sequence[Corpus], workers: Workers
     ) -> None:
+        relations = has_classes(store, corpora[0])
+        experiment = experiment.expanded(relations=relations)
         self._store, self._experiment, self._workers = store, experiment, workers
         whole = any(system.kernel == DEFAULT for system in experiment.systems.values())
         if corpora[1:] and not whole:
@@ -39,8 +45,9 @@ class PairExperiment:
                 'Other corpora train only a system with kernel = "default", and this experiment '
                 "has none. Leave out also_train and --also-train."
             )
-        views = system_views(experiment, given_count(store, corpora))
-        data = self._data = load_dataset(store, corpora[:1], views, whole=whole, workers=workers)
+        views = system_views(experiment, given_count(store, corpora), relations=relations)
+        load = partial(load_dataset, store, views=views, workers=workers, relations=relations)
+        data = self._data = load(corpora[:1], whole=whole and not relations)
         if len(np.unique(data.labels)) < 2:
             raise CmpwbError(
                 f"All the labelled pairs of {corpora[0].name} are of one class. An experiment "
@@ -48,11 +55,13 @@ class PairExperiment:
             )
         self._extra = None
         if corpora[1:]:
-            self._extra = load_dataset(store, corpora[1:], views, whole=True, workers=workers)
+            self._extra = load(corpora[1:], whole=not relations)
         self._splits = make_splits(experiment, data.groups, data.scorable())
         self.data_hash = data.digest()
         self.context = content_hash(split.test.tolist() for split in self._splits)
-        self.details: Json = {"recipe": describe_recipe(best_recipe())} if whole else {}
+        self.details: Json = {}
+        if any(system.kernel in (DEFAULT, RECIPE) for system in experiment.systems.values()):
+            self.details["recipe"] = describe_recipe(best_recipe(relations=relations))
         if self._extra:
             self.details["also_train_hash"] = self._extra.digest()
 
@@ -99,12 +108,24 @@ class PairExperiment:
                 f"The structure model was trained on {unscored:,} of the sentences, so every "
                 "system trains on those and none is scored on them."
             )
-        if data.classes != BINARY:
+        if any(table.against for table in self._experiment.tables):
+            notes.append(
+                "Where a table has the column gain, it and p set each F1 against that of the row "
+                "in which they are empty."
+            )
+        if any(map(relation_of, data.classes)):
+            notes.append(
+                "Each figure is the mean over the relations, with direction counted. Classes that "
+                "have no direction are left out of it."
+            )
+        elif data.classes != BINARY:
             notes.append(f"Each figure is the plain mean over the {len(data.classes)} classes.")
         tables = []
         for table in self._experiment.tables:
             if table.level == "winner" and not any(answers.gold["winners"]):
                 notes.append(f'"{table.title}" is left out, since no scored pair has a winner.')
+            elif table.level == "sentences" and data.relations:
+                notes.append(f'"{table.title}" is left out, since a sentence has no one class.')
             else:
                 tables.append(_table(table, answers.level(table.level)))
         for name, own in chosen.items():
@@ -117,17 +138,18 @@ class PairExperiment:
         return {"tables": tables, "notes": notes, "chosen": chosen, "unscored": unscored}
 
 
-def system_views(experiment: Experiment, given: int) -> list[str]:
+def system_views(experiment: Experiment, given: int, *, relations: bool = False) -> list[str]:
     """Every view that the systems see. `given` is how many trees a line has, or 0 for text."""
     views: list[str] = []
     for name, system in experiment.systems.items():
-        worded = system.kernel in (RULES, DEFAULT) or GIVEN_VIEW not in (system.view or GIVEN_VIEW)
-        if given and worded:
+        worded = GIVEN_VIEW not in (system.view or GIVEN_VIEW)
+        if given and (worded or system.kernel in (RULES, DEFAULT, RECIPE)):
             raise CmpwbError(
                 f"The system {name!r} needs text, but this is a corpus of trees. Use systems that "
-                "name only a kernel, as the presets table5, table6 and table7 do."
+                "name only a kernel, as the presets skipping, table5, table6 and table7 do."
             )
-        views += system.views(given)
+        if system.kernel != RULES:
+            views += system.recipe({}, given, relations=relations).views
     return views
 
 
@@ -136,10 +158,12 @@ def _table(table: Table, level: Level) -> Json:
     figures = np.array([level.cases.figures(own) for own in guesses])
     means = figures.mean(axis=1)
     order = np.argsort(-means, axis=0, kind="stable")
-    tests = {
-        best: [level.cases.p_values(guesses[best], other) for other in guesses]
-        for best in set(order[0].tolist())
-    }
+    against = table.systems.index(table.against) if table.against else order[0, -1]
+
+    @cache
+    def p_values(one: int, other: int) -> Array:
+        return level.cases.p_values(guesses[one], guesses[other])
+
     rows = []
     for row, name in enumerate(table.systems):
         cells: list[Json] = []
@@ -150,14 +174,18 @@ def _table(table: Table, level: Level) -> Json:
                     "value": float(means[row, column]),
                     "splits": figures[row, :, column].tolist(),
                     "best": bool(means[row, column] == means[best, column]),
-                    "mark": mark(tests[best][second][column]) if row == best else "",
+                    "mark": mark(p_values(best, second)[column]) if row == best else "",
                     "errors": {"system": name, "level": table.level, "measure": measure},
                 }
             )
-        best = order[0, -1]
         spread = float(figures[row, :, -1].std(ddof=1)) if figures.shape[1] > 1 else None
-        p = None if row == best else float(tests[best][row][-1])
-        rows.append({"name": name, "cells": [*cells, {"value": spread}, {"value": p}]})
+        cells.append({"value": spread})
+        if table.against:
+            gain = float(means[row, -1] - means[against, -1])
+            cells.append({"value": None if row == against else gain})
+        cells.append({"value": None if row == against else float(p_values(against, row)[-1])})
+        rows.append({"name": name, "cells": cells})
     columns = [{"name": name, "unit": "share"} for name in (*HEADINGS.values(), "sd")]
+    columns += [{"name": "gain", "unit": "gain"}] * bool(table.against)
     columns.append({"name": "p", "unit": "probability"})
     return {"title": table.title, "heading": "system", "columns": columns, "rows": rows}

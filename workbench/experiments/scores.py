@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cmpwb_kernels.compiling import Array
+from workbench.experiments.class_scores import relation_of
 
 MEASURES = ("precision", "recall", "f1")
 ROUNDS = 10_000
@@ -16,6 +17,8 @@ class Cases(NamedTuple):
     """What was scored. A pair that several splits tested is a case in each.
 
     `targets` are the classes whose figures are averaged: by their frequency if `weighted`.
+    With `pools`, they are pools of classes, and `pools[c]` is the one that class c is in. A case
+    must still get its own class to count as a hit.
     """
 
     gold: Array
@@ -23,10 +26,14 @@ class Cases(NamedTuple):
     groups: Array
     targets: Sequence[int]
     weighted: bool = False
+    pools: Array | None = None
 
     def figures(self, guesses: Array) -> Array:
         """Shape (splits, measures)."""
         return self._measure(self._tally(np.zeros_like(self.splits), guesses)[0])
+
+    def is_target(self, category: int) -> bool:
+        return (category if self.pools is None else self.pools[category]) in self.targets
 
     def p_values(self, first: Array, second: Array) -> Array:
         """For each measure, how often chance alone sets two systems' means as far apart.
@@ -57,9 +64,11 @@ class Cases(NamedTuple):
     def _tally(self, rows: Array, guesses: Array) -> Array:
         """Hits, claims and gold, in the shape (rows, splits, targets, 3)."""
         splits = np.unique(self.splits, return_inverse=True)[1]
-        claimed, gold = (side[:, None] == np.array(self.targets) for side in (guesses, self.gold))
+        sides = (s if self.pools is None else self.pools[s] for s in (guesses, self.gold))
+        claimed, gold = (side[:, None] == np.array(self.targets) for side in sides)
+        hits = gold & (guesses == self.gold)[:, None]
         tally = np.zeros((rows.max() + 1, splits.max() + 1, len(self.targets), 3))
-        np.add.at(tally, (rows, splits), np.stack([claimed & gold, claimed, gold], axis=-1))
+        np.add.at(tally, (rows, splits), np.stack([hits, claimed, gold], axis=-1))
         return tally
 
     def _measure(self, tally: Array) -> Array:
@@ -70,9 +79,13 @@ class Cases(NamedTuple):
         return np.asarray((figures * weights).sum(axis=-2) / np.maximum(weights.sum(axis=-2), 1))
 
 
-def target_classes(classes: Sequence[str]) -> list[int]:
-    """The comparative class, or else every class."""
-    return [1] if tuple(classes) == ("0", "1") else list(range(len(classes)))
+def scored_cases(classes: Sequence[str], gold: Array, splits: Array, groups: Array) -> Cases:
+    """The targets are the comparative class, or the directed relations, or else every class."""
+    relations = list(map(relation_of, classes))
+    if named := sorted(set(filter(None, relations))):
+        pools = np.array([named.index(name) if name else -1 for name in relations])
+        return Cases(gold, splits, groups, range(len(named)), pools=pools)
+    return Cases(gold, splits, groups, [1] if tuple(classes) == ("0", "1") else range(len(classes)))
 
 
 def mark(p: float) -> str:

@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cmpwb_kernels.compiling import Array
-from store.records import Json
+from store.records import Json, Prediction
 from workbench.experiments.dataset import WINNERS, Dataset
 from workbench.experiments.journal import Journal
-from workbench.experiments.scores import Cases, target_classes
-from workbench.experiments.settings import DEFAULT, System
+from workbench.experiments.scores import scored_cases
+from workbench.experiments.settings import DEFAULT, RECIPE, System
 from workbench.experiments.spaces import Space, Spaces
-from workbench.experiments.splits import Split, search_splits
+from workbench.experiments.splits import Split, search_splits, thinned
 from workbench.pairs.classifier import train_classifier
 from workbench.pairs.recipe import Recipe, best_recipe
 from workbench.reader.component import bundled_reader
@@ -45,11 +45,17 @@ class Search:
     def run(self, system: System) -> list[Json]:
         """For each split, the `chosen` settings and the test side's `labels` and `winners`."""
         if system.kernel == DEFAULT:
-            name = describe_recipe(best_recipe()), self.extra and self.extra.digest()
+            recipe = best_recipe(relations=self.data.relations)
+            name = describe_recipe(recipe), self.extra and self.extra.digest()
             return self.journal.steps([(name, n) for n in range(len(self.splits))], self._default)
+        described = asdict(system)
+        if system.kernel == RECIPE:
+            recipe = system.recipe({}, relations=self.data.relations)
+            described["recipe"] = describe_recipe(recipe)
+            system = replace(system, grid={"C": [recipe.C]} | system.grid)
         points, fits = system.spaces(), system.fits()
         scores = self.journal.steps(
-            [(asdict(system), point) for point in points],
+            [(described, point) for point in points],
             lambda missing: (self._validate(system, points[place]) for place in missing),
         )
         # Splits that chose the same features are tested together, to build those once.
@@ -59,7 +65,7 @@ class Search:
             choosers[point].append((number, fits[place]))
         answers = {}
         for point, tests in sorted(choosers.items()):
-            names = [(asdict(system), points[point], *test) for test in tests]
+            names = [(described, points[point], *test) for test in tests]
             results = self.journal.steps(names, partial(self._test, system, points[point], tests))
             for (number, fit), result in zip(tests, results, strict=True):
                 answers[number] = result | {"chosen": points[point] | fit}
@@ -70,6 +76,9 @@ class Search:
         with ThreadPoolExecutor(self.jobs) as pool:
             yield from pool.map(work, tasks)
 
+    def _split(self, system: System, number: int) -> Split:
+        return thinned(self.splits[number], self.data.groups, system.examples, number)
+
     def _validate(self, system: System, point: Json) -> list[list[float]]:
         """F1 for each split and fit, on folds of the split's training side."""
         fits, data = system.fits(), self.data
@@ -77,15 +86,17 @@ class Search:
             return [[0.0] for _ in self.splits]
         space = self.spaces.build(system, point)
 
-        def validate(split: Split) -> list[float]:
-            folds = list(search_splits(split.train, data.groups))
+        def validate(number: int) -> list[float]:
+            folds = list(search_splits(self._split(system, number).train, data.groups))
+            if not folds:
+                return [0.0] * len(fits)
             rows = np.concatenate([fold.test for fold in folds])
             guesses = np.hstack([self._labels(space, fold, fits) for fold in folds])
-            targets = target_classes(data.classes)
-            cases = Cases(data.labels[rows], np.zeros_like(rows), data.groups[rows], targets)
+            gold = data.labels[rows]
+            cases = scored_cases(data.classes, gold, np.zeros_like(rows), data.groups[rows])
             return [float(cases.figures(own)[0, -1]) for own in guesses]
 
-        return list(self._map(validate, self.splits))
+        return list(self._map(validate, range(len(self.splits))))
 
     def _test(
         self, system: System, point: Json, tests: Sequence[tuple[int, Json]], missing: list[int]
@@ -100,7 +111,7 @@ class Search:
 
         def test(place: int) -> Json:
             number, fit = tests[place]
-            split = self.splits[number]
+            split = self._split(system, number)
             labels = self._labels(space, split, [fit])[0]
             winners = np.zeros_like(labels)
             # A second SVM, in the same space, says which of the two mentions wins.
@@ -124,10 +135,16 @@ class Search:
             guesses += _classify(space, Split(rows, split.test), labels, own)
         return guesses
 
+    def _code(self, prediction: Prediction) -> int:
+        if prediction.category is None:
+            return prediction.label
+        return self.data.classes.index(prediction.category)
+
     def _default(self, missing: list[int]) -> Iterator[Json]:
-        recipe = best_recipe()
+        recipe = best_recipe(relations=self.data.relations)
         examples = self.data.examples(recipe.views)
         extra = self.extra.examples(recipe.views) if self.extra else []
+        extra = [example for example in extra if example.category in self.data.classes]
 
         def test(number: int) -> Json:
             train, rows = self.splits[number]
@@ -139,7 +156,7 @@ class Search:
                 bundled_reader,
             )
             return {
-                "labels": [prediction.label for prediction in predictions],
+                "labels": [self._code(prediction) for prediction in predictions],
                 "winners": [WINNERS.index(prediction.winner) for prediction in predictions],
                 "chosen": {},
             }

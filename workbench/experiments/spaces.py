@@ -4,7 +4,7 @@ A kernel becomes a Gram matrix for LIBSVM, unless it is explicit and the corpus 
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Protocol
 
 import numpy as np
@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 
 from cmpwb_kernels.compiling import Array
 from cmpwb_kernels.linear_svm import instance_costs
+from cmpwb_kernels.machine import Solver as Fit
 from cmpwb_kernels.machine import design_matrix, fit_linear
 from cmpwb_kernels.sums import add_weighted
 from store.database import Store
@@ -21,6 +22,7 @@ from store.records import Json
 from workbench.experiments.dataset import Dataset
 from workbench.experiments.settings import RULES, System
 from workbench.experiments.splits import Split
+from workbench.pairs.classifier import solver_of
 from workbench.pairs.sequential_rules import RuleMiner
 from workbench.pipeline.kernel_cache import cached_gram
 
@@ -43,11 +45,18 @@ class Spaces:
         self._data = data
         self._gram = partial(cached_gram, store, jobs=jobs)
         self._miner = cache(lambda window: RuleMiner([p for _, p in data.parsed], window=window))
+        # An ablation sums the same views many times over.
+        self._block = lru_cache(32)(
+            lambda view, part: design_matrix([part], [data.column(view)])[0]
+        )
 
     def build(self, system: System, point: Json) -> Space:
         if system.kernel == RULES:
             return partial(_rules, self._miner(point["window"]), point, self._data.sentences)
-        recipe = system.recipe(point, self._data.given)
+        recipe = system.recipe(point, self._data.given, relations=self._data.relations)
+        if recipe.emphasised:
+            matrix = hstack(list(map(self._block, recipe.views, recipe.parts)), "csr")
+            return partial(_as_trained, matrix, solver_of(recipe, self._data.classes))
         columns = [self._data.column(view) for view in recipe.views]
         kernels = [part.kernel for part in recipe.parts]
         if len(self._data.ids) > _MOST_FOR_GRAM and all(kernel.explicit for kernel in kernels):
@@ -69,9 +78,9 @@ def compact(matrix: csr_matrix) -> csr_matrix:
     )
 
 
-def _linear(train: csr_matrix, test: csr_matrix) -> Solver:
+def _linear(train: csr_matrix, test: csr_matrix, fit: Fit = fit_linear) -> Solver:
     def solve(targets: Array, *, C: float, balanced: bool) -> Array:
-        weights, bias = fit_linear(train, targets, C=C, balanced=balanced)
+        weights, bias = fit(train, targets, C=C, balanced=balanced)
         return np.asarray(test @ weights + bias)
 
     return solve
@@ -79,6 +88,13 @@ def _linear(train: csr_matrix, test: csr_matrix) -> Solver:
 
 def _explicit(matrix: csr_matrix, split: Split, labels: Array) -> Solver:
     return _linear(matrix[split.train], matrix[split.test])
+
+
+def _as_trained(matrix: csr_matrix, fit: Fit, split: Split, labels: Array) -> Solver:
+    """As `train` has it, with only the fragments of the training side."""
+    train = matrix[split.train]
+    seen = np.flatnonzero(np.bincount(train.indices))
+    return _linear(train[:, seen], matrix[split.test][:, seen], fit)
 
 
 def _rules(miner: RuleMiner, point: Json, sentences: Array, split: Split, labels: Array) -> Solver:

@@ -47,6 +47,14 @@ def make_splits(experiment: Experiment, groups: Array, scorable: Array) -> list[
     return [Split(np.setdiff1d(np.arange(len(groups)), test), test) for test in tests]
 
 
+def thinned(split: Split, groups: Array, examples: int | None, seed: int) -> Split:
+    """With no more than `examples` rows to train on, taken from sentences drawn at random."""
+    if examples is None:
+        return split
+    drawn = np.argsort(ranks(groups[split.train], -2 - seed), kind="stable")[:examples]
+    return split._replace(train=np.sort(split.train[drawn]))
+
+
 def search_splits(train: Array, groups: Array) -> Iterator[Split]:
     """Folds within a training side, on which a grid is searched."""
     folds = ranks(groups[train], -1) % SEARCH_FOLDS

@@ -7,6 +7,7 @@ from dataclasses import asdict
 import numpy as np
 
 from cmpwb_kernels import KernelError
+from store.corpora import has_classes
 from store.database import Store
 from store.errors import CmpwbError
 from store.records import Corpus, Json
@@ -30,7 +31,11 @@ class TimingExperiment:
         if corpora[1:]:
             raise CmpwbError("A timing experiment trains nothing. Leave out --also-train.")
         views = system_views(experiment, given_count(store, corpora))
-        data = self._data = load_dataset(store, corpora, views, whole=False, workers=workers)
+        relations = has_classes(store, corpora[0])
+        data = load_dataset(
+            store, corpora, views, whole=False, workers=workers, relations=relations
+        )
+        self._data = data
         firsts = np.unique(data.groups, return_index=True)[1]
         self._rows = firsts[ranks(data.groups[firsts], experiment.seed) < experiment.sentences]
         self._systems = experiment.systems

@@ -33,7 +33,7 @@ _MEANINGS: dict[str, tuple[int, Side | None]] = {
     **dict.fromkeys(("better", "a", "first", "t", "this"), (1, "a")),
     **dict.fromkeys(("worse", "b", "second", "o", "other"), (1, "b")),
 }
-_SAYS = {
+_SAYS: dict[tuple[int, Side | None] | None, str] = {
     None: "rejected",
     (0, None): "read as not compared",
     (1, None): "read as compared",

@@ -21,7 +21,7 @@ from workbench.limits import MAX_CLASSES
 from workbench.pairs.emphasis import fit_emphasised
 from workbench.pairs.instances import Example, columns, given_trees, view_trees, viewers
 from workbench.pairs.recipe import Recipe
-from workbench.pairs.views import Viewer
+from workbench.pairs.views import Viewer, viewer_for
 from workbench.reader.pair_reading import PairReading, read_pairs
 from workbench.reader.reader import Reader
 
@@ -158,13 +158,16 @@ class PairClassifier:
         return cls(tuple(description["views"]), detector, (below, above), term, viewer, relations)
 
 
+def solver_of(recipe: Recipe, classes: Sequence[str]) -> Solver:
+    lean = _LEAN if set(classes) == set(BINARY) and not recipe.relations else 0
+    return partial(fit_emphasised, lean=lean) if recipe.emphasised else fit_svm
+
+
 def train_classifier(
     recipe: Recipe, examples: Sequence[Example], *, gram: Gram | None = None
 ) -> PairClassifier:
     def fit(chosen: Sequence[Example], classes: Sequence[str]) -> Machine:
-        lean = _LEAN if set(classes) == set(BINARY) and not recipe.relations else 0
         trees = columns([example.trees for example in chosen])
-        solver: Solver = partial(fit_emphasised, lean=lean) if recipe.emphasised else fit_svm
         return train(
             recipe.parts,
             trees,
@@ -172,7 +175,7 @@ def train_classifier(
             C=recipe.C,
             balanced=recipe.balanced,
             gram=gram,
-            solver=solver,
+            solver=solver_of(recipe, classes),
         )
 
     categories = [example.category for example in examples]
@@ -187,7 +190,8 @@ def train_classifier(
             "Check that --class-column named the right column."
         )
     detector, slopes = fit(examples, categories), _slopes(examples, fit)
-    return PairClassifier(recipe.views, detector, slopes, relations=recipe.relations)
+    viewer = viewer_for(recipe.relations)
+    return PairClassifier(recipe.views, detector, slopes, None, viewer, recipe.relations)
 
 
 def _slopes(

@@ -1,6 +1,6 @@
 """The paper's section 2: a dependency tree for each pair, with placeholders for its mentions."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
 from cmpwb_kernels import Tree
@@ -27,10 +27,10 @@ def word_label(word: Word) -> str:
     return word.lemma if word.upos == "PROPN" or word.lemma[1:].isupper() else word.lemma.lower()
 
 
-def pair_tree(case: Case, *, sides: bool = False) -> PairTree:
-    """With `sides`, the first mention is #a and the second #b. Punctuation is left out."""
+def pair_tree(case: Case, sides: Iterable[tuple[str, int]] = ()) -> PairTree:
+    """`sides` gives the mentions' nodes their own names, #a and #b. Punctuation is left out."""
     basic = case.layout.basic
-    names = {case.a: "#a", case.b: "#b"} if sides else {case.a: PLACEHOLDER, case.b: PLACEHOLDER}
+    names = {case.a: PLACEHOLDER, case.b: PLACEHOLDER} | {node: f"#{side}" for side, node in sides}
     kept = {n for n, word in enumerate(basic.words) if word.upos != "PUNCT"}
     return cut_tree(basic, basic.root, kept, lambda n: names.get(n) or word_label(basic.words[n]))
 

@@ -60,18 +60,31 @@ _KERNELS: dict[str, Json] = {
     "near": _BAG,
     "setting": _FACTS,
     "verdict": _FACTS,
+    "nouns": _BAG,
+    "kinds": _BAG | {"weight": 2},
     "bag": _BAG,
     "bag-between": _BAG,
 }
-COMPARISON_VIEWS = tuple(_KERNELS)[:11]
-RELATION_VIEWS = COMPARISON_VIEWS[:10]
+# The views that the best recipe chooses among. docs/experiments.md shows what each earns.
+CANDIDATES = tuple(view for view in _KERNELS if not view.startswith("bag"))
+_COST, _RELATION_COST = 0.55, 0.9
+_FOR_COMPARISON = (
+    *("path-words", "path-classes", "path-relations", "between-words", "sentence-words"),
+    *("skeleton", "zones", "setting", "verdict"),
+)
+_FOR_RELATIONS = (
+    *("path-words", "path-classes", "between-words", "between-classes", "zones", "near"),
+    *("nouns", "kinds"),
+)
 
 
 def best_recipe(views: Sequence[str] = (), *, relations: bool = False, **settings: Any) -> Recipe:
     """The tuned sum, or the same on other views. `settings` replace those of every kernel."""
-    views = tuple(views) or (RELATION_VIEWS if relations else COMPARISON_VIEWS)
+    views = tuple(views) or (_FOR_RELATIONS if relations else _FOR_COMPARISON)
     parts = tuple(_part(**_KERNELS.get(view, {"name": "snk"}) | settings) for view in views)
-    return Recipe(views, parts, C=0.05, emphasised=True, relations=relations)
+    # Each view adds to the kernel's size, so the cost falls as they are added.
+    cost = round((_RELATION_COST if relations else _COST) / sum(p.weight for p in parts), 3)
+    return Recipe(views, parts, C=cost, emphasised=True, relations=relations)
 
 
 def kernel_recipe(kernels: str, views: Sequence[str], *, balanced: bool, **settings: Any) -> Recipe:

@@ -3,7 +3,8 @@
 Stored models name their views, so a view never changes within a model format: add another.
 """
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
@@ -13,6 +14,7 @@ from store.structure_labels import COMPARATIVES, PLAIN
 from workbench.pairs.layout import Case
 from workbench.pairs.pair_tree import PairTree, cut_tree, pair_tree, word_label
 from workbench.syntax.lexicon import is_graded, polarity, word_class
+from workbench.syntax.noun_kinds import kinds, singular
 from workbench.text.entities import is_model_number, name_key
 from workbench.text.tokens import is_name
 
@@ -27,7 +29,8 @@ class Viewer:
 
     def __init__(self, case: Case) -> None:
         self.case, self.layout = case, case.layout
-        self.names = dict.fromkeys(case.layout.mentioned, "#other") | {case.a: "#a", case.b: "#b"}
+        self.names = dict.fromkeys(case.layout.mentioned, "#other")
+        self.names |= {node: f"#{side}" for side, node in self.sides}
 
     @property
     def sides(self) -> tuple[tuple[str, int], ...]:
@@ -103,6 +106,15 @@ class Viewer:
             for mark, nodes in around.items():
                 leaves += [(f"{side}{mark}{self.label(n, 'words')}", words[n].span) for n in nodes]
         return star("#near", leaves)
+
+    def nouns(self, root: str, facts: Callable[[str], Iterable[str]]) -> PairTree:
+        """Facts about the last word of each mention, which every other view hides."""
+        leaves: list[Leaf] = []
+        for side, node in self.sides:
+            word = self.layout.words[node]
+            for noun in re.findall(r"[^\W_]+", word.text)[-1:]:
+                leaves += [(f"{side}={fact}", word.span) for fact in facts(noun)]
+        return star(root, leaves)
 
     def skeleton(self) -> PairTree:
         """The sentence cut down to its mentions, comparatives, little words and praise or blame."""
@@ -183,6 +195,19 @@ class Viewer:
         )
 
 
+class DirectedViewer(Viewer):
+    """For classes, which are read from a to b: #a is the record's `a`, wherever it stands."""
+
+    @property
+    def sides(self) -> tuple[tuple[str, int], ...]:
+        nodes = (self.case.b, self.case.a) if self.case.swapped else (self.case.a, self.case.b)
+        return tuple(zip("ab", nodes, strict=True))
+
+
+def viewer_for(relations: bool) -> type[Viewer]:
+    return DirectedViewer if relations else Viewer
+
+
 def star(root: str, leaves: Sequence[Leaf]) -> PairTree:
     labels = (root, *(label for label, _ in leaves))
     return PairTree(Tree(labels, (-1, *[0] * len(leaves))), (None, *(span for _, span in leaves)))
@@ -201,7 +226,7 @@ def _class(text: str, lemma: str, upos: str, xpos: str, sign: Callable[[str], in
 
 VIEWS: dict[str, Callable[[Viewer], PairTree]] = {
     "pair-tree": lambda v: pair_tree(v.case),
-    "sided-tree": lambda v: pair_tree(v.case, sides=True),
+    "sided-tree": lambda v: pair_tree(v.case, v.sides),
     "path-words": lambda v: v.around_path("words"),
     "path-classes": lambda v: v.around_path("classes"),
     "path-relations": lambda v: v.around_path("relations"),
@@ -213,6 +238,8 @@ VIEWS: dict[str, Callable[[Viewer], PairTree]] = {
     "skeleton": Viewer.skeleton,
     "setting": Viewer.setting,
     "verdict": lambda v: v.verdict(),
+    "nouns": lambda v: v.nouns("#nouns", lambda noun: [singular(noun)]),
+    "kinds": lambda v: v.nouns("#kinds", kinds),
     "bag": lambda v: v.bag(range(len(v.layout.words))),
     "bag-between": lambda v: v.bag(range(v.case.a + 1, v.case.b)),
 }

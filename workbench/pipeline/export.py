@@ -27,6 +27,7 @@ from workbench.formats.tree_lines import (
 )
 from workbench.formats.xlsx import write_workbook
 from workbench.pairs.instances import needs_structures, view_trees, viewers
+from workbench.pairs.views import viewer_for
 from workbench.pipeline.labelled_reviews import labelled_reviews
 from workbench.pipeline.parsing import parsed_batches
 from workbench.pipeline.workers import Workers
@@ -105,9 +106,8 @@ def _instances(
             pairs = sentence.all_pairs()
             needed = needs_structures(sentence, [view])
             structures = bundled_structure_model().analyse(sentence.text, parse) if needed else ()
-            for pair, viewer in zip(
-                pairs, viewers(sentence, parse, structures, pairs), strict=True
-            ):
+            seen = viewers(sentence, parse, structures, pairs, viewer_for(classes))
+            for pair, viewer in zip(pairs, seen, strict=True):
                 category = {None: UNLABELLED, 0: NEGATIVE, 1: POSITIVE}[pair.label]
                 if classes:
                     # In these files a class is one word.

@@ -92,7 +92,7 @@ class ModelFile:
         card = self.for_sentences.card
         views = [kernel["view"] for kernel in card.get("kernels", ())]
         made = (card["parser"], views, card.get("structures_digest"), card.get("views_format"))
-        return digest(*made, views_digest()).hex()
+        return digest(*made, card.get("relations"), views_digest()).hex()
 
     def reader_files(self) -> dict[str, bytes]:
         if not self.reads_claims:

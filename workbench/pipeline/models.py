@@ -14,7 +14,7 @@ from store.records import Json, Parse, Sentence, Structure
 from workbench.formats.model_file import Arrays, damaged, nest, pack, unnest, unpack
 from workbench.pairs.classifier import PairClassifier
 from workbench.pairs.recipe import GIVEN_VIEW
-from workbench.pairs.views import VIEWS, Viewer
+from workbench.pairs.views import VIEWS, viewer_for
 from workbench.pipeline.model_files import ModelFile, file_digest, find_model, model_file
 from workbench.structures.model import StructureModel
 from workbench.syntax.parser_folder import BUNDLED
@@ -80,7 +80,7 @@ def read_model(file: ModelFile) -> Model:
         parts = description["parts"]
         pairs = structures = None
         if "pairs" in parts:
-            viewer = Viewer
+            viewer = viewer_for(bool(parts["pairs"].get("relations")))
             if description["format"] == 1:
                 from workbench.pairs.format1.views import Format1Viewer
 

@@ -20,6 +20,7 @@ from workbench.pairs.instances import (
     viewers,
 )
 from workbench.pairs.recipe import KernelChoice, Recipe
+from workbench.pairs.views import viewer_for
 from workbench.pipeline.kernel_cache import cached_gram
 from workbench.pipeline.models import model_bytes, structures_digest
 from workbench.pipeline.parsing import parsed_batches
@@ -76,12 +77,10 @@ def sentence_examples(
         return [(sentence.pairs[0], Example(trees, category, group))] if category else []
     pairs = [pair for pair in sentence.all_pairs() if gold_class(pair, recipe.relations)]
     found = structures.analyse(sentence.text, parse) if needs_structures(sentence, views) else ()
+    seen = viewers(sentence, parse, found, pairs, viewer_for(recipe.relations))
     return [
-        (
-            pair,
-            Example(view_trees(viewer, views), gold_class(pair, recipe.relations), group),
-        )
-        for pair, viewer in zip(pairs, viewers(sentence, parse, found, pairs), strict=True)
+        (pair, Example(view_trees(viewer, views), gold_class(pair, recipe.relations), group))
+        for pair, viewer in zip(pairs, seen, strict=True)
     ]
 
 
