@@ -1,4 +1,4 @@
-"""Speed and scale of the tree kernels on the dependency trees of a CoNLL-U file.
+"""Speed and scale of the tree kernels on the trees of a CoNLL-U file or a .trees file.
 
     python benchmarks/kernel_speed.py en_ewt-ud-train.conllu [gram threads peer scale] [--peer DIR]
 
@@ -6,6 +6,7 @@ Each figure is a ratio within one run. Enumerating fragments counts; compiling d
 """
 
 import argparse
+import random
 import resource
 import subprocess
 import time
@@ -21,6 +22,7 @@ import numpy as np
 from kernel_recursion import recursion_gram
 from kernel_trees import LEMMA, TAG, LazyTrees, pair_trees, read_sentences, sample_trees
 
+from cmpwb import word_vectors
 from cmpwb_kernels import Tree, make_kernel
 from cmpwb_kernels.kernel import NAMES, Kernel
 from cmpwb_kernels.machine import Part, train
@@ -40,7 +42,7 @@ def best_time(
 
 def gram(options: argparse.Namespace) -> None:
     """Every kernel against the paper's recursion, in CPU time on one core."""
-    trees = options.trees
+    trees = options.trees[:2000]
     baseline = partial(recursion_gram, trees, size=3, distance=2, decay=0.4)
     np.testing.assert_allclose(
         make_kernel("snk-lookahead", normalize=False).gram(trees), baseline()
@@ -48,18 +50,18 @@ def gram(options: argparse.Namespace) -> None:
     slow = best_time(baseline, runs=3)
     print(f"{'recursion':14} {slow * 1000:7.1f} ms")
     for name in NAMES:
-        kernel = make_kernel(name)
-        fast = best_time(partial(kernel.gram, trees), runs=9 if kernel.explicit else 2)
+        kernel = make_kernel(name, vectors=word_vectors())
+        fast = best_time(partial(kernel.gram, trees), runs=9 if kernel.explicit else 1)
         print(f"{name:14} {fast * 1000:7.1f} ms  {slow / fast:5.1f} times as fast")
 
 
 def threads(options: argparse.Namespace) -> None:
-    """Two threads against one, by the wall clock. It needs two idle cores."""
+    """Two threads against one on all the trees, by the wall clock. It needs two idle cores."""
     for name in ("snk-lookahead", "snk", "sst", "pt"):
         jobs = [partial(make_kernel(name).gram, options.trees, jobs=n) for n in (1, 2)]
         # Taking turns keeps a slow spell of the machine from falling on one side only.
         turns = [
-            [best_time(job, clock=time.perf_counter, runs=2) for job in jobs] for _ in range(15)
+            [best_time(job, clock=time.perf_counter, runs=1) for job in jobs] for _ in range(7)
         ]
         one, two = np.median(turns, axis=0)
         print(f"{name:14} {one * 1000:7.1f} ms, then {two * 1000:7.1f} ms: {one / two:.2f} times")
@@ -70,7 +72,7 @@ def peer(options: argparse.Namespace) -> None:
     if options.peer is None:
         print("Give --peer, the folder of svm_learn and svm_classify, to compare with them.")
         return
-    texts = [str(tree) for tree in options.trees]
+    texts = [str(tree) for tree in options.trees[:2000]]
     for name, flag in (("sst", "2"), ("pt", "3")):
         with TemporaryDirectory() as folder:
             slow, support, alphas, expected = run_peer(options.peer, Path(folder), flag, texts)
@@ -158,8 +160,14 @@ def main() -> None:
     if unknown := set(options.measures) - set(measures):
         parser.error(f"no measure is called {unknown.pop()}")
     column = TAG if options.tags else LEMMA
-    options.trees = sample_trees(read_sentences(options.conllu), 2000, column)
-    print(f"2,000 trees of {np.mean([len(tree) for tree in options.trees]):.1f} nodes on average")
+    if options.conllu.suffix == ".trees":
+        lines = options.conllu.read_text(encoding="utf-8").splitlines()
+        chosen = random.Random(0).sample(lines, min(len(lines), 8000))
+        options.trees = [Tree.parse(line.split(" ", 1)[1]) for line in chosen]
+    else:
+        options.trees = sample_trees(read_sentences(options.conllu), 8000, column)
+    mean = np.mean([len(tree) for tree in options.trees])
+    print(f"{len(options.trees):,} trees of {mean:.1f} nodes on average; gram and peer take 2,000.")
     for name in options.measures or ("gram", "threads", "peer"):
         print(f"\n{measures[name].__doc__}", flush=True)
         measures[name](options)

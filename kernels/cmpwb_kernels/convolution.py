@@ -45,6 +45,7 @@ class _Runs(NamedTuple):
     trees: Array
     words: Array
     masks: Array  # a bit for each child's key: nodes that share no bit share no child
+    subtrees: Array  # hashes. Equal subtrees are neighbours, and have equal extras.
     firsts: Array  # where each one's children start in `_Children`, then their number
 
 
@@ -79,6 +80,8 @@ class ConvolutionChunk:
             hash_children(forest.labels, forest.ends, forest.labels, self._keys)
         # Each side brings the root, so that the kernel stays an inner product.
         self._leaf = float(kernel.leaf_weight**0.5)
+        self._subtrees = np.empty_like(forest.labels)
+        hash_children(forest.labels + words.numbers, forest.ends, self._subtrees, self._subtrees)
         self._index = self._indexed(apart=False)
 
     def against(self, other: ConvolutionChunk) -> Array:
@@ -107,16 +110,17 @@ class ConvolutionChunk:
 
     def _indexed(self, *, apart: bool) -> _Index:
         starts, _, _, _, ends = self._forest
-        return _index(starts, self._keys, ends, self._words.numbers, self._leaf, apart)
+        return _index(
+            starts, self._keys, self._subtrees, ends, self._words.numbers, self._leaf, apart
+        )
 
     def _compare(self, a: _Index, b: _Index, table: Array, out: Array) -> tuple[Array, Array]:
         return _sum_deltas(a, b, table, self._partial, self._least, self._decay, self._mu, out)
 
 
 @jit
-def _slot(keys: _Keys, key: np.uint64) -> np.uint64:
+def _slot(distinct: Array, table: Array, key: np.uint64) -> np.uint64:
     """Where the key is in the table, or the empty place where it would go."""
-    distinct, table, _ = keys
     mask = np.uint64(len(table) - 1)
     slot = key & mask
     while table[slot] and distinct[table[slot] - 1] != key:
@@ -125,31 +129,42 @@ def _slot(keys: _Keys, key: np.uint64) -> np.uint64:
 
 
 @jit
-def _index(
-    starts: Array, keys: Array, ends: Array, words: Array, leaf: float, apart: bool
-) -> _Index:
-    """With `apart`, no two trees share a key, so each meets only itself."""
-    size = len(keys)
-    width = 64
+def _number(keys: Array) -> tuple[_Keys, int]:
+    """Number the distinct keys as they come, and count them."""
+    size, width = len(keys), 64
     while width < 2 * size:
         width *= 2
     known = _Keys(np.empty(size, np.uint64), np.zeros(width, np.uint32), np.empty(size, np.uint32))
-    numbers = known.numbers
-    trees, degrees = np.empty(size, np.uint32), np.zeros(size, np.uint32)
+    distinct, table, numbers = known
     count = 0
+    for node in range(size):
+        slot = _slot(distinct, table, keys[node])
+        if not table[slot]:
+            distinct[count] = keys[node]
+            count += 1
+            table[slot] = count
+        numbers[node] = table[slot] - 1
+    return known, count
+
+
+@jit
+def _index(
+    starts: Array, keys: Array, subtrees: Array, ends: Array, words: Array, leaf: float, apart: bool
+) -> _Index:
+    """With `apart`, no two trees share a key, so each meets only itself."""
+    size = len(keys)
+    trees, degrees = np.empty(size, np.uint32), np.zeros(size, np.uint32)
+    salted = np.empty(size, np.uint64)
     for tree in range(len(starts) - 1):
         for node in range(starts[tree], starts[tree + 1]):
-            key = keys[node] + _SCATTER * np.uint64(tree if apart else 0)
-            slot = _slot(known, key)
-            if not known.table[slot]:
-                known.distinct[count] = key
-                count += 1
-                known.table[slot] = count
-            numbers[node], trees[node] = known.table[slot] - 1, tree
+            trees[node] = tree
+            salted[node] = keys[node] + _SCATTER * np.uint64(tree if apart else 0)
             child = node + 1
             while child < ends[node]:
                 degrees[node] += 1
                 child = ends[child]
+    known, count = _number(salted)
+    numbers = known.numbers
 
     everyone = np.arange(size).astype(np.uint32)
     postings = _Postings(
@@ -169,13 +184,15 @@ def _index(
         last = node
 
     # A run in order of degree makes the loops over children easy for the processor to predict.
-    inner = _sorted(_sorted(everyone, degrees, size), numbers, count)
+    inner = _sorted(everyone, _number(subtrees)[0].numbers, size)
+    inner = _sorted(_sorted(inner, degrees, size), numbers, count)
     runs = _Runs(
         np.zeros(count + 1, np.uint32),
         np.zeros(size, np.uint32),
         np.empty(size, np.uint32),
         np.empty(size, np.uint32),
         np.zeros(size, np.uint64),
+        np.empty(size, np.uint64),
         np.zeros(size + 1, np.uint32),
     )
     children = _Children(
@@ -189,6 +206,7 @@ def _index(
     for node in inner:
         if degrees[node]:
             runs.trees[place], runs.words[place] = trees[node], words[node]
+            runs.subtrees[place] = subtrees[node]
             runs.ranks[node] = place + 1 - runs.indptr[numbers[node]]
             child = node + 1
             while child < ends[node]:
@@ -241,7 +259,7 @@ def _sum_deltas(
     last_column = np.uint32(out.shape[1] - 1)
     theirs = _add_lone_nodes(a, b, table, least, out)
     numbers, ranks = a.keys.numbers, a.runs.ranks
-    b_indptr, _, b_trees, b_words, b_masks, b_firsts = b.runs
+    b_indptr, _, b_trees, b_words, b_masks, b_subtrees, b_firsts = b.runs
     x_nodes, x_numbers, x_ranks, x_words, x_weights = a.children
     _, y_numbers, y_ranks, y_words, y_weights = b.children
     offsets = np.zeros(len(numbers), np.uint64)
@@ -270,9 +288,13 @@ def _sum_deltas(
                 extras[offset + place] = 0.0
                 sharing[count] = place
                 count += np.uint64(mask & b_masks[place] != 0)
-            for place in sharing[:count]:
+            extra, subtree = 0.0, np.uint64(0)
+            for turn in range(count):
+                place = sharing[turn]
                 start, end = b_firsts[place], b_firsts[place + _ONE]
-                if partial:
+                if turn and b_subtrees[place] == subtree:
+                    pass
+                elif partial:
                     # Subsequences of every length at once. For v's child y, `above[y]` sums those
                     # that end by y and by u's previous child, decayed by the children since.
                     total = 0.0
@@ -296,7 +318,7 @@ def _sum_deltas(
                         if x_ranks[x] and y_numbers[y] == theirs[x_numbers[x]]:
                             product *= 1 + least + extras[offsets[x_nodes[x]] + y_ranks[y]]
                     extra = least * (product - 1)
-                extras[offset + place] = extra
+                extras[offset + place], subtree = extra, b_subtrees[place]
                 out[tree, min(b_trees[place], last_column)] += table[word, b_words[place]] * extra
     return offsets, extras
 
@@ -309,7 +331,8 @@ def _add_lone_nodes(a: _Index, b: _Index, table: Array, least: float, out: Array
     last_column = np.uint32(out.shape[1] - 1)
     theirs = np.empty(len(a_indptr) - 1, np.int64)
     for key in range(len(theirs)):
-        other = theirs[key] = np.int64(b.keys.table[_slot(b.keys, a.keys.distinct[key])]) - 1
+        slot = _slot(b.keys.distinct, b.keys.table, a.keys.distinct[key])
+        other = theirs[key] = np.int64(b.keys.table[slot]) - 1
         if other < 0:
             continue
         low, high = b_indptr[other], b_indptr[other + 1]

@@ -23,7 +23,7 @@ _PAGE_CELLS = 512
 
 def prepare(kernel: KernelSettings, trees: Sequence[Tree]) -> _Chunk:
     """One chunk of trees, ready to be compared with others."""
-    largest = max(map(len, trees))
+    largest = max(len(tree.labels) for tree in trees)
     if largest > MAX_PAIRWISE_NODES:
         raise KernelError(
             f"A tree of {largest:,} nodes is past {kernel.name}'s limit of "
