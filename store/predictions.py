@@ -110,6 +110,20 @@ def load_analyses(store: Store, numbers: Sequence[int], keys: Keys) -> dict[int,
     return {n: Analysis(found, tuple(predictions[n])) for n, found in structures.items()}
 
 
+def pairs_with_opinion(
+    store: Store, corpus: Corpus, model: str, opinion: str | None
+) -> tuple[str, ...]:
+    """The ids of the pairs that a model has predicted, with this opinion if one is given."""
+    rows = store.rows(
+        "SELECT p.sentence_id || ':' || p.key FROM pairs p JOIN predictions x ON x.pair_id = p.id"
+        " WHERE p.corpus_id = ?1 AND model = ?2 AND (?3 ISNULL OR x.opinion = ?3 COLLATE NOCASE)",
+        corpus.number,
+        model,
+        opinion,
+    )
+    return tuple(pair for (pair,) in rows)
+
+
 def stored_trees(
     store: Store, corpus: Corpus, maker: str, view: int, *, labelled: bool = False
 ) -> Iterator[list[tuple[str, str]]]:

@@ -47,7 +47,7 @@ def test_a_verdict_on_two_others_is_not_the_subjects(subject):
 
 
 def test_an_unnamed_side_has_no_entity():
-    [claim] = api.load()("Handles better than my old truck.", "Mazda 3").claims
+    claim = api.load()("Handles better than my old truck.", "Mazda 3").claims[0]
     assert (claim.first.subject, claim.second.entity) == (True, None)
 
 

@@ -47,11 +47,11 @@ def test_every_combination_of_filters_lists_what_a_plain_scan_does(demo):
 def test_no_search_is_a_syntax_error(demo_store):
     with open_store(demo_store) as store:
         corpus = get_corpus(store, "sample-cameras")
-        everything = set(list_places(store, corpus, "", Query()))
+        everything = set(list_places(store, corpus, Pipeline().keys, Query()))
 
         @given(st.text() | st.text("\"'*-:()^ NOTAND18\0"))
         def search(typed):
-            found = list_places(store, corpus, "", Query(search=typed, entity=typed))
+            found = list_places(store, corpus, Pipeline().keys, Query(search=typed, entity=typed))
             assert set(found) <= everything
 
         search()

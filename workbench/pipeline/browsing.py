@@ -12,7 +12,7 @@ from store.database import Store
 from store.encoding import mention_json
 from store.errors import CmpwbError
 from store.parses import load_parses
-from store.predictions import load_analyses
+from store.predictions import load_analyses, pairs_with_opinion
 from store.records import Corpus, Json, Pair, Parse, Sentence, Side, Span, Structure
 from store.sentences import get_pair, get_sentence
 from workbench.pipeline.claims import claim_as_pair, find_claim
@@ -104,9 +104,11 @@ def pairs_with_fragment(
     store: Store, corpus: Corpus, model: "Model", fragment: str, view: str | None
 ) -> tuple[str, ...]:
     """The predicted pairs that have a fragment, written as `explain` does, in one view or any."""
-    from workbench.pipeline.explanation import classifier_of, pairs_containing
+    from workbench.pipeline.explanation import READER_TERM, classifier_of, pairs_containing
 
     classifier = classifier_of(model)
+    if classifier.term and (term := READER_TERM.fullmatch(fragment)):
+        return pairs_with_opinion(store, corpus, Pipeline(model.file).keys.pairs, term["cue"])
     if view and view not in classifier.views:
         views = ", ".join(dict.fromkeys(classifier.views))
         raise CmpwbError(f"The model {model.name!r} has no view {view!r}. It has: {views}.")

@@ -1,5 +1,6 @@
 """The fragments that make a pair's score, what two pairs share, and which pairs have a fragment."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -80,6 +81,9 @@ def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> 
     return Explained(
         prediction, explanation.bias, contributions, views, trees, structures, direction
     )
+
+
+READER_TERM = re.compile(r'the reader(?:, from "(?P<cue>.*)")?', re.DOTALL)
 
 
 def _reader_term(

@@ -18,6 +18,7 @@ from workbench.display.text import inert
 from workbench.display.trees import LIT, draw_parse, draw_tree
 from workbench.explanations.account import Account, Reason
 from workbench.explanations.depths import Depths, Neighbour
+from workbench.explanations.wording import READER_VIEW
 from workbench.pipeline.browsing import Subject, pairs_with_fragment, with_parse
 from workbench.tui.page import Page, opener
 from workbench.tui.widgets.bars import clickable
@@ -277,7 +278,7 @@ class Reasons(Vertical):
         if not (self.depths and corpus and each):
             return
         view = self.depths.explained.views[each.part]
-        if each.fragment_id is None:
+        if each.fragment_id is None and view != READER_VIEW:
             bench.tell("Only a fragment of a skip-node kernel can be searched for.")
             return
 
