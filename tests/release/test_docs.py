@@ -23,6 +23,7 @@ PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*
         "docs/reader.md",
         "docs/python.md",
         "docs/explanations.md",
+        "docs/annotating.md",
     ],
 )
 def test_the_commands_shown_work(demo, tmp_path, page):
