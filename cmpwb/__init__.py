@@ -12,6 +12,7 @@ from store.errors import CmpwbError
 from workbench.pairs.word_vectors import word_vectors
 from workbench.pipeline.analyser import Analyser, load
 from workbench.pipeline.public_explanation import Explanation
+from workbench.reasoning.entailment import Entailment, entails
 from workbench.text.doc import Doc, FoundStructure, ScoredPair
 
 __all__ = [
@@ -19,10 +20,12 @@ __all__ = [
     "Claim",
     "CmpwbError",
     "Doc",
+    "Entailment",
     "Explanation",
     "FoundStructure",
     "Party",
     "ScoredPair",
+    "entails",
     "load",
     "word_vectors",
 ]

@@ -177,6 +177,23 @@ def attributes(net: WordNet) -> tuple[dict[str, str], dict[str, str]]:
     return concepts, scales | SCALE_NAMES
 
 
+def opposites(net: WordNet) -> dict[str, list[str]]:
+    """Each adjective's pair of opposites, the unmarked one first. No word is in two pairs."""
+    adjectives, pairs = net.words("a"), {}
+    for word in sorted(adjectives, key=lambda word: (-net.counts[word, "a"], word)):
+        for other in net.related(word, adjectives[word][0], "!", "a"):
+            mutual = other in adjectives and word in net.related(
+                other, adjectives[other][0], "!", "a"
+            )
+            if mutual and word not in pairs and other not in pairs:
+                # Of two opposite poles, WordNet files the unmarked one first.
+                pair = sorted((word, other), key=lambda each: adjectives[each][0])
+                if pair[0].endswith((pair[1], "less")):
+                    pair.reverse()
+                pairs[word] = pairs[other] = pair
+    return pairs
+
+
 def polarities(net: WordNet) -> dict[str, int]:
     """Unrated adjectives take a rating from their cluster and its opposite."""
     lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").splitlines()
@@ -227,6 +244,7 @@ def main(folder: Path) -> None:
         "adverb": adverbs(net),
         "attribute": concepts,
         "scale": scales,
+        "opposites": opposites(net),
         "polarity": polarities(net),
         "near": landmarks(net),
         "NOUN": {w: f"noun.{filed[net.synsets[k].file]}" for w, k in first["n"].items()},

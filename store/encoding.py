@@ -38,6 +38,7 @@ def structure_json(structure: Structure) -> Json:
         "type": structure.type,
         "roles": [_role_json(role) for role in structure.roles],
         **present(negated=structure.negated, logical_form=structure.logical_form),
+        **present(form=structure.form and json.loads(structure.form)),
     }
 
 
@@ -48,6 +49,7 @@ def structure_from(data: Json) -> Structure:
         tuple(map(_role_from, data.get("roles") or ())),
         bool(data.get("negated")),
         data.get("logical_form"),
+        dumps(data["form"]) if data.get("form") else None,
     )
 
 

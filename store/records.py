@@ -86,11 +86,14 @@ class Role(NamedTuple):
 
 
 class Structure(NamedTuple):
+    """`form` is the logical form as JSON text."""
+
     predicate: Span
     type: str
     roles: tuple[Role, ...] = ()
     negated: bool = False
     logical_form: str | None = None
+    form: str | None = None
 
     def role(self, name: str) -> Role | None:
         return next((role for role in self.roles if role.role == name), None)

@@ -24,3 +24,7 @@ MAX_CLASSES = 200
 MAX_VECTOR_SIZE = 1_024
 # A file of word vectors is read this far. A model holds them all.
 VECTOR_WORDS = 100_000
+# For `entails`.
+MAX_PREMISES = 100
+MAX_STATEMENT_CHARS = 400
+MAX_TIME_LIMIT = 600

@@ -16,14 +16,15 @@ from workbench.formats import model_file
 
 RELEASED = Path(__file__).parent / "format-1"
 # Scores and labels never change. A pair's winner, aspect and opinion come from the reader.
-FROM_THE_READER = {"winner", "aspect", "opinion", "direction"}
+# A logical form is worded by today's rules.
+MAY_IMPROVE = {"winner", "aspect", "opinion", "direction", "logical_form"}
 
 
 def same(now, then):
     """Later releases may add fields, but must keep these."""
     if isinstance(then, dict):
         return all(
-            key in now and (key in FROM_THE_READER or same(now[key], value))
+            key in now and (key in MAY_IMPROVE or same(now[key], value))
             for key, value in then.items()
         )
     if isinstance(then, list):

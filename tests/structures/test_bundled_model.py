@@ -74,10 +74,13 @@ def test_long_parses_are_analysed_repeatably(sentence):
     [
         ("Ann is 3 inches taller than Bo.", "μ_height(Ann) ≥ μ_height(Bo) + 3 inches"),
         ("The kettle is not as fast as the stove.", "μ_speed(kettle) < μ_speed(stove)"),
-        ("Compared to Perl, Ruby is slower.", "μ_slowness(Ruby) > μ_slowness(Perl)"),
-        ("Sony outperforms Canon and Nikon.", "μ_degree(Sony) > μ_degree(Canon and Nikon)"),
+        ("Compared to Perl, Ruby is slower.", "μ_speed(Ruby) < μ_speed(Perl)"),
+        (
+            "Sony outperforms Canon and Nikon.",
+            "μ_degree(Sony) > μ_degree(Canon) ∧ μ_degree(Sony) > μ_degree(Nikon)",
+        ),
         ("Much faster than my old one.", "μ_speed(?) ≥ μ_speed(my old one) + much"),
-        ("Compared to C++, C# is slower.", "μ_slowness(C#) > μ_slowness(C++)"),
+        ("Compared to C++, C# is slower.", "μ_speed(C#) < μ_speed(C++)"),
         ("I bought one too, as well as a case.", None),
     ],
 )
@@ -88,7 +91,7 @@ def test_ordinary_sentences(parse_text, text, form):
 
 def test_inspection_explains_the_answer_given(own_examples):
     model, overruled = bundled_structure_model(), 0
-    for text, parse, _, _ in own_examples:
+    for text, parse, *_ in own_examples:
         for structure in model.analyse(text, parse):
             inspection = model.inspect(text, parse, structure.predicate)
             assert inspection.structure == structure

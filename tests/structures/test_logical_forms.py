@@ -30,7 +30,7 @@ ANN_IS = "Ann/PROPN/{0}/nsubj is=be/AUX/{0}/cop"
         (
             f"{ANN_IS.format(4)} no/ADV/4/advmod smaller/ADJ:JJR/0/root than/ADP/6/case "
             "Bo/PROPN/4/obl",
-            "μ_smallness(Ann) ≤ μ_smallness(Bo)",
+            "μ_size(Ann) ≥ μ_size(Bo)",
         ),
         (
             f"{ANN_IS.format(5)} much/ADV/4/advmod less/ADV/5/advmod intelligent/ADJ/0/root",

@@ -92,6 +92,13 @@ async def test_try_analyses_typed_text_and_passes_it_on(cmpwb, workbench):
     assert not cmpwb.store.exists()
 
 
+async def test_try_answers_a_question_after_statements(cmpwb, workbench):
+    async with workbench(cmpwb) as ui:
+        await ui.press("4")
+        await ui.write("Ann is taller than Bo. Is Bo taller than Ann?")
+        assert "no: it is contradicted by premise 1" in ui.text
+
+
 async def test_label_undoes_and_retrains(demo, workbench):
     queue = ids(demo, "--sort", "uncertain")
     async with workbench(demo, **CAMERAS) as ui:

@@ -25,9 +25,8 @@ class Layout(Syntax):
     ) -> None:
         mentions = sentence.mentions or ()
         self.text, self.structures = sentence.text, structures
-        words, self.nodes = _collapse(
-            self.text, fit_parse(self.text, parse, sentence.spans), mentions
-        )
+        self.parse = fit_parse(self.text, parse, sentence.spans)
+        words, self.nodes = _collapse(self.text, self.parse, mentions)
         super().__init__(words)
         for position in range(len(mentions)):
             if implicit and position not in self.nodes:

@@ -1,6 +1,5 @@
 """Applying a model to the sentences of a stored corpus."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from store.database import Store
@@ -12,18 +11,15 @@ from workbench.pipeline.filling import fill
 from workbench.pipeline.model_files import ModelFile
 from workbench.pipeline.pipeline import Pipeline
 from workbench.pipeline.workers import Workers
-from workbench.syntax.lexicon import is_graded
-
-_OPERATOR = re.compile(r"\b(?:than|more|less|fewer|most|least|too|enough|as \w+ as)\b", re.I)
-_MAY_BE_GRADED = re.compile(r"\b(?:[a-z]+(?:er|est)|wors[et])\b", re.I)
+from workbench.structures.screening import may_compare
 
 
 def numbers_to_predict(store: Store, corpus: Corpus, *, everything: bool) -> list[int]:
-    """Every instance, and the sentences with a pair or with a word of comparison."""
+    """Every instance, and the sentences with a pair or with a word of comparison or measure."""
     if everything:
         return sentence_numbers(store, corpus)
     needed = set(sentence_numbers(store, corpus, "needed"))
-    needed.update(number for number, text in found_texts(store, corpus) if _may_compare(text))
+    needed.update(number for number, text in found_texts(store, corpus) if may_compare(text))
     return sorted(needed)
 
 
@@ -46,7 +42,3 @@ def stored_predictions(
     for sentences in batches(store, numbers):
         analyses = load_analyses(store, [s.number for s in sentences], keys)
         yield from ((sentence, analyses.get(sentence.number)) for sentence in sentences)
-
-
-def _may_compare(text: str) -> bool:
-    return bool(_OPERATOR.search(text)) or any(map(is_graded, _MAY_BE_GRADED.findall(text)))

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from store.encoding import dumps
 from store.records import Bound, Role, Span, Structure
 from store.structure_labels import AMOUNTS, ROLES
+from workbench.reasoning.notation import written_form
+from workbench.reasoning.structure_forms import structure_form
 from workbench.structures import cues
 from workbench.structures.constructions import NOMINAL, Construction, Wording
-from workbench.structures.logic import logical_form
 from workbench.structures.negation import is_negated
 
 # Dependents that belong to the clause around a word, not to the word's own phrase.
@@ -32,7 +34,7 @@ def assemble(
     *,
     negated: bool | None = None,
 ) -> Structure:
-    """No two phrases overlap, and none covers the predicate."""
+    """No two phrases overlap, and none covers the predicate. A user's edit gives `negated`."""
     construction = Construction(wording, predicate)
     heads = [choice.head for choice in choices if choice.head is not None]
     owners = _owners(wording, predicate, choices)
@@ -54,11 +56,13 @@ def assemble(
         if last > head and _is_suffix(wording, last):
             phrase = Span(phrase.start, phrase.start + len(phrase.of(text).rstrip(".,;:!?")))
         roles.append(Role(role, wording.words[head].span, argument, phrase, (*conjuncts,), bound))
+    edited = negated is not None
     if negated is None:
         figure = next((choice.head for choice in choices if choice.role == "figure"), None)
         negated = is_negated(construction, figure)
     structure = Structure(wording.words[predicate].span, kind, tuple(roles), negated)
-    return structure._replace(logical_form=logical_form(text, construction, structure))
+    form = structure_form(text, wording.words, structure, edited=edited)
+    return structure._replace(logical_form=written_form(form), form=dumps(form.json()))
 
 
 def _owners(wording: Wording, predicate: int, choices: Sequence[Choice]) -> list[int | None]:

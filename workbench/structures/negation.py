@@ -5,11 +5,16 @@ from workbench.structures.constructions import Construction
 
 # "Not only faster" and "no doubt better" deny nothing.
 AFFIRMING = ("only", "just", "merely", "doubt", "wonder", "surprisingly", "mention")
+# "Not to mention" and its like add a point.
+ADDING = (("to", "mention"), ("to", "forget"), ("to", "speak"), ("least", "because"))
 TRANSPARENT = ("any", "near", "anywhere", "be", "been", "at", "all", "that")
 
 
-def is_negated(construction: Construction, figure: int | None) -> bool:
-    """One denial negates, and two cancel out: "I don't think it isn't better"."""
+def is_negated(construction: Construction, figure: int | None, *, idioms: bool = True) -> bool:
+    """One denial negates, and two cancel out: "I don't think it isn't better".
+
+    Format-1 models were trained without `idioms`.
+    """
     wording, predicate = construction.wording, construction.predicate
     denials = _just_before(construction)
     if figure is not None and figure < predicate:
@@ -18,6 +23,8 @@ def is_negated(construction: Construction, figure: int | None) -> bool:
     for node in _scope(construction):
         children = wording.dependents(node, "advmod", "aux")
         denials.update(c for c in children if wording.lower[c] in cues.NEGATORS and c < predicate)
+    if idioms:
+        denials = {n for n in denials if tuple(wording.lower[n + 1 : n + 3]) not in ADDING}
     real = [wording.lower[n] for n in denials if wording.form(n + 1) not in AFFIRMING]
     # "Neither ... nor" denies once.
     return len(real) - ("nor" in real and len(real) > 1) == 1

@@ -29,24 +29,29 @@ def is_graded(word: str) -> bool:
 def polarity(word: str) -> float:
     """How welcome the word is, from -1 to 1, and 0 if unknown."""
     table = _tables()["polarity"]
-    return float(table.get(_adjective(word)) or table.get(word.lower(), 0)) / 100
+    return float(table.get(adjective_of(word)) or table.get(word.lower(), 0)) / 100
 
 
 def attribute(adjective: str) -> str | None:
     """The property that an adjective describes: height, for both "tall" and "short"."""
-    return _tables()["attribute"].get(_adjective(adjective))
+    return _tables()["attribute"].get(adjective_of(adjective))
 
 
 def scale_name(adjective: str) -> str:
     """What there is more of in the comparative: height for "tall", but smallness for "small"."""
-    base = _adjective(adjective)
+    base = adjective_of(adjective)
     return str(_tables()["scale"].get(base, base))
+
+
+def opposites(adjective: str) -> tuple[str, ...]:
+    """The adjective and its opposite, if it has one, the unmarked first: careful, careless."""
+    return tuple(_tables()["opposites"].get(adjective_of(adjective), ()))
 
 
 def word_class(lemma: str, upos: str) -> str | None:
     """A coarse class: WordNet's file for a noun or verb, the head of an adjective's cluster."""
     if upos in ("ADJ", "ADV"):
-        return _tables()["ADJ"].get(_adjective(lemma))
+        return _tables()["ADJ"].get(adjective_of(lemma))
     return _tables()[upos].get(lemma.lower()) if upos in ("NOUN", "VERB") else None
 
 
@@ -60,7 +65,7 @@ def resemblances(lemma: str) -> list[str]:
     return list(_tables()["near"].get(lemma.lower(), ()))
 
 
-def _adjective(word: str) -> str:
+def adjective_of(word: str) -> str:
     """The plain adjective behind a graded form or an adverb."""
     base = base_form(word)
     return str(_tables()["adverb"].get(base, base))

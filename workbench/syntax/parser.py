@@ -12,7 +12,14 @@ from typing import Any, NamedTuple
 
 from store.errors import CmpwbError
 from store.records import Parse, Span, Word
-from workbench.syntax.parser_folder import BUNDLED, BUNDLED_FOLDER, OFFICIAL, checked_parser
+from workbench.syntax.parser_folder import (
+    BUNDLED,
+    BUNDLED_FOLDER,
+    OFFICIAL,
+    PLAIN,
+    PLAIN_FOLDER,
+    checked_parser,
+)
 from workbench.text.cleaning import MARKUP
 from workbench.text.tokens import break_at, expand, is_name, locate_tokens
 
@@ -21,6 +28,7 @@ MAX_WORDS = 150
 MAX_WORD_CHARS = 30
 # Model numbers get random tags, so the parser is shown this in place of a known name.
 STAND_IN = "Toyota"
+_VECTORS = "en/pretrain/compact.pt"
 PROCESSORS = "tokenize,mwt,pos,lemma,depparse"
 
 
@@ -44,7 +52,8 @@ class Parser:
         if parser == OFFICIAL:
             folder = official_folder()
         else:
-            folder = BUNDLED_FOLDER if parser == BUNDLED else Path(checked_parser(parser))
+            folder = BUNDLED_FOLDER if parser in (BUNDLED, PLAIN) else Path(checked_parser(parser))
+        replaced = ("pos",) if parser == PLAIN else ()
         try:
             # Stanza makes optimisers even to predict, and the first of them imports torch's
             # compiler, which takes longer than loading all the models.
@@ -62,6 +71,8 @@ class Parser:
                     pos_batch_size=128,
                     lemma_batch_size=500,
                     depparse_batch_size=1200,
+                    **{f"{name}_pretrain_path": str(folder / _VECTORS) for name in replaced},
+                    **{f"{name}_model_path": str(PLAIN_FOLDER / f"{name}.pt") for name in replaced},
                 )
         except Exception as error:  # Stanza and torch share no error class.
             raise CmpwbError(f"The Stanza models in {folder} cannot be loaded: {error}") from error

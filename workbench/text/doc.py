@@ -1,6 +1,7 @@
 """The document that every component reads and adds to."""
 
 import hashlib
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -42,6 +43,7 @@ class FoundStructure(NamedTuple):
     logical_form: str | None
     sentence: str
     start: int
+    form: Json | None = None
 
 
 class Doc:
@@ -103,6 +105,7 @@ class Doc:
                 found.logical_form,
                 sentence.text,
                 sentence.start + found.predicate.start,
+                json.loads(found.form) if found.form else None,
             )
             for sentence, analysis in analysed(self, "structures")
             for found in analysis.structures

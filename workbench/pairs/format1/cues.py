@@ -1,6 +1,7 @@
 """Cues from structures: where a sentence sets one thing against another, and whom it favours."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from store.records import Span, Structure
@@ -9,6 +10,8 @@ from workbench.pairs.format1 import scope
 from workbench.pairs.format1.preference import is_neutral, is_wanted, welcome
 from workbench.pairs.format1.scope import Nodes
 from workbench.pairs.layout import Layout
+from workbench.structures.constructions import Construction, Wording
+from workbench.structures.negation import ADDING, is_negated
 from workbench.syntax.lexicon import is_graded
 
 _FEWER = ("less", "fewer", "lesser", "least")
@@ -121,7 +124,7 @@ def _cue(layout: Layout, node: int, structure: Structure) -> Cue:
     if kind == "excessive":
         sign = -1
     denial = scope.denial(layout, node, reach=5 if kind == "at_least" else 3)
-    negated = structure.negated or denial is not None or scope.disbelieved(layout, node)
+    negated = _negated(layout, structure) or denial is not None or scope.disbelieved(layout, node)
     # "As fast, if not faster" denies nothing.
     negated = negated and (layout.lower(node - 2), layout.lower(node - 1)) != ("if", "not")
     level = kind == "at_least" and not negated and factor not in (*_FRACTIONS, "twice", "times")
@@ -206,6 +209,16 @@ def _scale(layout: Layout, node: int, figure: int | None) -> tuple[int, list[int
     if figure is not None and scope.says_something(layout, figure):
         about = [figure, *layout.dependents(figure, "compound"), *about]
     return quality, about
+
+
+def _negated(layout: Layout, structure: Structure) -> bool:
+    """As release 1 had it, where "not to mention" was a denial."""
+    figure, words = structure.role("figure"), (word.text.lower() for word in layout.parse)
+    if figure is None or set(ADDING).isdisjoint(pairwise(words)):
+        return structure.negated
+    wording = Wording(layout.parse)
+    construction = Construction(wording, wording.head_of(structure.predicate) or 0)
+    return is_negated(construction, figure.head and wording.head_of(figure.head), idioms=False)
 
 
 def _ground(layout: Layout, node: int, structure: Structure) -> Nodes:

@@ -10,6 +10,7 @@ from textual.timer import Timer
 from textual.widgets import Input
 
 from store.database import Store
+from store.errors import CmpwbError
 from store.records import Corpus
 from store.structure_labels import PLAIN
 from workbench.display.findings import structure_text, verdict
@@ -60,14 +61,30 @@ def analyse(store: Store, typed: str, name: str, corpus: Corpus | None) -> Found
         if not lines and best is None:
             lines = [Text("No comparison found.", "dim")]
         found += [(subject, line) for line in lines]
-    return found
+    return _with_answer([sentence.text for sentence, _ in by_sentence(doc, "parses")], found)
+
+
+def _with_answer(sentences: list[str], found: Found) -> Found:
+    """Statements and then a question are a problem for `entails`, whose answer comes first."""
+    if len(sentences) < 2 or not sentences[-1].endswith("?") or not found:
+        return found
+    from workbench.display.entailment import entailment_lines
+    from workbench.reasoning.entailment import entails
+
+    asked = found[-1][0]
+    try:
+        lines = list(entailment_lines(entails(sentences[:-1], sentences[-1])))
+    except CmpwbError as error:
+        lines = [Text(inert(str(error)), "red")]
+    return [*((asked, line) for line in lines), *found]
 
 
 class TryScreen(Page):
     HELP = (
         "Type a sentence, and it is analysed when you pause. Nothing is stored. Products come from "
         "the corpus's list, or are guessed if that finds fewer than two. After Enter, 3 compares "
-        "the selected pair with another and 6 shows its structures."
+        "the selected pair with another and 6 shows its structures. End with a yes/no question to "
+        "ask whether it follows: Ann is taller than Bo. Is Bo shorter than Ann?"
     )
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [

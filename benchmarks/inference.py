@@ -1,0 +1,45 @@
+"""Accuracy of `cmpwb entails` on a file of problems with `premises`, `hypothesis` and `answer`.
+
+python benchmarks/inference.py PROBLEMS.jsonl development|held-out|all [--errors]
+
+A seeded third of the problems is held out. The rules were written against the rest.
+"""
+
+import json
+import random
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+SEED = 16
+
+
+def main(path: str, part: str, *flags: str) -> None:
+    lines = Path(path).read_text("utf-8").splitlines()
+    held = set(random.Random(SEED).sample(range(len(lines)), len(lines) // 3 + 1))
+    wanted = {"development": (False,), "held-out": (True,), "all": (False, True)}[part]
+    chosen = [line for n, line in enumerate(lines) if (n in held) in wanted]
+    command = [sys.executable, "-m", "workbench", "entails", "-", "--json"]
+    done = subprocess.run(
+        command, input="\n".join(chosen), stdout=subprocess.PIPE, encoding="utf-8", check=True
+    )
+    problems, results = map(json.loads, chosen), map(json.loads, done.stdout.splitlines())
+    tally = Counter[str]()
+    for problem, result in zip(problems, results, strict=True):
+        right = result["answer"] == problem["answer"]
+        tally["right"] += right
+        tally['wrong "yes" or "no"'] += not right and result["answer"] != "unknown"
+        tally["not understood"] += result["reason"] == "not_understood"
+        tally['right by always answering "yes"'] += problem["answer"] == "yes"
+        if "--errors" in flags and (not right or result["reason"] == "not_understood"):
+            print(problem["premises"], problem["hypothesis"], problem["answer"])
+            print("   ", result["answer"], result["because"])
+    for name, count in tally.items():
+        print(f"{name}: {count} of {len(chosen)} ({count / len(chosen):.1%})")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

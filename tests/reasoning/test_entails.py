@@ -1,0 +1,121 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import cmpwb as api
+from workbench.limits import MAX_PREMISES, MAX_STATEMENT_CHARS
+
+ANSWERS = {"y": "yes", "n": "no", "u": "unknown"}
+PROBLEMS = Path(__file__).with_name("problems.txt").read_text("utf-8").splitlines()
+CHAIN = ["Ann is taller than Bo.", "Di is fast.", "Cy is shorter than Bo."]
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_answer(problem):
+    answer, premises, hypothesis = problem.split("|")
+    result = api.entails(premises, hypothesis)
+    assert (result.answer, result.not_understood) == (ANSWERS[answer], [])
+
+
+def test_only_the_premises_that_are_needed_are_given_as_reasons(cmpwb):
+    result = cmpwb.json("entails", "Is Ann taller than Cy?", "--given", *CHAIN)
+    assert (result["answer"], result["because"]) == ("yes", [CHAIN[0], CHAIN[2]])
+    assert result["hypothesis"]["formula"]["left"] == {
+        "kind": "measure",
+        "scale": "height",
+        "of": {"kind": "name", "words": "Ann", "proper": True},
+    }
+    repeated = [word for premise in CHAIN for word in ("--given", premise)]
+    assert "yes: it follows from premises 1, 3" in cmpwb(
+        "entails", "Ann is taller than Cy", *repeated
+    )
+
+
+def test_an_open_question_has_a_case_each_way():
+    result = api.entails(
+        ["Ann is 60 inches tall.", "Bo is over 4 feet tall."], "Bo is taller than Ann."
+    )
+    assert result.reason == "open"
+    heights = []
+    for facts in result.cases:
+        values = dict(fact.split(" = ") for fact in facts)
+        assert values["μ_height(Ann)"] == "60 inch"
+        heights.append(float(values["μ_height(Bo)"].split()[0]))
+    assert heights[0] > 60 >= heights[1] > 48
+
+
+def test_contradictory_premises_prove_nothing():
+    result = api.entails([*CHAIN, "Cy is taller than Ann."], "Di is fast.")
+    assert (result.answer, result.reason, result.used) == ("unknown", "inconsistent", (0, 2, 3))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Ann might be taller than Bo.",
+        "Ann is probably taller than Bo.",
+        "Ann is allegedly taller than Bo.",
+        "Cy thinks that Ann is taller than Bo.",
+        "Ann wants to be taller than Bo.",
+        "Ann is taller than Bo when she jumps.",
+        "Ann is 5 kg taller than Bo.",
+        "Ann is taller.",
+        "Is Ann taller than Bo?",
+        "Who is taller than Bo?",
+        "Every girl is not taller than Bo.",
+        "Ann likes Cy more than Bo.",
+        "Ann is taller than Bo, right?",
+        "[bold]taller \x1b[31m than",
+    ],
+)
+def test_what_cannot_be_represented_is_named_and_not_guessed(sentence):
+    result = api.entails([sentence], "Ann is taller than Bo.")
+    assert (result.answer, result.reason) == ("unknown", "not_understood")
+    assert result.because[0].startswith("Not understood")
+
+
+def test_a_proof_stands_beside_a_premise_that_was_not_understood():
+    result = api.entails(["Cy might be tall.", CHAIN[0]], "Bo is shorter than Ann.")
+    assert (result.answer, result.used, len(result.not_understood)) == ("yes", (1,), 1)
+
+
+def test_the_time_limit_ends_a_solve():
+    assert api.entails(CHAIN, "Ann is taller than Cy.", time_limit=1e-9).reason == "time_limit"
+
+
+@pytest.mark.parametrize(
+    ("premises", "hypothesis", "message"),
+    [
+        (["Ann is tall."] * (MAX_PREMISES + 1), "Bo is tall.", "more than 100 premises"),
+        ("Ann is tall. " * (MAX_PREMISES + 1), "Bo is tall.", "more than 100 premises"),
+        (["very " * MAX_STATEMENT_CHARS], "Bo is tall.", "longer than 400"),
+        ([3], "Bo is tall.", "list of sentences"),
+        ([], None, "must be a sentence"),
+        ([], " ", "one sentence"),
+        ([], "Bo is tall. Ann is tall.", "one sentence"),
+    ],
+)
+def test_bad_input_is_refused(premises, hypothesis, message):
+    with pytest.raises(api.CmpwbError, match=message):
+        api.entails(premises, hypothesis)
+
+
+def test_each_piped_line_is_answered_in_order(cmpwb):
+    good = [
+        json.dumps({"premises": CHAIN, "hypothesis": f"Cy is {w} than Ann."})
+        for w in ("shorter", "taller")
+    ]
+    done = cmpwb.process("entails", "-", "--json", input=f"\ufeff{good[0]}\r\n\n[1]\n{good[1]}")
+    results = list(map(json.loads, done.stdout.splitlines()))
+    assert [(r["answer"], r["reason"]) for r in results] == [
+        ("yes", "follows"),
+        ("unknown", "bad_input"),
+        ("no", "contradicted"),
+    ]
+    assert done.returncode == 1 and "Line 3" in done.stderr
+
+
+def test_a_hypothesis_after_the_premises_is_refused(cmpwb):
+    done = cmpwb.process("entails", "--given", *CHAIN, "Ann is taller than Cy.")
+    assert done.returncode == 2 and "before --given" in done.stderr

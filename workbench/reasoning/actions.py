@@ -1,0 +1,86 @@
+"""A verb with its phrases and adverbs, and what can be measured of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from workbench.reasoning import forms as f
+from workbench.reasoning import scales
+from workbench.reasoning.arguments import TIMES, Roles, in_order, role_of, without_reason
+from workbench.reasoning.frames import Frame
+from workbench.reasoning.nouns import NounReader
+from workbench.reasoning.quantities import Quantity
+
+
+@dataclass
+class Action:
+    """A verb and its phrases, by role. An adverb is a role with no phrase."""
+
+    frame: Frame
+    verb: str
+    phrases: dict[str, int | None] = field(default_factory=dict)
+    manners: list[int] = field(default_factory=list)
+    measure: Quantity | None = None
+
+    def event(self, roles: Roles) -> f.Event:
+        order = sorted(roles, key=lambda role: (role != "subject", role != "object", role))
+        return f.Event(self.verb, tuple(f.Argument(r, roles[r]) for r in order), self.frame.time)
+
+
+def action_of(reader: NounReader, frame: Frame) -> Action:
+    p, head = reader.p, frame.head
+    action = Action(frame, frame.modal + p.lemma(head))
+    participle = p.words[head].xpos in ("VBG", "VBN") and not p.dependents(head, "aux")
+    if participle and p.relations[head] != "conj" and (reader.exact or frame.subject is None):
+        raise reader.unread(head)
+    others = list(frame.others)
+    for child in filter(p.grades.__contains__, frame.others):
+        # What hangs on an adverb is the verb's: "faster on grass", "slowly and carefully".
+        others = without_reason(reader, p.grades[child], others + _on_adverb(reader, child))
+    for child in others:
+        relation = p.relations[child]
+        role: tuple[str, int | None] | None = None
+        if child in p.grades:
+            action.manners.append(child)
+        elif child in p.measures and action.measure is None:
+            if reader.preposition(child) not in ("", "at") or p.dependents(child, "nmod", "conj"):
+                raise reader.unread(child)
+            action.measure = p.measures[child]
+        elif relation == "compound" and not p.dependents(child):
+            action.verb += f" {p.lower[child]}"
+        elif relation in ("obj", "iobj") and p.lower[child] not in TIMES:
+            role = "object" if relation == "obj" else "to", child
+        elif relation == "xcomp" and p.words[child].text.istitle() and not p.dependents(child):
+            # The tagger takes a language for an adjective.
+            action.verb += f" {p.words[child].text}"
+        else:
+            role = role_of(reader, child)
+        if role and role[0] in action.phrases:
+            raise reader.unread(child)
+        action.phrases.update([role] if role else ())
+    return action
+
+
+def _on_adverb(reader: NounReader, node: int) -> list[int]:
+    p = reader.p
+    for child in p.dependents(node, "conj"):
+        joints = [p.lower[c] for c in p.dependents(child)]
+        if child not in p.grades or joints not in ([], ["and"], ["but"]):
+            raise reader.unread(child)
+    the = p.grades[node].kind == "most"
+    return [child for child in p.dependents(node) if not (the and p.lower[child] == "the")]
+
+
+def measure_of(reader: NounReader, action: Action, roles: Roles, scale: str) -> f.Measure:
+    subject = roles.get("subject")
+    if scales.MEASURE_VERBS.get(action.verb) == scale and subject and "object" not in roles:
+        rest = in_order({role: term for role, term in roles.items() if role != "subject"})
+        return f.Measure(scale, subject, rest, action.frame.time)
+    return f.Measure(scale, action.event(roles))
+
+
+def acting(
+    reader: NounReader, action: Action, sides: Sequence[Roles], formula: f.Formula
+) -> f.Formula:
+    if action.verb in scales.MEASURE_VERBS:
+        return formula
+    return f.Given(f.all_of(*(f.Happens(action.event(roles)) for roles in sides)), formula)

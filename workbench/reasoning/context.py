@@ -1,0 +1,98 @@
+"""What surrounds a comparison in its sentence, and whether that changes what it says."""
+
+from collections.abc import Iterator
+
+from workbench.reasoning.forms import Gap
+from workbench.reasoning.nouns import NounReader
+from workbench.reasoning.phrasing import NOMINAL, Phrasing
+
+_BESIDE = ("conj", "parataxis", "advcl", "discourse", "vocative", "list", "mark", "cc")
+# A clause that starts with one of these is asserted, and leaves its main clause asserted.
+_ASSERTING = ("because", "since", "although", "though", "while", "whereas", "so", "as", "that")
+_VOUCHING = frozenset(
+    "think find know believe mention notice agree admit realize realise love like mean".split()
+)
+_NOT_ASSERTED = "the comparison is not simply asserted"
+
+
+def clause_head(p: Phrasing, node: int) -> int:
+    """The predicate of the smallest clause that holds a node."""
+    while p.heads[node] >= 0 and not p.dependents(node, "nsubj", "csubj", "cop", "expl"):
+        relation = p.relations[node]
+        predicate = relation == "conj" and (
+            p.tags[p.heads[node]] == "VERB" or p.dependents(p.heads[node], "cop")
+        )
+        if relation == "parataxis" or predicate or (p.tags[node] == "VERB" and relation != "amod"):
+            break
+        node = p.heads[node]
+    return node
+
+
+def asides(p: Phrasing, head: int) -> list[int]:
+    """The dependents of a predicate that are statements of their own, or only join it to one."""
+    grades = map(p.grade_at, (head, *p.children[head]))
+    limited = any(grade and grade.kind in ("too", "enough") for grade in grades)
+    return [
+        child
+        for child in p.dependents(head, *_BESIDE)
+        if not (limited and p.relations[child] == "advcl" and _marks(p, child) == ["to"])
+    ]
+
+
+def _marks(p: Phrasing, node: int) -> list[str]:
+    return [p.lower[mark] for mark in p.dependents(node, "mark")]
+
+
+def context_gaps(p: Phrasing, head: int, ground: int | None) -> Iterator[Gap]:
+    """A question, a wish, a condition or an alternative."""
+    if "?" in p.lower[-1]:
+        yield Gap("?", _NOT_ASSERTED)
+    node = head
+    while node >= 0:
+        above, relation = p.heads[node], p.relations[node]
+        marks = [mark for mark in _marks(p, node) if mark not in _ASSERTING]
+        if marks and marks != ["to"]:
+            yield Gap(" ".join(marks), _NOT_ASSERTED)
+        joints = [c for n in (node, *p.dependents(node, "conj")) for c in p.dependents(n, "cc")]
+        if any(p.lower[joint] in ("or", "nor") for joint in joints):
+            yield Gap("or", _NOT_ASSERTED)
+        if (
+            relation in ("ccomp", "xcomp", "csubj")
+            and above >= 0
+            and p.lemma(above) not in _VOUCHING
+        ) or (relation == "ccomp" and p.lower[above] in ("thought", "believed")):
+            yield Gap(p.words[above].text, _NOT_ASSERTED)
+        if relation == "conj" and not p.dependents(node, "nsubj"):
+            modals = [c for c in p.dependents(above, "aux") if p.words[c].xpos == "MD"]
+            yield from (Gap(p.words[modal].text, _NOT_ASSERTED) for modal in modals)
+        for child in p.dependents(node, "advcl"):
+            marks = _marks(p, child)
+            near = node == head and child in asides(p, head) and not set(marks) & set(_ASSERTING)
+            if (
+                child != head
+                and p.lower[max(child - 2, 0) : child + 1] != ["not", "to", "mention"]
+                and ground not in p.below(child)
+                and (near or "if" in marks or "unless" in marks)
+            ):
+                yield Gap(p.quoted(child), "it may limit the comparison")
+        node = above
+
+
+def may_be_owner(reader: NounReader, figure: int, ground: int) -> bool:
+    """ "The screen is sharper than the Z5" probably means the Z5's screen."""
+    p = reader.p
+    own = [p.lower[child] for child in p.dependents(figure, "det", "poss")]
+    part = (
+        p.tags[figure] == "NOUN"
+        and not reader.is_proper(figure)
+        and reader.kind(figure) != "noun.person"
+    )
+    if not part or own in (["this"], ["these"], ["my"]) or p.tags[ground] not in NOMINAL:
+        return False
+    if p.lemma(ground) in (p.lemma(figure), "one") or any(
+        mark > ground for mark in p.dependents(ground, "case")
+    ):
+        return False
+    alike = [p.lower[child] for child in p.dependents(ground, "det", "poss")] == own
+    common = p.tags[ground] == "NOUN" and not reader.is_proper(ground)
+    return not (alike and common) or bool(p.dependents(ground, "amod", "compound"))

@@ -1,0 +1,289 @@
+"""A logical form from a structure's roles alone, for a clause that cannot be read in full."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from store.records import Role, Span, Structure
+from store.structure_labels import PLAIN
+from workbench.reasoning import degrees, scales
+from workbench.reasoning import forms as f
+from workbench.reasoning.clauses import ClauseReader
+from workbench.reasoning.context import asides, may_be_owner
+from workbench.reasoning.degrees import KINDS, Grade
+from workbench.reasoning.frames import IDLE
+from workbench.reasoning.nouns import ARTICLES, UNIVERSAL, Scope
+from workbench.reasoning.phrasing import NEGATORS, NOMINAL, OPERATORS
+from workbench.reasoning.quantities import BOUND_TYPES, Quantity, quantity, unit_dimension
+from workbench.reasoning.scales import Pole
+
+_WORDLESS = (*OPERATORS, "so", "equally", "enough", "sufficiently", "much", "many", "lesser")
+_VAGUE = frozenset(
+    "most many some few several no none neither either nothing nobody anything anyone everything "
+    "everyone something someone one".split()
+)
+_LINKS = ("than", "then", "as", "compared", "comparison", *ARTICLES)
+_CONJUNCTIONS = ("long", "far", "soon", "well")
+_LEFT_OUT = "the form leaves this out"
+
+
+class RoleReader:
+    def __init__(self, reader: ClauseReader, structure: Structure, head: int) -> None:
+        self.reader, self.p, self.structure, self.head = reader, reader.p, structure, head
+        self.predicate = self.p.node_at(structure.predicate)
+        self.anchor = self.p.owner(self.predicate)
+        self.gaps: list[f.Gap] = []
+        self.used = {self.predicate}
+        self.verb = ""
+
+    def form(self) -> f.Form:
+        number = self.p.measures.get(self.anchor) or self.p.counts.get(self.anchor)
+        if isinstance(number, Quantity) and number.kind == "amount":
+            return f.Form(self._number(number), (*self.gaps, *self._left_out()))
+        pole, second = self._poles()
+        grade = self._grade()
+        figure, negated = self.structure.role("figure"), self.structure.negated
+
+        def of(x: f.Term) -> f.Formula:
+            try:
+                formula = self._statement(grade, pole, second, x)
+            except f.Unread:
+                formula = self._without_amount(grade, pole, second, x)
+            return f.Not(formula) if negated else formula
+
+        formula = self._each(figure, of, ground=False)
+        return f.Form(formula, (*self.gaps, *self._left_out()))
+
+    def _number(self, number: Quantity) -> f.Formula:
+        """ "Less than two hours" and "more than 10 calls" are amounts, whatever has them."""
+        p = self.p
+        self.used.update(n for n in range(self.anchor + 1) if p.owner(n) == self.anchor)
+        if not number.unit:
+            size = f.Measure("number", f.Name(p.lower[self.anchor]))
+            return degrees.bounded(size, number.bound, number.degree)
+        scale = scales.DIMENSION_SCALES.get(unit_dimension(number.unit), "amount")
+        verb = p.lemma(p.heads[self.anchor]) if p.heads[self.anchor] >= 0 else ""
+        own = p.dependents(self.anchor, "cop") or verb in scales.MEASURE_VERBS
+
+        def of(x: f.Term) -> f.Formula:
+            formula = degrees.bounded(f.Measure(scale, x), number.bound, number.degree)
+            return f.Not(formula) if self.structure.negated else formula
+
+        figure = self.structure.role("figure")
+        other = p.owner(self._head(figure) or 0) != self.anchor
+        return self._each(figure if own and other else None, of, ground=False)
+
+    def _without_amount(self, grade: Grade, pole: Pole, second: str, x: f.Term) -> f.Formula:
+        """An amount that makes no sense on the scale is left unsaid."""
+        self.gaps.append(f.Gap(grade.words, "the amount is not understood"))
+        if grade.kind in ("as", "measure") or self.structure.negated:
+            unknown = f.Amount(degrees.ZERO.value, "", "?")
+            return f.Compare(self._measure(pole.scale, x), "=", unknown)
+        grade.quantity = None
+        return self._statement(grade, pole, second, x)
+
+    def _nodes(self, role: Role | None) -> list[int]:
+        span = role and (role.phrase or role.head)
+        nodes = self.p.syntax.covering(span) if span else []
+        self.used.update(nodes)
+        return nodes
+
+    def _words(self, role: Role | None) -> str:
+        nodes = self._nodes(role)
+        nodes = nodes[len(nodes) > 1 and self.p.lower[nodes[0]] in ARTICLES :]
+        return self.p.said(nodes[0], nodes[-1]) if nodes else "?"
+
+    def _head(self, role: Role | None) -> int | None:
+        return self.p.node_at(role.head) if role and role.head else None
+
+    def _poles(self) -> tuple[Pole, str]:
+        """The figure's end of its scale, and the ground's scale."""
+        p, structure, word = self.p, self.structure, self.p.lower[self.predicate]
+        roles = [role for role in structure.roles if role.role == "scale"]
+        heads = [node for role in roles if (node := self._head(role)) is not None]
+        self.used.update(heads)
+        nouns = [p.lemma(node) for node in heads if p.tags[node] in NOMINAL]
+        words = [word, *(p.lower[node] for node in heads if p.tags[node] not in NOMINAL)]
+        words = [each for each in words if each not in _WORDLESS]
+        figure, above = self._head(structure.role("figure")), p.heads[self.anchor]
+        noun = p.lemma(figure) if figure is not None and p.tags[figure] == "NOUN" else ""
+        if (
+            p.tag(above) == "VERB"
+            and self.anchor in p.grades
+            and not p.dependents(self.anchor, "cop")
+        ):
+            subjects = [n for c in p.dependents(above, "nsubj") for n in p.below(c)]
+            if p.relations[self.anchor] in ("advmod", "xcomp", "obj") and figure in subjects:
+                self.verb = p.lemma(above)
+                self.used.add(above)
+        if structure.type == "measurement_implicit":
+            return Pole(nouns[0] if nouns else "amount", 1), ""
+        if p.tags[self.predicate] == "VERB" and structure.type not in PLAIN:
+            return Pole(nouns[0] if nouns else "degree", 1), ""
+        if not words:
+            counted = self.anchor in p.counts and self.reader.is_plural(self.anchor)
+            scale = scales.MEASURE_VERBS.get(self.verb, "number" if counted else "amount")
+            if self.anchor in p.counts and figure != self.anchor:
+                nouns = [f"{scale}_of_{p.lower[self.anchor]}"]
+                self.used.add(self.anchor)
+            if not (self.verb or nouns or self.anchor in p.counts):
+                self.gaps.append(f.Gap(p.words[self.predicate].text, "no scale is named"))
+                scale = "?"
+            self.verb = "" if self.verb in scales.MEASURE_VERBS else self.verb
+            return Pole(nouns[0] if nouns else scale, 1), ""
+        first, last = (scales.poles(each, self.reader.context)[0] for each in (words[0], words[-1]))
+        first = (self.verb and scales.manner_pole(words[0])) or first
+        if nouns:
+            sign = scales.magnitude(words[0], nouns[0])
+            scale = scales.noun_scale(nouns[0]) if sign else f"{first.scale}_of_{nouns[0]}"
+            return Pole(scale, sign or first.sign), ""
+        if sign := scales.magnitude(words[0], noun):
+            return Pole("level" if first.scale == "height" else first.scale, sign), ""
+        return first, last.scale if len(words) > 1 else ""
+
+    def _grade(self) -> Grade:
+        p, structure, word = self.p, self.structure, self.p.lower[self.predicate]
+        lower = structure.type == "less" or word in ("least", "fewest")
+        grade = Grade(KINDS[structure.type], word, word, sign=-1 if lower else 1)
+        # The degree phrase's own words add what has no role: second, very, almost.
+        if (said := p.grade_at(self.anchor)) and said.kind == grade.kind:
+            grade.rank, grade.intensity, grade.quantity = said.rank, said.intensity, said.quantity
+            grade.sign = said.sign if not said.word else grade.sign
+            self.used.update(n for n in range(self.anchor) if p.owner(n) == self.anchor)
+            if not said.rank:
+                self.used.update(n for n in range(self.anchor)[-5:] if p.lower[n] in ("one", "of"))
+        if structure.type == "at_most":
+            grade.quantity = Quantity("none", "≤")
+        if reason := structure.role("reason"):
+            grade.reason = self._words(reason)
+        for role in filter(None, map(structure.role, ("plus", "times", "measurement"))):
+            nodes = self._nodes(role) or [self.predicate]
+            nodes += [self.predicate] * (structure.type == "measurement_implicit")
+            grade.words = p.said(min(nodes), max(nodes))
+            if found := quantity(grade.words):
+                bound = BOUND_TYPES[role.bound.argument] if role.bound else found.bound
+                grade.quantity = grade.quantity or found._replace(bound=bound)
+                self.used.update(p.syntax.covering(role.bound.span) if role.bound else ())
+            elif not grade.quantity:
+                self.gaps.append(f.Gap(grade.words, "the amount is not understood"))
+        return grade
+
+    def _measure(self, scale: str, x: f.Term) -> f.Measure:
+        return f.Measure(scale, f.Event(self.verb, (f.Argument("subject", x),)) if self.verb else x)
+
+    def _statement(self, grade: Grade, pole: Pole, second: str, x: f.Term) -> f.Formula:
+        own, ground = self._measure(pole.scale, x), self.structure.role("ground")
+        if grade.kind == "most":
+            y = f.Variable("x") if x != f.Variable("x") else self.reader.variable()
+            sides = own, self._measure(pole.scale, y)
+            return degrees.ranked(grade, pole, sides, (x, y), self._field(y))
+        if grade.kind not in ("more", "as"):
+            return degrees.against_standard(grade, pole, own)
+
+        def against(other: f.Degree) -> f.Formula:
+            return degrees.compared(grade, pole, own, other, exact=False)
+
+        if ground and ground.argument == "phrase_value":
+            if grade.kind == "as" and self.p.form(self.predicate + 1) in _CONJUNCTIONS:
+                words = self.p.said(self.predicate, self.predicate + 1) + " as"
+                self.gaps.append(f.Gap(words, "it may only join two clauses"))
+            return against(f.Limit(pole.scale, pole.sign * grade.sign > 0, self._words(ground)))
+        if ground and ground.argument == "amount_value":
+            level = quantity(self._words(ground))
+            if level and level.kind == "amount" and not level.bound:
+                return against(level.degree)
+        figure, other = self._head(self.structure.role("figure")), self._head(ground)
+        modified = figure in (self.anchor, self.p.heads[self.anchor])
+        owner = (
+            figure is not None
+            and other is not None
+            and not self.verb
+            and not self._words(ground).endswith(("'s", "’s"))
+            and self.p.lemma(figure) != self.p.lemma(other)
+            and (modified or may_be_owner(self.reader, figure, other))
+        )
+        above, before = self.p.heads[self.anchor], min(self._nodes(ground), default=0) - 1
+        # After a verb with an object, or a preposition, the ground may not match the subject.
+        transitive = (
+            self.p.tag(above) == "VERB"
+            and self.anchor in self.p.grades
+            and [
+                child
+                for child in self.p.dependents(above, "obj")
+                if child not in (self.anchor, figure)
+            ]
+        )
+        oblique = self.p.tag(before) == "ADP" and self.p.form(before - 1) in ("than", "as")
+        owner = other is not None and bool(owner or transitive or oblique)
+        if owner:
+            why = "what is compared may be something of it that is left unsaid"
+            self.gaps.append(f.Gap(self._words(ground), why))
+        scale = second or pole.scale
+        return self._each(
+            ground,
+            lambda y: against(
+                f.Measure(scale, f.Part("?", y)) if owner else self._measure(scale, y)
+            ),
+            ground=True,
+        )
+
+    def _field(self, y: f.Variable) -> f.Formula:
+        """A superlative's rivals: those of its noun, in its domain."""
+        p, domain, noun = self.p, self.structure.role("domain"), self.p.heads[self.anchor]
+        field: list[f.Formula] = []
+        if p.relations[self.anchor] == "amod" and p.tag(noun) == "NOUN":
+            field.append(f.Holds(self.reader.noun(noun), (y,)))
+            self.used.update((noun, *p.dependents(noun, "compound")))
+        if nodes := self._nodes(domain):
+            word = p.form(nodes[0] - 1) if p.tag(nodes[0] - 1) == "ADP" else "in"
+            clause = domain is not None and domain.argument == "phrase_value"
+            word = "that" if clause else "in" if not field else word
+            field.append(f.Holds(word, (y, f.Name(self._words(domain).removeprefix("that ")))))
+        return f.all_of(*field)
+
+    def _each(self, role: Role | None, scope: Scope, *, ground: bool) -> f.Formula:
+        """`scope` said of each thing that a role names."""
+        p, nodes, negated = self.p, self._nodes(role), self.structure.negated
+        if role is None or not nodes:
+            return scope(f.Unsaid())
+        joints = [n for n in nodes if p.lower[n] in ("and", "or")]
+        cuts = [n for n in nodes if p.lower[n] == ","] + joints
+        groups = [list(run) for cut, run in groupby(nodes, cuts.__contains__) if not cut]
+        if role.conjuncts and len(groups) == len(role.conjuncts) + 1 and len(joints) == 1:
+            spans = (Span(p.words[run[0]].start, p.words[run[-1]].end) for run in groups)
+            each = [self._each(Role(role.role, span), scope, ground=ground) for span in spans]
+            either = (p.lower[joints[0]] == "or") if not ground else negated
+            return f.Or(tuple(each)) if either else f.all_of(*each)
+        first, words = p.lower[nodes[0]], self._words(role)
+        if len(nodes) > 1 and first in (*UNIVERSAL, "any") and not role.conjuncts:
+            y = f.Variable("z" if ground else "y")
+            kind = f.Holds(p.said(nodes[1], nodes[-1]).removeprefix("of "), (y,))
+            return (f.Some if first == "any" and negated else f.Every)(y, kind, scope(y))
+        if ground and words.endswith(("'s", "’s")):
+            return scope(f.Part("?", f.Name(words[:-2])))
+        if first in _VAGUE or role.conjuncts or cuts:
+            self.gaps.append(f.Gap(words, "it is treated as one thing"))
+        return scope(f.Name(words))
+
+    def _left_out(self) -> Iterator[f.Gap]:
+        """The runs of the clause's words that say something and are in no role."""
+        p = self.p
+        inside = set(p.below(self.head, asides(p, self.head)))
+        if p.lower[:3] == ["not", "to", "mention"]:
+            inside -= {0, 1, 2}
+
+        def idle(node: int) -> bool:
+            word = p.lower[node]
+            helper = p.lemma(node) in ("be", "do", "have") and p.tags[node] == "AUX"
+            denial = self.structure.negated and word in (*NEGATORS, "no")
+            joining = (
+                p.tags[node] in ("ADP", "PART") and node + 1 in self.used and word not in NEGATORS
+            )
+            return (
+                helper or denial or joining or word in (*IDLE, *_LINKS) or p.tags[node] == "PUNCT"
+            )
+
+        unused = (n in inside and n not in self.used for n in range(len(p.words)))
+        for left, run in groupby(enumerate(unused), lambda pair: pair[1]):
+            telling = [node for node, _ in run if not idle(node)]
+            if left and telling:
+                yield f.Gap(p.said(telling[0], telling[-1]), _LEFT_OUT)

@@ -1,0 +1,97 @@
+"""The logical form of one structure in a sentence, however untidy the sentence is.
+
+If the structure's clause can be read in full, and that reading agrees with its roles, that is the
+form. Otherwise the form is built from the roles alone. Either way, what it leaves out is a gap.
+"""
+
+from functools import lru_cache
+
+from store.records import Parse, Structure
+from store.structure_labels import MEASUREMENTS, PLAIN
+from workbench.reasoning import forms as f
+from workbench.reasoning.clauses import ClauseReader
+from workbench.reasoning.context import asides, clause_head, context_gaps, may_be_owner
+from workbench.reasoning.degrees import KINDS, Grade
+from workbench.reasoning.frames import frame_of
+from workbench.reasoning.phrasing import Phrasing
+from workbench.reasoning.role_forms import RoleReader
+from workbench.reasoning.scales import plain_adjectives
+
+
+@lru_cache(maxsize=4)
+def _phrasing(text: str, parse: Parse) -> tuple[Phrasing, set[str]]:
+    return Phrasing(text, parse), plain_adjectives([text])
+
+
+def structure_form(text: str, parse: Parse, structure: Structure, *, edited: bool) -> f.Form:
+    """A reading may add a ground or an amount that a model missed, but not one that a user has
+    `edited` away."""
+    p, adjectives = _phrasing(text, parse)
+    node = p.owner(p.node_at(structure.predicate))
+    head = clause_head(p, node)
+    try:
+        reader = ClauseReader(p, adjectives, exact=False, asserted=True)
+        form = _from_clause(reader, structure, node, head, edited)
+    except f.Unread:
+        reader = ClauseReader(p, adjectives, exact=False, asserted=True)
+        form = RoleReader(reader, structure, head).form()
+    ground = structure.role("ground")
+    said = p.node_at(ground.head) if ground and ground.head else None
+    gaps = (*form.gaps, *context_gaps(p, head, said))
+    return f.Form(form.formula, tuple({gap.words: gap for gap in gaps}.values()))
+
+
+def _from_clause(
+    reader: ClauseReader, structure: Structure, node: int, head: int, edited: bool
+) -> f.Form:
+    p, grade = reader.p, reader.p.grade_at(node)
+    frame = frame_of(reader, head, asides(p, head))
+    if p.relations[head] == "conj" and frame.subject is None:
+        shared = frame_of(reader, p.heads[head], asides(p, p.heads[head]))
+        frame = frame_of(reader, head, asides(p, head), shared)
+        frame.subject = shared.subject
+        if shared.denied:
+            raise reader.unread(head)
+    subject = frame.subject
+    relatives = ("which", "who", *["that"] * (p.relations[head] in ("acl", "advcl")))
+    if subject is not None and p.lower[subject] in relatives:
+        raise reader.unread(subject)
+    if subject is None and p.relations[head] not in ("root", "parataxis"):
+        raise reader.unread(head)
+    formula = reader.statement(frame)
+    nobody = subject is not None and reader.determiner(subject) == "no"
+    denials = frame.denied + nobody + bool(grade and grade.denied)
+    if grade is None:
+        read = structure.type in MEASUREMENTS and node in p.measures
+    else:
+        read = any(each is grade for each in reader.read_grades)
+        read = read and _agrees(p, structure, grade, edited)
+    figure = structure.role("figure")
+    said = p.owner(p.node_at(figure.head)) if figure and figure.head else None
+    figures: list[int | None] = [None] if subject is None else [*p.below(subject)]
+    figures += [n for n in (node, p.heads[node]) if n != head and p.tag(n) == "NOUN"]
+    if not read or denials % 2 != structure.negated or said not in figures:
+        raise reader.unread(head)
+    ground = grade and grade.ground
+    if ground and subject is not None and node == head and may_be_owner(reader, subject, ground):
+        raise reader.unread(ground)
+    return f.Form(formula)
+
+
+def _agrees(p: Phrasing, structure: Structure, grade: Grade, edited: bool) -> bool:
+    ground = structure.role("ground")
+    has_ground = grade.ground is not None or grade.level is not None
+    if ground and ground.head:
+        node = p.node_at(ground.head)
+        inside = p.below(grade.ground) if grade.ground is not None else ()
+        if node not in inside and not (grade.level and p.grade_at(p.owner(node)) is grade):
+            return False
+    elif edited and has_ground:
+        return False
+    amount = any(map(structure.role, ("plus", "times", "measurement")))
+    has_amount = grade.quantity is not None and grade.quantity.kind != "none"
+    if (amount and not has_amount and structure.type not in PLAIN) or (
+        edited and has_amount > amount
+    ):
+        return False
+    return KINDS[structure.type] == grade.kind and structure.type != "at_most"
