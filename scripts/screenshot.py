@@ -1,17 +1,22 @@
-"""Redraw docs/compare.svg from the running TUI: python scripts/screenshot.py"""
+"""Redraw the pictures in docs/ from the running product: python scripts/screenshot.py
+
+The picture of the report needs Chromium.
+"""
 
 import asyncio
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
 from textual.pilot import Pilot
 
 from workbench.tui.app import Workbench
 
-PICTURE = Path(__file__).parents[1] / "docs" / "compare.svg"
+ROOT = Path(__file__).parents[1]
 # The two differ at the word that holds the comparison, which only a skip can get past.
 SENTENCES = (
     "The Lumo 4 is twice as expensive as the Trek 300 in most shops.",
@@ -47,10 +52,31 @@ def self_contained(svg: str) -> str:
     return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
 
 
+def photograph(report: Path) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1060, "height": 715})
+        page.goto(report.as_uri())
+        page.screenshot(path=ROOT / "docs" / "report.png")
+
+
+def main(folder: Path) -> None:
+    def cmpwb(*words: object) -> None:
+        command = (sys.executable, "-m", "workbench", f"--store={store}", *words)
+        subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+
+    store, text, report = folder / "cmpwb.db", folder / "reviews.txt", folder / "k9.html"
+    text.write_text("\n".join(SENTENCES))
+    cmpwb("ingest", text, "--corpus=cameras")
+    svg = self_contained(asyncio.run(picture(store)))
+    (ROOT / "docs" / "compare.svg").write_text(svg, encoding="utf-8")
+    cmpwb(
+        "ingest", ROOT / "sample_corpora/reviews.csv", "--corpus=shop", "--subject-column=product"
+    )
+    cmpwb("report", "--corpus=shop", "K9", "--out", report)
+    photograph(report)
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        path, text = Path(folder) / "cmpwb.db", Path(folder) / "reviews.txt"
-        text.write_text("\n".join(SENTENCES))
-        cmpwb = [sys.executable, "-m", "workbench", f"--store={path}"]
-        subprocess.run([*cmpwb, "ingest", str(text), "--corpus=cameras"], check=True)
-        PICTURE.write_text(self_contained(asyncio.run(picture(path))), encoding="utf-8")
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

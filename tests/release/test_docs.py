@@ -21,6 +21,8 @@ PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*
         "docs/analyst.md",
         "docs/researcher.md",
         "docs/reader.md",
+        "docs/catalogue.md",
+        "docs/corpora.md",
         "docs/python.md",
         "docs/explanations.md",
         "docs/annotating.md",
