@@ -164,6 +164,22 @@ def test_agrees_with_enumeration(name):
             assert {a.labels[n] for n in each.nodes_a} == {b.labels[n] for n in each.nodes_b}
 
 
+@pytest.mark.parametrize("name", ["sst", "pt", "spt"])
+def test_wide_trees_with_repeated_children_agree_with_enumeration(name):
+    chance = random.Random(4)
+
+    def child():
+        return chance.choice(["(a)", "(b)", "(d)", "(a (b))", "(a (b) (b))"])
+
+    rows = [" ".join(child() for _ in range(chance.randint(4, 6))) for _ in range(5)]
+    trees = [Tree.parse(f"(d {row})") for row in rows]
+    settings = {"size": 1, "distance": 1, "decay": 0.7, "mu": 0.6, "leaf_weight": 3}
+    expected = [[slow_kernel(name, a, b, **settings) for b in trees] for a in trees]
+    kernel = make_kernel(name, normalize=False, **settings)
+    np.testing.assert_allclose(kernel.gram(trees, trees), expected)
+    np.testing.assert_allclose(kernel.diagonal(trees), np.diag(expected))
+
+
 @every_kernel
 def test_laws_hold_across_chunks_and_threads(name):
     chance = random.Random(2)
