@@ -77,7 +77,7 @@ def peer(options: argparse.Namespace) -> None:
         with TemporaryDirectory() as folder:
             slow, support, alphas, expected = run_peer(options.peer, Path(folder), flag, texts)
         score = partial(score_texts, make_kernel(name), texts, support, alphas)
-        fast = best_time(score, runs=3)
+        fast = best_time(score)
         millions = len(texts) * len(support) / 1e6
         print(
             f"{name:4} {millions / fast:5.1f} M evaluations a second, the peer's "
@@ -121,7 +121,7 @@ def scale(options: argparse.Namespace) -> None:
     times = []
     for number in (options.pairs // 100, options.pairs // 10, options.pairs):
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            times.append(fresh.submit(train_once, options.conllu, number).result())
+            times.append(fresh.submit(train_once, options.file, number).result())
     print(f"Ten times the trees took {times[2] / times[1]:.1f} times as long.")
 
 
@@ -151,7 +151,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("conllu", type=Path)
+    parser.add_argument("file", type=Path)
     parser.add_argument("measures", nargs="*", help="any of gram, threads, peer and scale")
     parser.add_argument("--peer", type=Path, help="the folder of SVM-light-TK's programs")
     parser.add_argument("--tags", action="store_true", help="label nodes by part of speech")
@@ -160,12 +160,14 @@ def main() -> None:
     if unknown := set(options.measures) - set(measures):
         parser.error(f"no measure is called {unknown.pop()}")
     column = TAG if options.tags else LEMMA
-    if options.conllu.suffix == ".trees":
-        lines = options.conllu.read_text(encoding="utf-8").splitlines()
+    if options.file.suffix == ".trees":
+        if "scale" in options.measures:
+            parser.error("scale needs a CoNLL-U file")
+        lines = options.file.read_text(encoding="utf-8").splitlines()
         chosen = random.Random(0).sample(lines, min(len(lines), 8000))
         options.trees = [Tree.parse(line.split(" ", 1)[1]) for line in chosen]
     else:
-        options.trees = sample_trees(read_sentences(options.conllu), 8000, column)
+        options.trees = sample_trees(read_sentences(options.file), 8000, column)
     mean = np.mean([len(tree) for tree in options.trees])
     print(f"{len(options.trees):,} trees of {mean:.1f} nodes on average; gram and peer take 2,000.")
     for name in options.measures or ("gram", "threads", "peer"):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
+from cmpwb import word_vectors
 from cmpwb_kernels import KernelError, Tree, TreeKernelClassifier, make_kernel
 from cmpwb_kernels.machine import Machine, Part, design_matrix, fit_linear, train
 
@@ -53,12 +54,22 @@ def test_the_solver_agrees_with_liblinear(balanced):
     np.testing.assert_allclose(machine.scores([TREES])[:, 0], expected, atol=0.03)
 
 
-def test_trec_accuracy_is_kelps(corpora):
+def trec_accuracy(corpora, classifier):
     def read(name):
         lines = (corpora / "trec" / name).read_text(encoding="utf-8").splitlines()
         return tuple(zip(*(line.split(" ", 1) for line in lines), strict=True))[::-1]
 
-    classifier = TreeKernelClassifier("sst", decay=0.4, C=3).fit(*read("train.trees"))
-    accuracy = 100 * classifier.score(*read("test.trees"))
-    print(accuracy)
-    assert accuracy == pytest.approx(91.4, abs=0.5)
+    return 100 * classifier.fit(*read("train.trees")).score(*read("test.trees"))
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "expected"),
+    [("sst", {}, 91.4), ("pt", {"leaf_weight": 5, "balanced": True}, 91.0)],
+)
+def test_trec_accuracy_is_kelps(corpora, name, settings, expected):
+    classifier = TreeKernelClassifier(name, C=3, **settings)
+    assert trec_accuracy(corpora, classifier) == pytest.approx(expected, abs=0.5)
+
+
+def test_similar_words_raise_trec_accuracy(corpora):
+    assert trec_accuracy(corpora, TreeKernelClassifier("spt", vectors=word_vectors(), C=3)) >= 93
