@@ -2,7 +2,8 @@
 
     python scripts/public_corpora.py CORPORA_FOLDER OUT_FOLDER
 
-writes each one's test fifth as JSON Lines, for `cmpwb ingest` and `cmpwb evaluate`.
+writes each one's test fifth as NAME.jsonl, for `cmpwb evaluate`, and the other four fifths as
+NAME-train.jsonl, for `cmpwb train` and `cmpwb experiment`.
 """
 
 import sys
@@ -29,6 +30,8 @@ SOURCES = {
         ReadOptions(subject_column="current_app", label_column="preferred"),
     ),
 }
+# Its pairs have classes, so no bundled model learns from it.
+_ALL = SOURCES | {"semeval": ("semeval/train.jsonl", ReadOptions())}
 
 
 def part_of(text: str) -> Part:
@@ -38,7 +41,7 @@ def part_of(text: str) -> Part:
 
 
 def pair_records(folder: Path, name: str, *parts: Part) -> list[Record]:
-    path, options = SOURCES[name]
+    path, options = _ALL[name]
     records = (item for item in read(folder / path, options) if isinstance(item, Record))
     return [record for record in records if record.pairs and part_of(record.text) in parts]
 
@@ -51,7 +54,9 @@ def write_records(path: Path, records: list[Record]) -> None:
 def main(folder: Path, out: Path) -> None:
     seen = set(bundled_structure_model().trained_on.tolist())
     out.mkdir(parents=True, exist_ok=True)
-    for name in SOURCES:
+    for name in _ALL:
+        rest = pair_records(folder, name, "training", "calibration")
+        write_records(out / f"{name}-train.jsonl", rest)
         records = pair_records(folder, name, "test")
         write_records(
             out / f"{name}.jsonl", [r for r in records if fingerprint(r.text) not in seen]
