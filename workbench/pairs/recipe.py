@@ -69,13 +69,10 @@ _KERNELS: dict[str, Json] = {
 CANDIDATES = tuple(view for view in _KERNELS if not view.startswith("bag"))
 _COST, _RELATION_COST = 0.55, 0.9
 _FOR_COMPARISON = (
-    *("path-words", "path-classes", "path-relations", "between-words", "sentence-words"),
-    *("skeleton", "zones", "setting", "verdict"),
+    *("path-words", "path-relations", "between-words", "skeleton", "zones"),
+    *("setting", "verdict"),
 )
-_FOR_RELATIONS = (
-    *("path-words", "path-classes", "between-words", "between-classes", "zones", "near"),
-    *("nouns", "kinds"),
-)
+_FOR_RELATIONS = ("path-classes", "path-relations", "between-words", "zones", "nouns", "kinds")
 
 
 def best_recipe(views: Sequence[str] = (), *, relations: bool = False, **settings: Any) -> Recipe:
