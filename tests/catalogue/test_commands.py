@@ -176,3 +176,9 @@ def test_a_bad_table_changes_nothing(run, table, message):
 def test_mistakes_are_named(run, words, message):
     with pytest.raises(CmpwbError, match=message):
         run(*words, "--corpus", "c")
+
+
+def test_an_aspect_that_only_a_correction_has_can_be_moved(run):
+    run("label", "6:1", "--aspect", "wipers")
+    run("topics", "move", "wipers", "--to", "Weather", "--corpus", "c")
+    assert topics(run)["r6"] == "Weather"

@@ -47,6 +47,12 @@ class Topics:
             return self.topics.get(key) or self._named.get(key) or self._by_word(key) or OTHER
         return OVERALL
 
+    def including(self, claims: Iterable[Claim]) -> "Topics":
+        """With the aspects that only these claims have, as a correction's may be."""
+        added = {aspect_key(claim.aspect): self.of(claim) for claim in claims}
+        added.pop(OVERALL, None)
+        return Topics(added | self.topics)
+
     @cached_property
     def _named(self) -> dict[str, str]:
         return {aspect_key(topic): topic for topic in self.topics.values()}

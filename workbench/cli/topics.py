@@ -83,9 +83,11 @@ def move(
 ) -> None:
     """Put aspects in another topic."""
     from workbench.catalogue.editing import move_aspects
+    from workbench.pipeline.linking import linked_claims
 
     with read_corpus(corpus, model, jobs) as layers:
-        known = layers.topics
+        claims = linked_claims(layers.store, layers.corpus, layers.model)
+        known = layers.topics.including(each.claim for each in claims if each.labelled)
         with layers.editing() as edits:
             name = move_aspects(edits, known, aspects, to)
         _show_topics(layers, name, as_json=as_json)

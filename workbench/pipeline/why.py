@@ -126,7 +126,7 @@ def pair_depths(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> D
     tallies = _tallies(explained, viewer, model)
     reader = case and _reader_part(explained, sentence, pair, case, model)
     trees = dict(zip(explained.views, explained.trees, strict=True))
-    words = viewer and PairWords(viewer, side_names(sentence, pair), trees)
+    words = PairWords(viewer, side_names(sentence, pair), trees) if viewer else None
     prediction, classifier = explained.prediction, classifier_of(model)
     classes = classifier.detector.classes
     category = prediction.category

@@ -139,7 +139,7 @@ def _evidence(
     # "Accord" in a review of the Honda Accord is more often the subject than an earlier Accord.
     names = (subject_words(side.party.text) for side in sides)
     alike = np.array([False, *(bool(own) and (name <= own or own <= name) for name in names)])
-    of_pair = [
+    of_pair: list[Any] = [
         doubt[pairs].sum(axis=1),
         -np.logaddexp(0, -roles[:, 1:, 0].max(axis=1)),
         alike[pairs].any(axis=1),
