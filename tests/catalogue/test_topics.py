@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from workbench.catalogue.grouping import MOST_TOPICS, group_aspects
+from workbench.catalogue.grouping import MOST_TOPICS, _merged, group_aspects
 from workbench.reader.component import bundled_files
 from workbench.reader.embeddings import word_vectors
 
@@ -47,3 +48,9 @@ def test_the_number_of_topics_is_bounded(vector):
     topics = group_aspects(dict.fromkeys(words, 3), vector, lambda *_: [], {})
     assert 10 <= len(set(topics.values()) - {"other"}) <= MOST_TOPICS
     assert group_aspects({"overall": 3}, vector, sentences, {}) == {}
+
+
+@pytest.mark.parametrize(("claims", "topics"), [(5, 1), (500, 2)])
+def test_two_much_discussed_aspects_must_be_more_alike_to_merge(claims, topics):
+    alike = np.array([[1, 0.36], [0.36, 1]])
+    assert len(_merged(alike, np.array([claims, claims]))) == topics

@@ -29,6 +29,9 @@ _SAME = 0.31
 _JOINS = 0.21
 # How much less alike two aspects are if reviewers list them side by side: "camera and screen".
 _LISTED_APART = 0.3
+# Two groups that each hold this share of the claims, and this many, could each be a topic. To
+# merge, they must be more alike by the margin.
+_LARGE_SHARE, _LARGE_CLAIMS, _LARGE_MARGIN = 0.05, 50, 0.15
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[$.!,]")
 
 
@@ -187,12 +190,15 @@ def _merged(alike: Array, counts: Array) -> list[list[int]]:
     groups = {i: [i] for i in range(len(counts))}
     alike, weights = alike.copy(), counts.copy()
     np.fill_diagonal(alike, -np.inf)
-    while alike.max() >= _SAME:
-        one, other = sorted(map(int, np.unravel_index(alike.argmax(), alike.shape)))
+    large = max(_LARGE_SHARE * counts.sum(), _LARGE_CLAIMS)
+    while True:
+        merit = alike - _LARGE_MARGIN * (np.minimum.outer(weights, weights) > large)
+        if merit.max() < _SAME:
+            return list(groups.values())
+        one, other = sorted(map(int, np.unravel_index(merit.argmax(), merit.shape)))
         total = weights[one] + weights[other]
         row = (alike[one] * weights[one] + alike[other] * weights[other]) / total
         alike[one] = alike[:, one] = row
         alike[other] = alike[:, other] = -np.inf
         weights[one] = total
         groups[one] += groups.pop(other)
-    return list(groups.values())
