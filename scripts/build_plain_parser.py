@@ -1,9 +1,10 @@
 """Train the bundled tagger and parser further, on EWT mixed with short, plain sentences.
 
-    python -m scripts.build_plain_parser EWT_FOLDER
+    python -m scripts.build_plain_parser EWT_FOLDER WORK_FOLDER
 
-`entails` reads with the result. It takes about ten minutes of one core. The bundled parser stays as
-it is, because the pair and structure models were trained on its trees.
+`entails` reads with the result. It takes about a quarter of an hour of one core, and resumes from
+the checkpoints in WORK_FOLDER. The bundled parser stays as it is, because the pair and structure
+models were trained on its trees.
 """
 
 import random
@@ -18,27 +19,34 @@ from stanza.models.depparse.data import DataLoader
 from stanza.models.pos.data import Dataset
 from stanza.utils.conll import CoNLL
 
-from scripts.plain_sentences import Grammar
+from scripts.plain_english.sentences import Grammar
 from workbench.syntax.parser_folder import BUNDLED_FOLDER, PLAIN_FOLDER
 
-STEPS = {"pos": 500, "depparse": 700}
+STEPS = {"pos": 700, "depparse": 1100}
 RATE = 0.0007
-GENERATED, REAL = 24, 20
-LONGEST = 40
+GENERATED, REAL = 32, 14
+LONGEST = 30
 
 
-def tune(name: str, processor: Any, batch: Callable[[], Any]) -> None:
+def tune(name: str, processor: Any, batch: Callable[[], Any], work: Path) -> None:
     """The rate falls evenly to nothing."""
     trainer, steps = processor.trainer, STEPS[name]
     learnt = [weight for weight in trainer.model.parameters() if weight.requires_grad]
     optimizer = torch.optim.Adam(learnt, RATE, betas=(0.9, 0.95))
     setattr(trainer, "optimizers" if name == "pos" else "optimizer", {"general": optimizer})
     trainer.scheduler = trainer.schedulers = {}
-    for step in range(steps):
+    checkpoint, done = work / f"{name}.pt", 0
+    if checkpoint.exists():
+        done, weights, moments = torch.load(checkpoint)
+        trainer.model.load_state_dict(weights)
+        optimizer.load_state_dict(moments)
+    for step in range(done, steps):
         optimizer.param_groups[0]["lr"] = RATE * min((step + 1) / 20, 1 - step / steps)
         loss = trainer.update(batch())
-        if step % 50 == 0:
-            print(name, step, loss, flush=True)
+        if (step + 1) % 50 == 0:
+            print(name, step + 1, loss, flush=True)
+            torch.save((step + 1, trainer.model.state_dict(), optimizer.state_dict()), work / "new")
+            (work / "new").replace(checkpoint)
     saved = torch.load(BUNDLED_FOLDER / "en" / name / "compact.pt")
     weights = trainer.model.state_dict()
     saved["model"] = {key: weights[key].to(old.dtype) for key, old in saved["model"].items()}
@@ -46,7 +54,8 @@ def tune(name: str, processor: Any, batch: Callable[[], Any]) -> None:
     torch.save(saved, PLAIN_FOLDER / f"{name}.pt")
 
 
-def main(ewt: Path) -> None:
+def main(ewt: Path, work: Path) -> None:
+    work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.manual_seed(0)
     random.seed(0)
@@ -73,11 +82,11 @@ def main(ewt: Path) -> None:
         )
         return data[0]
 
-    tune("pos", tagger, for_tagger)
-    tune("depparse", parser, for_parser)
+    tune("pos", tagger, for_tagger, work)
+    tune("depparse", parser, for_parser, work)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -8,7 +8,9 @@ from workbench.reasoning import scales
 from workbench.reasoning.arguments import TIMES, Roles, in_order, role_of, without_reason
 from workbench.reasoning.frames import Frame
 from workbench.reasoning.nouns import NounReader
-from workbench.reasoning.quantities import Quantity
+from workbench.reasoning.quantities import Quantity, unit_dimension
+
+_TENSES: dict[str, f.Time] = {"yesterday": "past", "tomorrow": "future"}
 
 
 @dataclass
@@ -23,7 +25,8 @@ class Action:
 
     def event(self, roles: Roles) -> f.Event:
         order = sorted(roles, key=lambda role: (role != "subject", role != "object", role))
-        return f.Event(self.verb, tuple(f.Argument(r, roles[r]) for r in order), self.frame.time)
+        time = next((_TENSES[role] for role in roles if role in _TENSES), self.frame.time)
+        return f.Event(self.verb, tuple(f.Argument(r, roles[r]) for r in order), time)
 
 
 def action_of(reader: NounReader, frame: Frame) -> Action:
@@ -42,16 +45,16 @@ def action_of(reader: NounReader, frame: Frame) -> Action:
         if child in p.grades:
             action.manners.append(child)
         elif child in p.measures and action.measure is None:
-            if reader.preposition(child) not in ("", "at") or p.dependents(child, "nmod", "conj"):
+            # "For 8 hours" is how long, and "at 10 mph" how fast.
+            dimension = unit_dimension(p.measures[child].unit)
+            fitting = ("", {"time": "for", "speed": "at"}.get(dimension))
+            if reader.preposition(child) not in fitting or p.dependents(child, "nmod", "conj"):
                 raise reader.unread(child)
             action.measure = p.measures[child]
         elif relation == "compound" and not p.dependents(child):
             action.verb += f" {p.lower[child]}"
         elif relation in ("obj", "iobj") and p.lower[child] not in TIMES:
             role = "object" if relation == "obj" else "to", child
-        elif relation == "xcomp" and p.words[child].text.istitle() and not p.dependents(child):
-            # The tagger takes a language for an adjective.
-            action.verb += f" {p.words[child].text}"
         else:
             role = role_of(reader, child)
         if role and role[0] in action.phrases:
@@ -66,8 +69,8 @@ def _on_adverb(reader: NounReader, node: int) -> list[int]:
         joints = [p.lower[c] for c in p.dependents(child)]
         if child not in p.grades or joints not in ([], ["and"], ["but"]):
             raise reader.unread(child)
-    the = p.grades[node].kind == "most"
-    return [child for child in p.dependents(node) if not (the and p.lower[child] == "the")]
+    idle = ("the", "of all") if p.grades[node].kind == "most" else ()
+    return [child for child in p.dependents(node) if p.quoted(child).lower() not in idle]
 
 
 def measure_of(reader: NounReader, action: Action, roles: Roles, scale: str) -> f.Measure:

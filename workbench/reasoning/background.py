@@ -67,6 +67,9 @@ class Background:
             yield low < high
             if each.scale == "number":
                 yield high >= 2
+            if " " in each.intensity:
+                once = at(each, intensity=each.intensity.split()[0])
+                yield at(each) > once if each.high else at(each) < once
             if each.intensity:
                 further = at(each) - high if each.high else low - at(each)
                 yield further >= 0 if each.intensity in _MILD else further > 0
@@ -80,7 +83,8 @@ class Background:
                 yield z3.Implies(self.e.formula(same, {}), at(one) == at(other))
 
     def nouns(self) -> Iterator[Expression]:
-        """A university student is a student. A boy is a person, and so is anyone called Bo."""
+        """A university student is a student. A boy is a person, and so is Bo, unless he is
+        said to be something else."""
         x = f.Variable("x")
         kinds = list(
             dict.fromkeys((h.name, h.time) for h in self.every(f.Holds) if not h.terms[1:])
@@ -92,17 +96,17 @@ class Background:
                 )
         if ("person", "") not in kinds:
             return
-        others: list[tuple[str, f.Time]] = [("person", "")]
+        others = []
         for name, time in kinds:
             kind = lexicon.word_class(name.rpartition(" ")[2], "NOUN")
             if kind == "noun.person":
                 yield self._always(f.Every(x, f.Holds(name, (x,), time), f.Holds("person", (x,))))
             elif kind and name != "person" and not lexicon.word_class(name, "ADJ"):
-                others.append((name, time))
+                others.append(name)
         for named in self.names:
             if named.words.isalpha() and named.words.istitle():
-                options = [f.Holds(noun, (named,), time) for noun, time in others]
-                yield self._always(f.Or(tuple(options)))
+                said = (h for h in self.every(f.Holds) if h.terms == (named,) and h.name in others)
+                yield self._always(f.Or((f.Holds("person", (named,)), *said)))
 
     def events(self) -> Iterator[Expression]:
         """To butter the toast at midnight is to butter the toast."""

@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from workbench.reasoning import forms as f
 from workbench.reasoning.actions import action_of
-from workbench.reasoning.arguments import argument
+from workbench.reasoning.arguments import argument, is_one_thing
 from workbench.reasoning.copulas import adjective_predicate, measure_predicate, noun_predicate
 from workbench.reasoning.degrees import Grade
 from workbench.reasoning.frames import Frame, frame_of
 from workbench.reasoning.grounds import against, compare
-from workbench.reasoning.nouns import UNIVERSAL, NounReader, Scope, Side
+from workbench.reasoning.noun_syntax import UNIVERSAL
+from workbench.reasoning.nouns import NounReader, Scope, Side
 from workbench.reasoning.phrasing import NOMINAL
 from workbench.reasoning.quantities import Quantity
 from workbench.reasoning.scales import Pole
@@ -32,7 +33,11 @@ class ClauseReader(NounReader):
             if [p.lower[mark] for mark in p.dependents(child, "mark")] == ["if"]
         ]
         then = [c for c in p.dependents(head, "advmod") if p.lower[c] == "then" and conditions]
-        marks = [c for c in p.dependents(head, "mark") if p.lower[c] == "if" and head != p.root]
+        marks = [
+            c for c in p.dependents(head, "mark") if p.lower[c] in ("if", "that") and head != p.root
+        ]
+        if (judged := self._true_or_false(head)) is not None:
+            return judged
         frame = frame_of(self, head, [*conditions, *then, *marks])
         own = [c for c in frame.conjuncts if p.dependents(c, "nsubj", "expl")]
         frame.conjuncts = [c for c in frame.conjuncts if c not in own]
@@ -40,6 +45,18 @@ class ClauseReader(NounReader):
         if conditions:
             return f.Or((f.Not(f.all_of(*map(self.clause, conditions))), formula))
         return formula
+
+    def _true_or_false(self, head: int) -> f.Formula | None:
+        """ "It is not true that Ann is tall"."""
+        p = self.p
+        inner, it = p.dependents(head, "csubj", "ccomp"), p.dependents(head, "expl")
+        if p.lower[head] not in ("true", "false") or len(inner) != 1 or not it:
+            return None
+        frame = frame_of(self, head, [*inner, *it])
+        if frame.others or frame.conjuncts or frame.subject is not None or frame.time:
+            raise self.unread(head)
+        formula = self.clause(inner[0])
+        return f.Not(formula) if frame.denied != (p.lower[head] == "false") else formula
 
     def _joined(self, formulas: Sequence[f.Formula], later: Sequence[int]) -> f.Formula:
         p = self.p
@@ -52,7 +69,7 @@ class ClauseReader(NounReader):
 
     def statement(self, frame: Frame) -> f.Formula:
         """The subject, with each predicate that is said of it."""
-        p, subject = self.p, frame.subject
+        subject = frame.subject
         if subject is None:
             if self.exact:
                 raise self.unread(frame.head, "there is no subject")
@@ -63,15 +80,36 @@ class ClauseReader(NounReader):
             return self._predicates(frame, self.bound[subject])
         if frame.denied and self.determiner(subject) in UNIVERSAL:
             raise self.unread(subject, 'it may mean "none" or "not all"')
-        if self.determiner(subject) == "any":
-            return self.phrase(subject, lambda x: self._predicates(frame, x), free_choice=True)
-        grade = p.grade_at(subject)
+        formula = self._of_subject(frame, subject)
+        return f.Not(formula) if self.not_before(subject) else formula
+
+    def _of_subject(self, frame: Frame, subject: int) -> f.Formula:
+        p, grade = self.p, self.p.grade_at(subject)
+        # In a question or a condition, "any boy" is some boy.
+        some = p.lower[-1] == "?" or "if" in map(p.form, p.dependents(frame.head, "mark"))
+        if self.determiner(subject) == "any" and not some and not self.asserted:
+            raise self.unread(subject, 'it may mean "some" or "every"')
         if grade and grade.kind in ("more", "as"):
             return self._more_subjects(subject, grade, lambda x: self._predicates(frame, x))
         if (alike := self._each_other(frame, subject)) is not None:
             return alike
-        formula = self.phrase(subject, lambda x: self._predicates(frame, x), generic=True)
-        return f.Not(formula) if self.not_before(subject) else formula
+        return self.phrase(
+            subject,
+            lambda x: self._predicates(frame, x),
+            free_choice=self.determiner(subject) == "any" and not some,
+            other_than=self._named_ground(frame),
+            generic=True,
+        )
+
+    def _named_ground(self, frame: Frame) -> f.Term | None:
+        """ "Everyone is taller than Bo" is not about Bo."""
+        p = self.p
+        grades = [g for n in (frame.head, *frame.others) if (g := p.grade_at(n))]
+        if frame.conjuncts or len(grades) != 1 or (ground := grades[0].ground) is None:
+            return None
+        [ground, *_] = [*p.dependents(ground, "nsubj"), ground]
+        named = self.is_proper(ground) and is_one_thing(self, ground)
+        return self.name(ground) if named else None
 
     def _each_other(self, frame: Frame, subject: int) -> f.Formula | None:
         """ "Ann and Bo are equally tall"."""
@@ -97,8 +135,6 @@ class ClauseReader(NounReader):
             return f.all_of(there, *(self._modifier(child, x) for child in frame.others))
 
         if grade and grade.kind in ("more", "as"):
-            if frame.others:
-                raise self.unread(frame.others[0])
             formula = self._more_subjects(subject, grade, placed)
         else:
             formula = argument(self, subject, placed, frame.denied)

@@ -36,6 +36,7 @@ def asides(p: Phrasing, head: int) -> list[int]:
         child
         for child in p.dependents(head, *_BESIDE)
         if not (limited and p.relations[child] == "advcl" and _marks(p, child) == ["to"])
+        and not (head in p.grades and p.is_bare_infinitive(child))
     ]
 
 

@@ -87,7 +87,7 @@ def adjective_predicate(reader: NounReader, frame: Frame, x: f.Term) -> f.Formul
         domains = [child for child in others if p.lower[child] != "the"]
         inside: Scope = lambda y: f.all_of(*(_domain(reader, d, y) for d in domains))  # noqa: E731
         return f.given(inside(x), reader.superlative(head, x, inside, "", frame.time))
-    roles = dict(role_of(reader, child) for child in others)
+    roles = dict(_respect(reader, child) for child in others)
     if len(roles) < len(others) or (others and others[0] < head and not reader.exact):
         # What comes first is often a comment: "in the end", "in my opinion".
         raise reader.unread(others[0])
@@ -109,6 +109,13 @@ def adjective_predicate(reader: NounReader, frame: Frame, x: f.Term) -> f.Formul
         return against(reader, grade, pole, side, x)
 
     return over(reader, roles, said, generic=True)
+
+
+def _respect(reader: NounReader, node: int) -> tuple[str, int | None]:
+    """ "Good at chess", "easy to use"."""
+    if reader.p.is_bare_infinitive(node):
+        return f"to {reader.p.lower[node]}", None
+    return role_of(reader, node)
 
 
 def _kind_of(reader: NounReader, frame: Frame) -> str:

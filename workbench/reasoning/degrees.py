@@ -1,6 +1,6 @@
 """From a degree phrase and the degrees of its two sides to a formula."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -59,9 +59,20 @@ def bounded(
     left: f.Degree, bound: Bound, right: f.Degree, bare: f.Relation = "=", sign: int = 1
 ) -> f.Formula:
     """`bare` is the relation when there is no bound."""
+    ranged = any(isinstance(node, f.Amount) and node.up_to for node in right.walk())
+    if bound == "between" or ranged:
+        ends: tuple[tuple[f.Relation, bool], ...] = (("≥", False), ("≤", True))
+        return f.all_of(*(f.Compare(left, toward(r, sign), _end(right, top)) for r, top in ends))
     if bound == "almost":
         return f.all_of(f.Compare(left, "≈", right), f.Compare(left, toward("<", sign), right))
     return f.Compare(left, toward(bound or bare, sign), right)
+
+
+def _end(degree: f.Degree, top: bool) -> f.Degree:
+    """The degree with its range replaced by one of the range's ends."""
+    if isinstance(degree, f.Amount) and degree.up_to:
+        return f.Amount(degree.up_to if top else degree.value, degree.unit)
+    return replace(degree, right=_end(degree.right, top)) if isinstance(degree, f.Sum) else degree
 
 
 def amount_on(scale: str, quantity: Quantity, words: str) -> f.Degree:
@@ -70,9 +81,9 @@ def amount_on(scale: str, quantity: Quantity, words: str) -> f.Degree:
     if quantity.kind != "amount" or (wanted and not quantity.unit and scale != "age"):
         raise f.Unread(words, "the amount has no unit")
     if not quantity.unit:
-        return f.Amount(quantity.value, "year") if scale == "age" else quantity.degree
+        return replace(quantity.amounts[0], unit="year") if scale == "age" else quantity.degree
     if wanted == "money" and quantity.unit == "pound":
-        return f.Amount(quantity.value, "£", quantity.amounts[0].words)
+        return replace(quantity.amounts[0], unit="£")
     found = unit_dimension(quantity.unit)
     if wanted and found not in (wanted, "other") and (scale, found) != ("length", "time"):
         raise f.Unread(words, f"the unit does not measure {scale}")

@@ -1,13 +1,13 @@
 """The clause that "than" leaves out: in "Ann runs faster than Bo", that Bo runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from workbench.reasoning import forms as f
 from workbench.reasoning.actions import Action, action_of
 from workbench.reasoning.arguments import PLACES, TIMES, Roles, changed_role, over
 from workbench.reasoning.degrees import Grade
 from workbench.reasoning.frames import frame_of
-from workbench.reasoning.grounds import each_ground, elided_noun
+from workbench.reasoning.grounds import each_ground, elided_noun, is_anaphor
 from workbench.reasoning.nouns import NounReader
 from workbench.reasoning.phrasing import NOMINAL
 from workbench.syntax import lexicon
@@ -32,9 +32,7 @@ def other_side(
     if ground is None:
         return versus(action, roles | {first: f.Unsaid()})
     if changed := changed_role(reader, ground, roles):
-        [role] = changed
-        group = next((g for g in (TIMES, PLACES) if role in g), ())
-        kept = {name: term for name, term in roles.items() if name not in group}
+        kept = _unchanged(roles, changed)
         return over(reader, changed, lambda new: versus(action, kept | new), generic=True)
     if p.tags[ground] in NOMINAL and not p.dependents(ground, "nsubj", "cop"):
         if p.dependents(ground, "case"):
@@ -60,7 +58,7 @@ def other_side(
             frame.time = action.frame.time
 
     def clause(y: f.Term) -> f.Formula:
-        kept = roles if other.verb == action.verb else {}
+        kept = _unchanged(roles, other.phrases) if other.verb == action.verb else {}
         return over(
             reader, other.phrases, lambda new: versus(other, kept | {first: y} | new), generic=True
         )
@@ -68,12 +66,27 @@ def other_side(
     subject = roles[first]
     if frame.subject is None or frame.existential:
         raise reader.unread(ground)
+    anew = other.phrases or other.verb != action.verb or frame.time != action.frame.time
+    if subject and anew and is_anaphor(reader, frame.subject):
+        return clause(subject)
     return each_ground(reader, grade, frame.subject, subject, clause)
+
+
+def _unchanged(roles: Roles, anew: Collection[str]) -> Roles:
+    """ "Yesterday" takes the place of "today"."""
+    gone = [word for group in (TIMES, PLACES) if set(group) & set(anew) for word in group]
+    return {role: term for role, term in roles.items() if role not in gone}
 
 
 def _correlate(reader: NounReader, action: Action, first: str, ground: int) -> str:
     """Whether a bare ground stands for the subject or for the object, by which it is like."""
     subject, thing = action.frame.subject, action.phrases.get("object")
+    if (
+        thing is None
+        and reader.is_degree(ground)
+        and (subject is None or reader.is_person(subject))
+    ):
+        raise reader.unread(ground, "it may be a degree, and not something that acts")
     if thing is None or subject is None:
         if thing is not None:
             raise reader.unread(ground, _AMBIGUOUS)

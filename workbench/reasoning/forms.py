@@ -125,9 +125,12 @@ class Count(Node):
 
 @dataclass(frozen=True)
 class Amount(Node):
+    """`up_to` makes it a range, which a formula states as two comparisons."""
+
     value: Fraction
     unit: str = ""
     words: str = ""
+    up_to: Fraction | None = None
 
 
 @dataclass(frozen=True)

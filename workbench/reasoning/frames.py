@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from workbench.reasoning import forms as f
+from workbench.reasoning.degree_words import NEGATORS
 from workbench.reasoning.nouns import NounReader
-from workbench.reasoning.phrasing import NEGATORS
 
 # These change nothing that is true or false.
 IDLE = frozenset(
@@ -41,6 +41,8 @@ def frame_of(
         frame.copular = shared.copular and p.tags[head] != "VERB"
     if p.words[head].xpos == "VBD":
         frame.time = "past"
+    # The "not" of "not every boy" is the subject's.
+    without = [*without, *(n for c in p.dependents(head, "nsubj") for n in reader.not_before(c))]
     for child in p.dependents(head):
         word, relation = p.lower[child], p.relations[child]
         if child in without or relation == "cc":

@@ -39,6 +39,8 @@ def against(
             return replace(measure, scale=scale, time=frame.time)
 
         assert frame.subject is not None
+        if is_anaphor(reader, frame.subject) and theirs(figure) != own:
+            return compare(reader, grade, pole, own, theirs(figure))
         return each_ground(
             reader,
             grade,
@@ -53,6 +55,11 @@ def against(
     return each_ground(
         reader, grade, ground, figure, lambda y: compare(reader, grade, pole, own, side(y))
     )
+
+
+def is_anaphor(reader: NounReader, node: int) -> bool:
+    """The "it" of "longer than it is wide" is the figure."""
+    return reader.p.lower[node] in ("it", "he", "she", "they") and not reader.p.dependents(node)
 
 
 def elided_noun(reader: NounReader, ground: int, figure: f.Term | None) -> f.Term:
@@ -73,8 +80,9 @@ def each_ground(
     members, joint = reader.coordinated(ground)
     if len(members) > 1 and joint == "and" and reader.denied:
         raise reader.unread(ground, "it is not clear how far the denial reaches")
-    if reader.p.tags[ground] == "NOUN" and reader.determiner(ground) == "a" and len(members) == 1:
-        # "Bigger than a car" is about cars, and not about one of them.
+    kind = reader.p.tags[ground] == "NOUN" and reader.determiner(ground) == "a"
+    if kind and len(members) == 1 and not reader.exact:
+        # In a review, "bigger than a car" is about cars, and not about one of them.
         return scope(f.Name(f"a {reader.name(ground).words}"))
     free_choice = not denied or grade.denied
     return reader.phrase(ground, scope, free_choice=free_choice, other_than=figure, generic=True)
@@ -91,5 +99,7 @@ def compare(
     unsaid = ground is not None and any(isinstance(n, f.Unsaid) for n in ground.walk())
     if ground is None or (unsaid and reader.exact):
         raise Unread(grade.words, "it does not say than what")
-    formula = degrees.compared(grade, pole, figure, ground, exact=reader.exact)
+    # Whoever is as tall as 6 feet is 6 feet tall, but to ask or deny it is to mean "at least".
+    loose = grade.kind == "as" and not grade.quantity and (reader.denied or not reader.asserted)
+    formula = degrees.compared(grade, pole, figure, ground, exact=reader.exact and not loose)
     return f.Not(formula) if grade.denied else formula

@@ -9,6 +9,13 @@ from workbench.reasoning import degrees, scales
 from workbench.reasoning import forms as f
 from workbench.reasoning.degrees import ZERO, Grade
 from workbench.reasoning.forms import Unread
+from workbench.reasoning.noun_syntax import (
+    DEMONSTRATIVES,
+    PERSONS,
+    UNIVERSAL,
+    NounSyntax,
+    is_first_name,
+)
 from workbench.reasoning.phrasing import NOMINAL, Phrasing
 from workbench.reasoning.quantities import Quantity
 from workbench.reasoning.scales import Pole
@@ -17,18 +24,7 @@ from workbench.syntax import lexicon
 Scope = Callable[[f.Term], f.Formula]
 Side = Callable[[f.Term], f.Degree]
 
-ARTICLES = ("a", "an", "the")
-DEMONSTRATIVES = ("this", "that", "these", "those")
-UNIVERSAL = ("every", "each", "all")
-_PERSONS = {"i": "I", "me": "I", "us": "we", "him": "he", "her": "she", "them": "they"} | {
-    word: word for word in ("you", "we", "he", "she", "they")
-}
 _THINGS = ("it", *DEMONSTRATIVES, "mine", "yours", "ours", "theirs", "his", "hers")
-_QUANTIFIED = {
-    determiner + ending: (determiner, "thing" if ending == "thing" else "person")
-    for determiner in ("every", "some", "any", "no")
-    for ending in ("one", "body", "thing")
-}
 _RELATIVES = ("who", "whom", "which", "that")
 # A former student is no student now, and an alleged thief may or may not be one.
 _FORMER = ("former", "ex", "erstwhile", "onetime")
@@ -39,18 +35,18 @@ _MODAL = frozenset(
     "first second third artificial".split()
 )
 _GENERAL = ("person", "people", "thing", "one", "individual")
-_BARRING = ("without", "except", "instead", "unlike", "despite", "like", "than", "as", "versus")
 _OWN = ("flat", "compound", "goeswith")
 
 
-class NounReader(ABC):
+class NounReader(NounSyntax, ABC):
     """`context` holds the text's plain adjectives, which say whether short is opposed to tall or to
     long. `exact` reads "3 inches taller" as just that. `asserted` is false for a hypothesis."""
 
     def __init__(
         self, phrasing: Phrasing, context: Collection[str], *, exact: bool, asserted: bool
     ) -> None:
-        self.p, self.context, self.exact, self.asserted = phrasing, context, exact, asserted
+        super().__init__(phrasing)
+        self.context, self.exact, self.asserted = context, exact, asserted
         # What the descriptions take for granted: the red car is a car, and is red.
         self.facts: list[f.Formula] = []
         self.read_grades: list[Grade] = []
@@ -70,76 +66,13 @@ class NounReader(ABC):
     def variable(self) -> f.Variable:
         return f.Variable(next(self._names))
 
-    def unread(self, node: int, why: str = f.NO_RULE) -> Unread:
-        return Unread(self.p.quoted(node), why)
-
     def pole(self, grade: Grade, thing: f.Term | None = None, noun: str = "") -> Pole:
-        named = isinstance(thing, f.Name) and (_is_first_name(thing) or thing.words in _PERSONS)
+        named = isinstance(thing, f.Name) and (is_first_name(thing) or thing.words in PERSONS)
         person = named or lexicon.word_class(noun, "NOUN") == "noun.person"
         found = scales.poles(grade.word, self.context, person=person)
         if len(found) > 1:
             raise Unread(grade.word, f"it may be about {' or '.join(p.scale for p in found)}")
         return found[0]
-
-    def preposition(self, node: int) -> str:
-        p = self.p
-        marks = [c for c in p.dependents(node, "case") if c < node]
-        words = " ".join(p.quoted(mark).lower() for mark in marks)
-        if any(word in _BARRING for word in words.split()):
-            raise self.unread(node)
-        return words
-
-    def is_plural(self, node: int) -> bool:
-        return self.p.words[node].xpos == "NNS"
-
-    def is_proper(self, node: int) -> bool:
-        p = self.p
-        text = p.words[node].text
-        code = text[0].isupper() and any(map(str.isdigit, text))
-        return (code or p.tags[node] in ("PROPN", "NUM", "X")) and node not in p.counts
-
-    def is_person(self, node: int) -> bool:
-        p = self.p
-        if self.is_proper(node):
-            return not p.dependents(node, "det", "poss") and _is_first_name(self.name(node))
-        quantified = _QUANTIFIED.get(p.lower[node], ("", ""))[1] == "person"
-        return quantified or p.lower[node] in _PERSONS or self.kind(node) == "noun.person"
-
-    def kind(self, node: int) -> str | None:
-        return None if self.is_proper(node) else lexicon.word_class(self.p.lemma(node), "NOUN")
-
-    def determiner(self, node: int) -> str:
-        """ "the" for any definite phrase, and "" for a bare noun."""
-        p = self.p
-        words = [p.lower[child] for child in p.dependents(node, "det")]
-        if isinstance(counted := p.counts.get(node), str):
-            return {"none": "no", "both": "all"}.get(counted, counted)
-        if p.lower[node] in _QUANTIFIED:
-            return _QUANTIFIED[p.lower[node]][0]
-        others = any(p.lower[child] == "other" for child in p.children[node])
-        if words == ["all", "the"] or (words == ["the"] and others and self.is_plural(node)):
-            return "all"
-        if len(words) > 1 or any(p.dependents(child) for child in p.dependents(node, "det")):
-            raise self.unread(node)
-        if words:
-            return "the" if words[0] in DEMONSTRATIVES else "a" if words == ["an"] else words[0]
-        definite = p.dependents(node, "poss") or p.tags[node] != "NOUN" or self.is_proper(node)
-        return "the" if definite else ""
-
-    def is_bare(self, node: int) -> bool:
-        return not self.determiner(node) and node not in self.p.counts
-
-    def coordinated(self, node: int) -> tuple[list[int], str]:
-        """The conjuncts, and "and", "or" or "nor"."""
-        p = self.p
-        members = [node, *p.dependents(node, "conj")]
-        joints = {p.lower[c] for member in members[1:] for c in p.dependents(member, "cc")}
-        if len(members) > 1 and (len(joints) != 1 or not joints <= {"and", "or", "nor"}):
-            raise self.unread(node)
-        for member in members[1:]:
-            if p.tags[member] not in NOMINAL or p.dependents(member, "cop", "nsubj", "case"):
-                raise self.unread(member)
-        return members, joints.pop() if joints else "and"
 
     def phrase(
         self,
@@ -176,11 +109,16 @@ class NounReader(ABC):
         if p.tags[node] not in NOMINAL or node in p.measures:
             raise self.unread(node)
         counted = p.counts.get(node)
+        if any(not p.grades[c].rank for c in p.dependents(node, "amod") if c in p.grades):
+            # To have one of the best lenses is not to have just one.
+            counted, determiner = None, "a"
         if counted and not isinstance(counted, str):
             if determiner:
                 raise self.unread(node)
             return self.how_many(node, counted, scope)
-        if determiner == "the" or (not determiner and (generic or not self.is_plural(node))):
+        existential = p.relations[node] == "nsubj" and p.dependents(p.heads[node], "expl")
+        named = not determiner and not existential and (generic or not self.is_plural(node))
+        if determiner == "the" or named:
             return scope(self.term(node))
         x = self.variable()
         kind = self.description(node, x)
@@ -192,6 +130,9 @@ class NounReader(ABC):
         universal = determiner in UNIVERSAL or (determiner == "any" and free_choice)
         if other_than and (universal or determiner in ("any", "no")):
             kind = f.all_of(kind, f.Not(f.Same(x, other_than)))
+        if determiner in UNIVERSAL and self.asserted and f.free_variables(kind) <= {x}:
+            # Nobody says "every boy" where there are none.
+            self.facts.append(f.Some(x, kind, f.TRUE))
         if universal:
             return f.Every(x, kind, scope(x))
         if determiner not in ("", "a", "some", "any", "no"):
@@ -209,7 +150,8 @@ class NounReader(ABC):
         if isinstance(counted, Quantity):
             share = counted.kind == "share"
             target = f.Product(counted.value, f.Count(x, kind)) if share else counted.degree
-            return degrees.bounded(size, counted.bound, target, "≥" if denied else "=")
+            formula = degrees.bounded(size, counted.bound, target, "≥" if denied else "=")
+            return f.Given(f.Some(x, kind, f.TRUE), formula) if share else formula
         if counted.kind in ("more", "as", "most"):
             raise self.unread(node)
         self.read_grades.append(counted)
@@ -219,38 +161,14 @@ class NounReader(ABC):
         some = counted.kind == "plain" and counted.sign < 0 and self.asserted and not denied
         return f.Given(f.Compare(size, ">", ZERO), formula) if some else formula
 
-    def is_mass(self, node: int) -> bool:
-        return not self.is_plural(node) and isinstance(self.p.counts.get(node), Grade)
-
-    def _outside(self, node: int) -> list[int]:
-        p = self.p
-        marks = [c for c in p.dependents(node, "case") if c < node or p.relations[node] == "poss"]
-        return marks + p.dependents(node, "cc", "conj", "mark") + self.not_before(node)
-
-    def not_before(self, node: int) -> list[int]:
-        """The "not" of "not every boy", where it starts the sentence."""
-        p = self.p
-        starts = p.lower[0] == "not" and p.form(1) in UNIVERSAL and p.heads[0] == node
-        return [0] if starts and p.relations[node] == "nsubj" else []
-
-    def name(self, node: int, without: Collection[int] = ()) -> f.Name:
-        words = self.p.quoted(node, [*self._outside(node), *without]).split()
-        words = words[words[0].lower() in ARTICLES and len(words) > 1 :]
-        described = self.p.dependents(node, "poss", "amod", "nmod", "acl")
-        proper = self.is_proper(node) and not described
-        first = self.p.owner(0)
-        if self.p.tags[first] != "PROPN" and words[0] == self.p.words[0].text and not proper:
-            words[0] = words[0].lower() if words[0].istitle() else words[0]
-        return f.Name(" ".join(words), proper)
-
     def term(self, node: int, without: Collection[int] = ()) -> f.Term:
         """A definite phrase. The same words name the same thing."""
         p, word = self.p, self.p.lower[node]
-        rest = [c for c in p.dependents(node) if c not in (*self._outside(node), *without)]
+        rest = [c for c in p.dependents(node) if c not in (*self.outside(node), *without)]
         if p.tags[node] in ("PRON", "DET") and p.words[node].xpos != "PRP$":
-            if word not in (*_PERSONS, *_THINGS) or rest:
+            if word not in (*PERSONS, *_THINGS) or rest:
                 raise self.unread(node)
-            return f.Name(_PERSONS.get(word, word))
+            return f.Name(PERSONS.get(word, word))
         for child in rest:
             if p.relations[child] not in (*_OWN, "det", "poss", "amod", "nmod", "nummod", "acl"):
                 raise self.unread(child)
@@ -293,31 +211,19 @@ class NounReader(ABC):
             f.Event(verb, (f.Argument("subject", subject), f.Argument("object", thing)))
         )
 
-    def noun(self, node: int, *, as_said: bool = False) -> str:
-        """With the nouns before it: "university student"."""
-        p = self.p
-        if p.lower[node] in _QUANTIFIED:
-            return _QUANTIFIED[p.lower[node]][1]
-        first = [
-            p.quoted(c) if self.is_proper(c) else p.quoted(c).lower()
-            for c in p.dependents(node, "compound")
-        ]
-        lemma = p.words[node].text if self.is_proper(node) else p.lemma(node)
-        last = p.lower[node] if as_said else {"people": "person"}.get(lemma, lemma)
-        return " ".join([*first, last])
-
     def description(
         self, node: int, x: f.Term, without: Collection[int] = (), time: f.Time = ""
     ) -> f.Formula:
         """That x is such a thing. Adjectives apply from the noun outwards."""
         p, noun = self.p, self.noun(node)
-        skipped = (*self._outside(node), *without, *p.dependents(node, "det", "compound"))
+        skipped = (*self.outside(node), *without, *p.dependents(node, "det", "compound"))
         rest = [child for child in p.dependents(node) if child not in skipped]
         adjectives = [
             c
             for c in rest
             if p.relations[c] == "amod" or (c in p.grades and not p.dependents(c, "nsubj"))
         ]
+        adjectives += [c for each in adjectives for c in p.dependents(each, "conj")]
         formula: f.Formula = f.TRUE if noun in ("thing", "one") else f.Holds(noun, (x,), time)
         if noun.split()[0] in _PRIVATIVE and " " in noun:
             formula = f.Holds(noun.replace(" ", "-"), (x,), time)
@@ -364,6 +270,8 @@ class NounReader(ABC):
     def related(self, node: int, x: f.Term, without: Collection[int] = ()) -> f.Formula:
         """ "In Asia" of x. To be one of the boys is to be a boy."""
         word = self.preposition(node)
+        if word == "of" and self.p.quoted(node).lower() == "of all":
+            return f.TRUE
         if (
             word in ("of", "among")
             and self.is_plural(node)
@@ -390,6 +298,8 @@ class NounReader(ABC):
 
             return Pole(scale, sign), owned
         pole = self.pole(grade, x, noun)
+        if any(respect.role.startswith("to ") and not respect.term for respect in respects):
+            pole = scales.task_pole(grade.word) or pole
         described = noun or (x.words if isinstance(x, f.Name) and not x.proper else "")
         if pole.scale == "height" and scales.magnitude(grade.word, described):
             pole = pole._replace(scale="level")
@@ -400,11 +310,16 @@ class NounReader(ABC):
     def attribute(self, node: int, x: f.Term, noun: str = "", time: f.Time = "") -> f.Formula:
         """An adjective before a noun. A small elephant is small for an elephant."""
         p, grade = self.p, self.p.grades.get(node)
+        joints = [c for c in p.dependents(node, "cc") if p.lower[c] in ("and", "but")]
+        others = [*joints, *p.dependents(node, "conj")]
+        rest = [child for child in p.dependents(node) if child not in others]
+        if p.lower[node] in (*_FORMER, *_PRIVATIVE, *_MODAL) and others:
+            raise self.unread(node)
         if grade is None:
-            if any(p.relations[c] not in _OWN and p.form(c + 1) != "-" for c in p.dependents(node)):
+            if any(p.relations[c] not in _OWN and p.form(c + 1) != "-" for c in rest):
                 raise self.unread(node)
-            return f.Holds(p.quoted(node).lower(), (x,), time)
-        if rest := p.dependents(node):
+            return f.Holds(p.quoted(node, others).lower(), (x,), time)
+        if rest:
             raise self.unread(rest[0])
         pole, side = self.side(grade, x, noun, (), time)
         relative = scales.is_measured(pole.scale) or scales.depends_on_noun(grade.word)
@@ -419,7 +334,3 @@ class NounReader(ABC):
         self.read_grades.append(grade)
         pole, side = self.side(grade, x, noun, (), time)
         return degrees.ranked(grade, pole, (side(x), side(y)), (x, y), field(y))
-
-
-def _is_first_name(name: f.Name) -> bool:
-    return name.proper and all(w.isalpha() and w.istitle() for w in name.words.split())

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from workbench.reasoning.forms import Amount, Degree, Relation, Sum
 
-Bound = Relation | Literal["almost", ""]
+Bound = Relation | Literal["almost", "between", ""]
 
 
 class Quantity(NamedTuple):
@@ -47,6 +48,8 @@ BOUNDS = {
     for bound, phrases in _BOUND_WORDS.items()
     for phrase in phrases.split(",")
 }
+# "Five or more".
+_OPEN_ENDS: dict[str, Bound] = {"more": "≥", "less": "≤", "fewer": "≤"}
 BOUND_TYPES: dict[str, Bound] = {
     "bound_exact": "=",
     "bound_approximate": "≈",
@@ -104,6 +107,7 @@ _VOCABULARY = frozenset(
     (
         *(*UNITS, *_NUMBERS, *_POWERS, *_PARTS, *_FACTORS, *(w for b in BOUNDS for w in b)),
         *re.findall("[a-z]+", f"{_MUCH.pattern} {_LITTLE.pattern} an and per percent times x"),
+        *("between", "or", *_OPEN_ENDS),
     )
 )
 LONGEST = 12
@@ -136,6 +140,12 @@ def quantity(text: str, own_unit: str = "") -> Quantity | None:
     words = [
         word for word in _PIECES.findall(re.sub(r"(?<=\w)-", " ", text.lower())) if word != "-"
     ]
+    if words[:1] == ["between"]:
+        return _range(words[1:])
+    if words[-2:-1] == ["or"] and words[-1] in _OPEN_ENDS:
+        found = quantity(" ".join(words[:-2]), own_unit)
+        plain = found and found.amounts and not found.bound
+        return found._replace(bound=_OPEN_ENDS[words[-1]]) if found and plain else None
     bound: Bound = ""
     for size in (3, 2, 1):
         if tuple(words[:size]) in BOUNDS and not _LITTLE.fullmatch(" ".join(words)):
@@ -164,6 +174,22 @@ def quantity(text: str, own_unit: str = "") -> Quantity | None:
     if amounts := _amounts(words):
         shown = (Amount(amounts[0].value, amounts[0].unit, text),) if len(amounts) == 1 else amounts
         return Quantity("amount", bound, shown if amounts[0].unit else amounts)
+    return None
+
+
+def _range(words: Sequence[str]) -> Quantity | None:
+    """ "5 and 6 feet", or "$5 and $6"."""
+    for cut in range(1, len(words) - 1):
+        if words[cut] != "and":
+            continue
+        low, high = _amounts(words[:cut]), _amounts(words[cut + 1 :])
+        if len(low) == len(high) == 1 and low[0].unit in ("", high[0].unit):
+            whole = replace(high[0], value=low[0].value, up_to=high[0].value)
+            return (
+                Quantity("amount", "between", (whole,))
+                if 0 <= whole.value < high[0].value
+                else None
+            )
     return None
 
 

@@ -9,10 +9,12 @@ from workbench.reasoning import degrees, scales
 from workbench.reasoning import forms as f
 from workbench.reasoning.clauses import ClauseReader
 from workbench.reasoning.context import asides, may_be_owner
+from workbench.reasoning.degree_words import NEGATORS, OPERATORS
 from workbench.reasoning.degrees import KINDS, Grade
 from workbench.reasoning.frames import IDLE
-from workbench.reasoning.nouns import ARTICLES, UNIVERSAL, Scope
-from workbench.reasoning.phrasing import NEGATORS, NOMINAL, OPERATORS
+from workbench.reasoning.noun_syntax import ARTICLES, UNIVERSAL
+from workbench.reasoning.nouns import Scope
+from workbench.reasoning.phrasing import NOMINAL
 from workbench.reasoning.quantities import BOUND_TYPES, Quantity, quantity, unit_dimension
 from workbench.reasoning.scales import Pole
 
@@ -23,6 +25,7 @@ _VAGUE = frozenset(
 )
 _LINKS = ("than", "then", "as", "compared", "comparison", *ARTICLES)
 _CONJUNCTIONS = ("long", "far", "soon", "well")
+_STANDARDS = "usual normal average necessary possible expected needed advertised ideal".split()
 _LEFT_OUT = "the form leaves this out"
 
 
@@ -42,6 +45,8 @@ class RoleReader:
         pole, second = self._poles()
         grade = self._grade()
         figure, negated = self.structure.role("figure"), self.structure.negated
+        if grade.kind == "most" and self._is_only_the_field(figure, grade):
+            figure = None
 
         def of(x: f.Term) -> f.Formula:
             try:
@@ -52,6 +57,13 @@ class RoleReader:
 
         formula = self._each(figure, of, ground=False)
         return f.Form(formula, (*self.gaps, *self._left_out()))
+
+    def _is_only_the_field(self, figure: Role | None, grade: Grade) -> bool:
+        """ "The best game ever" and "one of the best games" do not say which game it is."""
+        p, node = self.p, self._head(figure)
+        if node is None or p.owner(node) not in (self.anchor, p.heads[self.anchor]):
+            return False
+        return not grade.rank or (p.owner(node) == self.head and not p.dependents(node, "nsubj"))
 
     def _number(self, number: Quantity) -> f.Formula:
         """ "Less than two hours" and "more than 10 calls" are amounts, whatever has them."""
@@ -182,7 +194,17 @@ class RoleReader:
         def against(other: f.Degree) -> f.Formula:
             return degrees.compared(grade, pole, own, other, exact=False)
 
-        if ground and ground.argument == "phrase_value":
+        figure, other = self._head(self.structure.role("figure")), self._head(ground)
+        degree = self.verb and other is not None and self.reader.is_degree(other)
+        if ground and (
+            ground.argument == "phrase_value" or (degree and other not in self.p.measures)
+        ):
+            if (
+                other is not None
+                and other in self.p.grades
+                and self.p.lower[other] not in _STANDARDS
+            ):
+                self.gaps.append(f.Gap(self._words(ground), "two qualities may be compared"))
             if grade.kind == "as" and self.p.form(self.predicate + 1) in _CONJUNCTIONS:
                 words = self.p.said(self.predicate, self.predicate + 1) + " as"
                 self.gaps.append(f.Gap(words, "it may only join two clauses"))
@@ -191,7 +213,6 @@ class RoleReader:
             level = quantity(self._words(ground))
             if level and level.kind == "amount" and not level.bound:
                 return against(level.degree)
-        figure, other = self._head(self.structure.role("figure")), self._head(ground)
         modified = figure in (self.anchor, self.p.heads[self.anchor])
         owner = (
             figure is not None

@@ -136,6 +136,11 @@ def manner_pole(word: str) -> Pole | None:
     return _MANNERS.get(adjective(word))
 
 
+def task_pole(word: str) -> Pole | None:
+    """What is hard to use lacks ease."""
+    return next((pole for pole in _POLES.get(adjective(word), ()) if pole.scale == "ease"), None)
+
+
 def high_word(scale: str) -> str:
     """ "Tall" for height, and "" for a scale that is not listed."""
     return _TABLE[scale][1].split()[0] if scale in _TABLE else ""

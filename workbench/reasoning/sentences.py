@@ -24,6 +24,7 @@ _NAME = re.compile(r"[A-Z][a-z]+")
 _QUESTION = re.compile(
     r"(is|are|was|were|do|does|did|has|have|can|will)\s+(.+?)\s*\??", re.I | re.S
 )
+_DENIED_QUESTION = re.compile(r"\w+n['’]t\b", re.I)
 _SUBJECT_WORDS = 8
 
 
@@ -91,6 +92,8 @@ def _may_be_name(word: str) -> bool:
 
 
 def _meaning(text: str, parse: Parse, context: Collection[str], asserted: bool) -> Meaning | f.Gap:
+    if _DENIED_QUESTION.match(text):
+        return f.Gap(text.split()[0], '"yes" to a negative question may mean either')
     reader = ClauseReader(Phrasing(text, parse), context, exact=True, asserted=asserted)
     try:
         return Meaning(reader.sentence(), f.all_of(*reader.facts))

@@ -37,6 +37,7 @@ def verb_predicate(reader: NounReader, action: Action, x: f.Term) -> f.Formula:
         (role, node, grade)
         for role, node in phrases.items()
         if node is not None and (grade := _comparison_in(reader, node))
+        if not _only_describes(reader, action, node, grade)
     ]
     if len(compared) + bool(action.manners) + (action.measure is not None) > 1:
         raise reader.unread(frame.head, "it holds two comparisons")
@@ -71,8 +72,16 @@ def _comparison_in(reader: NounReader, node: int) -> Grade | None:
         return grade
     for child in p.dependents(node, "amod") if reader.determiner(node) in ("", "a") else ():
         if (grade := p.grades.get(child)) and grade.kind in ("more", "as"):
-            return None if grade.level else grade
+            # "A car faster than the Z5" only describes the car.
+            return None if grade.level or child > node else grade
     return None
+
+
+def _only_describes(reader: NounReader, action: Action, node: int, grade: Grade) -> bool:
+    """In a proof, any of her cars may be the one in "she has a faster car than the Z5"."""
+    elided = grade.ground is not None and reader.p.dependents(grade.ground, "case")
+    one = reader.determiner(node) == "a"
+    return reader.exact and one and not elided and _is_direct(reader, action, node, grade)
 
 
 def _amount(reader: NounReader, action: Action, roles: Roles, quantity: Quantity) -> f.Formula:
@@ -112,11 +121,13 @@ def _manner(reader: NounReader, action: Action, roles: Roles, node: int) -> f.Fo
 
     def versus(other: Action, theirs: Roles) -> f.Formula:
         formula = compare(reader, grade, pole, own, measure_of(reader, other, theirs, pole.scale))
-        return (
-            formula
-            if not grade.word
-            else acting(reader, action, [roles], acting(reader, other, [theirs], formula))
-        )
+        if grade.word:
+            return acting(reader, action, [roles], acting(reader, other, [theirs], formula))
+        # Whoever eats more than Bo eats, though Bo may not.
+        ahead = action.event(roles) if grade.sign > 0 else other.event(theirs)
+        strict = grade.kind == "more" and not grade.denied and not grade.quantity
+        acts = strict and reader.exact and action.verb not in scales.MEASURE_VERBS
+        return f.all_of(f.Happens(ahead), formula) if acts else formula
 
     if grade.level:
         return acting(reader, action, [roles], compare(reader, grade, pole, own, None))
@@ -194,7 +205,7 @@ def _better_thing(
 ) -> f.Formula:
     """ "The X2 has a better lens than the Z5" compares two lenses, but "Ann has a faster car
     than the Z5" compares her car with the Z5."""
-    p, ground, subject = reader.p, grade.ground, action.frame.subject
+    p, ground = reader.p, grade.ground
     adjective = next(child for child in p.dependents(node) if p.grades.get(child) is grade)
     if rest := p.dependents(adjective):
         raise reader.unread(rest[0])
@@ -218,19 +229,7 @@ def _better_thing(
         raise reader.unread(rest[0])
     own = thing(action, roles)
     pole, side = reader.side(grade, own, "", (), action.frame.time if action.verb == "have" else "")
-    if ground is not None and p.tags[ground] in NOMINAL and not p.dependents(ground, "nsubj"):
-        same_noun = p.lemma(ground) in (p.lemma(node), "one") or p.lower[ground] in (
-            "mine",
-            "yours",
-        )
-        unlike = subject is not None and reader.is_person(subject) and not reader.is_person(ground)
-        if p.lemma(ground) == "one" and not unlike:
-            same_noun = False
-        if (
-            same_noun or unlike or any(c > ground for c in p.dependents(ground, "case"))
-        ) and not reader.preposition(ground):
-            return f.Given(granted(action, roles), against(reader, grade, pole, side, own))
-    if ground is not None and p.lemma(ground) == "be":
+    if _is_direct(reader, action, node, grade):
         return f.Given(granted(action, roles), against(reader, grade, pole, side, own))
     if ground is not None and p.dependents(ground, "obj"):
         raise reader.unread(ground)
@@ -242,3 +241,16 @@ def _better_thing(
         return f.Given(both, compare(reader, grade, pole, side(own), side(thing(other, theirs))))
 
     return other_side(reader, action, roles, grade, versus, node)
+
+
+def _is_direct(reader: NounReader, action: Action, node: int, grade: Grade) -> bool:
+    """Whether the ground is itself such a thing as the object, and not the owner of one."""
+    p, ground, subject = reader.p, grade.ground, action.frame.subject
+    if ground is None or not grade.word:
+        return False
+    if p.tags[ground] not in NOMINAL or p.dependents(ground, "nsubj"):
+        return p.lemma(ground) == "be"
+    same_noun = p.lemma(ground) == p.lemma(node) or p.lower[ground] in ("mine", "yours")
+    unlike = subject is not None and reader.is_person(subject) and not reader.is_person(ground)
+    possessive = any(mark > ground for mark in p.dependents(ground, "case"))
+    return (same_noun or unlike or possessive) and not reader.preposition(ground)

@@ -53,7 +53,7 @@ class Parser:
             folder = official_folder()
         else:
             folder = BUNDLED_FOLDER if parser in (BUNDLED, PLAIN) else Path(checked_parser(parser))
-        replaced = ("pos",) if parser == PLAIN else ()
+        replaced = ("pos", "depparse") if parser == PLAIN else ()
         try:
             # Stanza makes optimisers even to predict, and the first of them imports torch's
             # compiler, which takes longer than loading all the models.
