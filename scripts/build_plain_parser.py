@@ -2,7 +2,7 @@
 
     python -m scripts.build_plain_parser EWT_FOLDER WORK_FOLDER
 
-`entails` reads with the result. It takes about a quarter of an hour of one core, and resumes from
+`entails` reads with the result. It takes about twenty minutes of one core, and resumes from
 the checkpoints in WORK_FOLDER. The bundled parser stays as it is, because the pair and structure
 models were trained on its trees.
 """
@@ -22,7 +22,7 @@ from stanza.utils.conll import CoNLL
 from scripts.plain_english.sentences import Grammar
 from workbench.syntax.parser_folder import BUNDLED_FOLDER, PLAIN_FOLDER
 
-STEPS = {"pos": 700, "depparse": 1100}
+STEPS = {"pos": 1100, "depparse": 1600}
 RATE = 0.0007
 GENERATED, REAL = 32, 14
 LONGEST = 30

@@ -36,6 +36,8 @@ UNITS = (
     "pound pounds,gram grams,year years,minute minutes,second seconds,dollar dollars,mph mph,"
     "MPH MPH,km km,mile miles,degree degrees,kilogram kilograms,hour hours,foot foot,m m,kph kph"
 )
+# Verbs that the treebank mostly has as other parts of speech.
+ALSO_OTHER_TAGS = "like like like love hate dance type bake close taste race".split()
 BOUNDS = "at least,at most,at most,more than,less than,fewer than,exactly,about,almost,only"
 NATIONS = "English French German Spanish Chinese Italian Russian Japanese American Greek".split()
 MASSES = "water money milk time food rice work music tea bread tennis chess football".split()
@@ -65,6 +67,7 @@ class Phrases(ABC):
             for lemma, f in forms.items()
             if {"VB", "VBZ", "VBD", "VBN"} <= f.keys() and lemma not in ("be", "do")
         ]
+        self.verbs += [(v, v + "s", v + "d", v + "d") for v in ALSO_OTHER_TAGS] * 4
         self.adjectives = [
             w for w, f in forms.items() if "JJ" in f and len(w) > 6 and lexicon.word_class(w, "ADJ")
         ]
@@ -100,7 +103,8 @@ class Phrases(ABC):
         if first == "at":
             return "nmod", tree(case("at"), word(rest[0], "JJS"))
         if rest:
-            return "advmod", tree(word(first, "JJR"), ("fixed", word("than", "IN")))
+            denial = adverb("no") if self.sometimes(0.25) else None
+            return "advmod", tree(denial, word(first, "JJR"), ("fixed", word("than", "IN")))
         return adverb(first)
 
     def measure(self) -> Tree:
@@ -148,6 +152,9 @@ class Phrases(ABC):
     def share(self, noun: Tree) -> Tree:
         if self.sometimes(0.2):
             return tree(article("a"), word("lot", "NN"), ("nmod", tree(case("of"), noun)))
+        if self.sometimes(0.2):
+            half = tree(self.pick([self.bound(), None]), word("half", "PDT"))
+            return tree(("det:predet", self.pick([half, word("all", "PDT")])), article("the"), noun)
         part = self.pick(
             [
                 word("most", "JJS"),
@@ -191,7 +198,7 @@ class Phrases(ABC):
         if draw < 0.7:
             owner = tree(self.name(), ("case", word("'s", "POS")))
             return tree(("nmod:poss", owner), self.noun()), False
-        plural = draw > 0.85
+        plural = draw > 0.8
         noun = self.noun(plural)
         if not simple and self.sometimes(0.12):
             noun = tree(noun, ("nmod", self.oblique()))

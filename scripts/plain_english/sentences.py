@@ -16,6 +16,9 @@ class Grammar(Phrases):
         if draw < 0.72:
             return relation, tree(case(marker), self.phrase()[0])
         subject, plural = self.phrase(simple=self.sometimes(0.7))
+        if self.sometimes(0.12):
+            plural = self.sometimes()
+            subject = tree(self.name(), joined("and" if plural else "or", self.name()))
         start = ("mark", word(marker, "IN", "", "SCONJ")), ("nsubj", subject)
         plurals = {"is": "are", "was": "were", "does": "do", "has": "have"}
         verb = self.auxiliary(plurals.get(pro_verb, pro_verb) if plural else pro_verb)
@@ -83,6 +86,8 @@ class Grammar(Phrases):
                 tree(latinate, ("obl", tree(case("to"), self.name()))),
                 self.measure(),
                 self.epithet(),
+                word(self.pick(NATIONS), "JJ"),
+                word(self.pick(NATIONS), "JJ"),
                 self.oblique(),
             ]
         )
@@ -202,6 +207,10 @@ class Grammar(Phrases):
 
     def embedded(self, clause: Tree) -> Tree:
         comma, draw = ("punct", word(",", ",")), self.random.random()
+        if draw < 0.15:
+            ground = "nmod", tree(case("than"), self.noun(True, modified=False))
+            more = "amod", word(self.pick(["more", "fewer"]), "JJR")
+            return self.clause((tree(more, self.noun(True), ground), True))
         if draw < 0.45:
             return tree(clause, joined(self.pick(["and", "but", "or"]), self.clause()))
         if draw < 0.6:
@@ -223,7 +232,7 @@ class Grammar(Phrases):
         """As CoNLL-U."""
         asked = self.sometimes(0.15)
         tokens = self.existence(asked=asked) if self.sometimes(0.07) else self.clause(asked=asked)
-        if not asked and self.sometimes(0.12):
+        if not asked and self.sometimes(0.15):
             tokens = self.embedded(tokens)
         if self.sometimes(0.93):
             tokens = tree(tokens, ("punct", word("?" if asked else ".", ".")))

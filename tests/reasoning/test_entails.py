@@ -62,6 +62,7 @@ def test_contradictory_premises_prove_nothing():
         "Ann is 5 kg taller than Bo.",
         "Ann is taller.",
         "Is Ann taller than Bo?",
+        "Isn't Ann taller than Bo?",
         "Who is taller than Bo?",
         "Every girl is not taller than Bo.",
         "Ann likes Cy more than Bo.",

@@ -33,6 +33,8 @@ FORMS = {
     "The screen is sharper than the Z5.": (
         'μ_sharpness(screen) > μ_sharpness(?(Z5))  [incomplete: "Z5"]'
     ),
+    "The K9 is easier to use than the R20.": "μ_ease(K9, to use) > μ_ease(R20, to use)",
+    "The K9 is superior to the R20.": "μ_quality(K9) > μ_quality(R20)",
     "The K9 might be faster than the R20.": 'μ_speed(K9) > μ_speed(R20)  [incomplete: "might"]',
     "I wish the K9 was faster than the R20.": 'μ_speed(K9) > μ_speed(R20)  [incomplete: "wish"]',
 }

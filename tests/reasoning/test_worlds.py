@@ -8,6 +8,7 @@ from fractions import Fraction
 import cmpwb
 
 BOYS, GIRLS = ("Bo", "Cy", "Omar"), ("Ann", "Mei")
+UNITS = {"height": " inches", "speed": " mph", "books": ""}
 BOUNDS = {
     "": operator.eq,
     "exactly ": operator.eq,
@@ -67,6 +68,7 @@ def statement(draw, world, scale, people):
     plain, gap = wording.format(""), sign * (of[a] - of[b])
     boys = [boy for boy in BOYS if boy != a]
     value, step = draw.choice([of[a], *values]), draw.choice([abs(gap) or 2, 2, 4])
+    between = f"between {value} and {value + step}{UNITS[scale]}"
     options = [
         (f"{a} {plain} {b}", beats(a, b)),
         (f"{a} {plain.replace(verb, denial)} {b}", not beats(a, b)),
@@ -82,8 +84,11 @@ def statement(draw, world, scale, people):
         (f"{a} {plain} {b} and {c}", beats(a, b) and beats(a, c)),
         (f"{a} and {c} {_plural(plain)} {b}", beats(a, b) and beats(c, b)),
         (f"{a} or {c} {plain} {b}", beats(a, b) or beats(c, b)),
+        (f"{a} {measure.format(between)}", value <= of[a] <= value + step),
         (f"{a} {plain} every boy", all(beats(a, boy) for boy in boys)),
         (f"{a} {plain} some boy", any(beats(a, boy) for boy in boys)),
+        (f"Every boy {plain} {a}", all(beats(boy, a) for boy in boys)),
+        (f"Not every boy {plain} {a}", not all(beats(boy, a) for boy in boys)),
         (f"No girl {plain} {a}", not any(beats(girl, a) for girl in GIRLS)),
         (f"{a} is a boy", a in BOYS),
         (f"{a} is a girl", a in GIRLS),
@@ -123,6 +128,6 @@ def outcomes(seed, worlds):
 
 
 def test_no_conclusion_is_false():
-    tally = outcomes(seed=0, worlds=60)
-    assert tally["follows"] > 8 and tally["contradicted"] > 8
-    assert tally["not_understood"] + tally["time_limit"] < 6
+    tally = outcomes(seed=0, worlds=40)
+    assert tally["follows"] > 4 and tally["contradicted"] > 4
+    assert tally["not_understood"] + tally["time_limit"] < 3

@@ -25,6 +25,7 @@ PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*
         "docs/corpora.md",
         "docs/python.md",
         "docs/explanations.md",
+        "docs/reasoning.md",
         "docs/annotating.md",
     ],
 )

@@ -13,6 +13,7 @@ from workbench.reasoning.arguments import (
     role_of,
     without_reason,
 )
+from workbench.reasoning.degrees import Grade
 from workbench.reasoning.forms import Unread
 from workbench.reasoning.frames import Frame
 from workbench.reasoning.grounds import against, compare
@@ -87,7 +88,7 @@ def adjective_predicate(reader: NounReader, frame: Frame, x: f.Term) -> f.Formul
         domains = [child for child in others if p.lower[child] != "the"]
         inside: Scope = lambda y: f.all_of(*(_domain(reader, d, y) for d in domains))  # noqa: E731
         return f.given(inside(x), reader.superlative(head, x, inside, "", frame.time))
-    roles = dict(_respect(reader, child) for child in others)
+    roles = dict(_respect(reader, grade, child) for child in others)
     if len(roles) < len(others) or (others and others[0] < head and not reader.exact):
         # What comes first is often a comment: "in the end", "in my opinion".
         raise reader.unread(others[0])
@@ -111,8 +112,10 @@ def adjective_predicate(reader: NounReader, frame: Frame, x: f.Term) -> f.Formul
     return over(reader, roles, said, generic=True)
 
 
-def _respect(reader: NounReader, node: int) -> tuple[str, int | None]:
-    """ "Good at chess", "easy to use"."""
+def _respect(reader: NounReader, grade: Grade, node: int) -> tuple[str, int | None]:
+    """ "Good at chess", "easy to use". Near to the beach and far from it are on one scale."""
+    if reader.preposition(node) == "to" and scales.poles(grade.word)[0].scale == "distance":
+        return "from", node
     if reader.p.is_bare_infinitive(node):
         return f"to {reader.p.lower[node]}", None
     return role_of(reader, node)

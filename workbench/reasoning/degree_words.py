@@ -73,7 +73,12 @@ class DegreeWords:
         return self.tags[node] if 0 <= node < len(self.words) else ""
 
     def lemma(self, node: int) -> str:
-        return self.words[node].lemma.lower()
+        """The lemmatiser may cut a rare word wrongly ("whal"), where WordNet knows better."""
+        lemma, word, tag = self.words[node].lemma.lower(), self.lower[node], self.tags[node]
+        if tag not in ("NOUN", "VERB") or lemma == word or lexicon.word_class(lemma, tag):
+            return lemma
+        stems = (word[:-1], word[:-2], word[:-3], word[:-3] + "y", word[:-3] + "e")
+        return next((stem for stem in stems if lexicon.word_class(stem, tag)), lemma)
 
     def said(self, first: int, last: int) -> str:
         return " ".join(self.text[self.words[first].start : self.words[last].end].split())

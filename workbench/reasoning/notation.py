@@ -44,6 +44,14 @@ def _stated(formula: f.Formula) -> f.Formula:
     return _stated(formula.body) if isinstance(formula, f.Given) else formula
 
 
+def _spelt_out(formula: f.Formula) -> list[f.Formula]:
+    """The conjuncts, with those that are taken for granted."""
+    if isinstance(formula, f.Given | f.And):
+        parts = formula.members if isinstance(formula, f.And) else (formula.granted, formula.body)
+        return [each for part in parts for each in _spelt_out(part)]
+    return [formula]
+
+
 class _Writer:
     def __init__(self, tenses: bool) -> None:
         self.tenses = tenses
@@ -121,7 +129,7 @@ class _Writer:
         """Nouns and their phrases make a set, as in `∀x ∈ {girl in her class}, x ≠ Ann: …`."""
         kind: list[str] = []
         conditions = []
-        for each in f.conjuncts(node.restriction):
+        for each in _spelt_out(node.restriction):
             if isinstance(each, f.Holds) and each.terms[0] == node.variable and not each.time:
                 bare = not kind and each.name == "in" and len(each.terms) == 2
                 kind += [each.name] * (not bare) + [*map(self.write, each.terms[1:])]

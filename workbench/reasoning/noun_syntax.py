@@ -96,7 +96,10 @@ class NounSyntax:
         return members, joints.pop() if joints else "and"
 
     def is_mass(self, node: int) -> bool:
-        return not self.is_plural(node) and isinstance(self.p.counts.get(node), Grade)
+        grade = self.p.counts.get(node)
+        if self.is_plural(node) or not isinstance(grade, Grade):
+            return False
+        return not {"many", "few", "fewer", "fewest"} & set(grade.words.lower().split())
 
     def outside(self, node: int) -> list[int]:
         p = self.p

@@ -8,7 +8,7 @@ from store.records import Parse, Span
 from workbench.reasoning import forms as f
 from workbench.reasoning.clauses import ClauseReader
 from workbench.reasoning.phrasing import Phrasing
-from workbench.reasoning.quantities import unit_of
+from workbench.reasoning.quantities import is_quantity_word, unit_of
 from workbench.syntax.parser import Unparsed, load_parser
 from workbench.syntax.parser_folder import PLAIN
 
@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     | \w+(?=n['’]t\b) | [Cc]an(?=not\b) | n['’]t\b | ['’](?:s|re|ve|ll|m|d)\b | \w+ | \S""",
     re.X,
 )
+_SHORTENED_UNIT = re.compile(r"(\d ?[a-z]{1,3})\.(?= [a-z])")
 _NAME = re.compile(r"[A-Z][a-z]+")
 _QUESTION = re.compile(
     r"(is|are|was|were|do|does|did|has|have|can|will)\s+(.+?)\s*\??", re.I | re.S
@@ -58,6 +59,7 @@ def meanings(
 def _ways_to_show(text: str) -> Iterator[Unparsed]:
     """As it is; with plain names for rare ones; and a question as each statement it may ask."""
     text = text if text.endswith((".", "?", "!")) else text + "?."[not _QUESTION.fullmatch(text)]
+    text = _SHORTENED_UNIT.sub(r"\1", text)
     wordings = [text]
     if question := _QUESTION.fullmatch(text):
         verb, words = question[1].lower(), question[2].split()
@@ -88,7 +90,8 @@ def _may_be_name(word: str) -> bool:
         "exactly only not never everyone everybody everything someone somebody something anyone "
         "anybody anything nobody nothing who what which why how when where maybe perhaps"
     )
-    return word.lower() not in closed.split() and not _QUESTION.fullmatch(f"{word} x")
+    known = word.lower() in closed.split() or is_quantity_word(word.lower())
+    return not known and not _QUESTION.fullmatch(f"{word} x")
 
 
 def _meaning(text: str, parse: Parse, context: Collection[str], asserted: bool) -> Meaning | f.Gap:

@@ -22,6 +22,7 @@ from workbench.reasoning.scales import Pole
 # Kinds of thing that may own or do something.
 _ACTORS = ("person", "animal", "group", "artifact", "location", "object", "plant")
 _LINKING = "seem feel look sound appear become get remain stay taste smell".split()
+_ALSO_ALONE = ("leave", "call")
 _RESULTING = "make keep leave find consider call want need have be".split()
 
 
@@ -103,7 +104,9 @@ def _manner(reader: NounReader, action: Action, roles: Roles, node: int) -> f.Fo
     p, grade = reader.p, reader.p.grades[node]
     linking = action.verb in _LINKING and "object" not in roles
     adjective = p.tags[node] == "ADJ" and grade.word and not scales.is_listed(grade.word)
-    if not linking and (adjective or action.verb in (*_LINKING, *_RESULTING)):
+    # "Left the room cleaner", but not "left early" or "found it quickly".
+    plainly = grade.word.endswith("ly") or ("object" not in roles and action.verb in _ALSO_ALONE)
+    if not linking and (adjective or (action.verb in (*_LINKING, *_RESULTING) and not plainly)):
         raise reader.unread(node, "it may describe the object, and not the action")
     if grade.word:
         pole = (not linking and scales.manner_pole(grade.word)) or reader.pole(grade)
