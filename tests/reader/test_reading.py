@@ -219,6 +219,19 @@ def test_training_leans_towards_labels_and_corrections(labelled):
     assert claim.probability == after["c"]["probability"]
 
 
+def test_training_on_two_corrections_leaves_other_claims_alone(demo):
+    def claims(*options):
+        found = demo.lines("claims", "--corpus", "sample-reviews", *options)
+        return {(c["source"], c["relation"], c["cue"], c["aspect"]): c for c in found}
+
+    before = claims()
+    for claim in sorted(before.values(), key=lambda c: -c["probability"])[:2]:
+        demo("label", claim["id"], "--reject")
+    before = claims()
+    demo("train", "sample-reviews", "--task", "claims", "--name", "two")
+    assert len(before.keys() ^ claims("--model", "two", "--jobs", 1)) < 0.02 * len(before)
+
+
 def test_a_whole_reader_is_trained_from_a_folder(labelled, tmp_path):
     transformers = pytest.importorskip("transformers", reason="needs the `train` extra")
     from workbench.reader.component import FOLDER

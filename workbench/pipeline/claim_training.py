@@ -1,5 +1,6 @@
 """Training a reader on a corpus's labelled reviews and the user's corrections."""
 
+import random
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +14,7 @@ from workbench.pipeline.model_files import bundled_file
 from workbench.pipeline.progress import Progress
 from workbench.pipeline.samples import written_reviews
 from workbench.pipeline.stored_rulings import rulings
-from workbench.reader.adapting import refit_heads
+from workbench.reader.adapting import ANCHORS, refit_heads
 from workbench.reader.component import bundled_files, bundled_reader
 from workbench.reader.examples import corrected_example, review_example
 from workbench.reader.words import Array
@@ -32,9 +33,13 @@ def train_claims(
     """The model's file. It holds the whole reader, so that it outlives the bundled one."""
     reviews: list[Record] = []
     corrected, texts = [], []
+    untouched: set[int] = set()
     for corpus in corpora:
-        reviews += load_documents(store, document_numbers(store, corpus, labelled=True)).values()
-        ruled = rulings(store, corpus, document_numbers(store, corpus), gold=False)
+        numbers = document_numbers(store, corpus)
+        labelled = load_documents(store, document_numbers(store, corpus, labelled=True))
+        reviews += labelled.values()
+        ruled = rulings(store, corpus, numbers, gold=False)
+        untouched |= set(numbers) - ruled.keys() - labelled.keys()
         for number, record in load_documents(store, list(ruled)).items():
             corrected += [corrected_example(record, r.about, r.now) for r in ruled[number]]
             texts.append(record.text)
@@ -55,7 +60,7 @@ def train_claims(
         files = train_reader(encoder, reviews, written_reviews(), corrected, epochs, progress)
     else:
         examples = [*map(review_example, reviews), *corrected]
-        heads = refit_heads(bundled_reader(), examples, progress)
+        heads = refit_heads(bundled_reader(), examples, _anchors(store, untouched), progress)
         files = bundled_files() | {"heads.npz": heads.to_bytes()}
         seen = np.concatenate([seen, bundled_file().reviews_seen()])
     card = {
@@ -64,6 +69,12 @@ def train_claims(
         "learner": f"the whole of {encoder}" if encoder else "the bundled reader's heads",
     }
     return reader_model_bytes(files, seen, card)
+
+
+def _anchors(store: Store, numbers: set[int]) -> list[Record]:
+    """A sample of these documents, and written reviews, which are rich in claims."""
+    drawn = random.Random(0).sample(sorted(numbers), min(ANCHORS, len(numbers)))
+    return [*load_documents(store, drawn).values(), *written_reviews()[:ANCHORS:2]]
 
 
 def reader_model_bytes(files: dict[str, bytes], seen: Array, card: Json) -> bytes:

@@ -1,26 +1,36 @@
 """Adapting a reader to new labels by refitting its two linear heads. It needs no torch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 
+from store.records import Record
 from workbench.reader import scheme
 from workbench.reader.examples import Example
 from workbench.reader.reader import Heads, Reader, linear
+from workbench.reader.sides import find_sides
 from workbench.reader.targets import IGNORED, example_targets
-from workbench.reader.words import Array
+from workbench.reader.words import Array, split_words
+from workbench.text.sentences import split_sentences
 
 # How firmly each head is held to its present weights: the precision of a normal prior around them.
 _TAGS_HOLD, _RELATIONS_HOLD = 100.0, 300.0
 # What holds counts for more than what does not, as in training: calibration expects that lean.
 _LEAN = 2.2
+# Corrections show only the reader's mistakes, and alone would teach it that it is mostly wrong. So
+# its present answers to other reviews stand beside them: this many, each with this weight.
+ANCHORS, _ANCHOR_WEIGHT = 300, 3.0
 
 
 def refit_heads(
-    reader: Reader, examples: Sequence[Example], progress: Callable[[str, int, int | None], None]
+    reader: Reader,
+    examples: Sequence[Example],
+    others: Sequence[Record],
+    progress: Callable[[str, int, int | None], None],
 ) -> Heads:
+    """`others` are reviews that nobody has corrected, whose claims should stay as they are."""
     states, tags, features, wanted = [], [], [], []
     for done, example in enumerate(examples):
         if not done % 50:
@@ -57,6 +67,11 @@ def refit_heads(
     if features:
         truth = np.concatenate(wanted)
         known, truth = ~np.isnan(truth) * np.where(truth == 1, _LEAN, 1), np.nan_to_num(truth)
+        corrected = sum(example.judged is not None for example in examples) / len(examples)
+        if corrected and (anchors := [*_features(reader, others)]):
+            present = expit(linear(heads.relations, np.concatenate(anchors)))
+            known = np.vstack([known, np.full_like(present, _ANCHOR_WEIGHT * corrected)])
+            truth, features = np.vstack([truth, present]), features + anchors
 
         def relation_loss(logits: Array) -> tuple[float, Array]:
             losses = np.logaddexp(0, logits) - truth * logits
@@ -65,6 +80,19 @@ def refit_heads(
         relations = _refit(heads.relations, features, relation_loss, _RELATIONS_HOLD)
         heads = heads._replace(relations=relations)
     return heads
+
+
+def _features(reader: Reader, records: Sequence[Record]) -> Iterator[Array]:
+    """What the relations' head is given for every two sides that the reader finds."""
+    for record in records:
+        sentences = list(split_sentences(record.text))
+        words = split_words(record.text, sentences)
+        listed = np.zeros(len(words.forms), bool)
+        for window in reader.windows(words, listed, record.subject) if sentences else ():
+            if sides := find_sides(record.text, words, window, [], record.subject):
+                rows = np.array([(0, 0), *(side[:2] for side in sides)])
+                pairs = scheme.candidate_pairs(rows)
+                yield reader.judge(window.states, window.sentences, rows, pairs)[0]
 
 
 def _refit(
