@@ -49,7 +49,7 @@ def test_plain_positives_are_shown_only_when_asked_for(cmpwb):
 
 def test_only_needed_sentences_are_parsed_and_only_once(cmpwb, tmp_path):
     write_lines(
-        tmp_path / "a.jsonl", [{"id": "r", "text": f"I like it. {TEXT} The zed beats the why."}]
+        tmp_path / "a.jsonl", [{"id": "r", "text": f"I like it. {TEXT} The zed met the why."}]
     )
     first = cmpwb.json("ingest", "a.jsonl", "--corpus", "c")
     assert (first["added"], first["corpus"]["sentences"], first["corpus"]["parsed"]) == (1, 3, 0)

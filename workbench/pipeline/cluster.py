@@ -1,19 +1,17 @@
 """Running batches on a Dask cluster, whose workers must have this very cmpwb."""
 
-import hashlib
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
-from importlib.resources import files
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from cmpwb_kernels.errors import KernelError
 from store.errors import CmpwbError
+from workbench.pipeline.installation import installation
 
 # A function that starts work on a batch and gives a way to wait for the result; and the threads.
 Pool = tuple[Callable[[Any, Any], Callable[[], Any]], int]
@@ -24,20 +22,6 @@ _log = logging.getLogger(__name__)
 # Dask may run several batches in one process, and Stanza is not made for that.
 _ONE_AT_A_TIME = threading.Lock()
 _SAME = "Install the same cmpwb on the scheduler and on every worker, and start them again."
-
-
-@cache
-def installation() -> str:
-    """A digest of this cmpwb's code and bundled models. Two checkouts may share a version."""
-    total = hashlib.blake2b(digest_size=8)
-    for package in ("cmpwb_kernels", "store", "workbench"):
-        root = Path(str(files(package)))
-        for path in sorted(root.rglob("*"), key=Path.as_posix):
-            if path.suffix == ".py":
-                total.update(path.read_text(encoding="utf-8").encode())
-            elif path.suffix in (".cmpwb", ".gz", ".npz", ".onnx", ".pt"):
-                total.update(path.read_bytes())
-    return total.hexdigest()
 
 
 @contextmanager
@@ -73,10 +57,10 @@ def _check_workers(client: Any) -> None:
     # A nested function is sent as code, so it also runs where cmpwb is missing or older.
     def theirs() -> str | None:
         try:
-            from workbench.pipeline import cluster
+            from workbench.pipeline.installation import installation as own
         except ImportError:
             return None
-        return cluster.installation()
+        return own()
 
     for worker, found in client.run(theirs).items():
         if found != installation():
