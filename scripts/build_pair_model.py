@@ -37,8 +37,6 @@ from workbench.text.sentences import fingerprint
 from workbench.text.tokens import is_name
 
 SAMPLES = ("cameras", "phones", "headphones", "unsaid")
-# In log-odds. F1 is highest where a pair is taken at a probability of half the F1, about 0.41.
-LEAN = 0.35
 
 
 class Row(NamedTuple):
@@ -105,7 +103,7 @@ def with_term(kernel: PairClassifier, held: list[Row]) -> PairClassifier:
     shares = [len(held) / len(sizes) / sizes[row.corpus] for row in held]
     labels = [row.pair.label for row in held]
     fit = LogisticRegression().fit(np.column_stack([sums, logits]), labels, shares)
-    slope, weight, offset = *fit.coef_[0].tolist(), float(fit.intercept_[0]) + LEAN
+    slope, weight, offset = *fit.coef_[0].tolist(), float(fit.intercept_[0])
     return replace(kernel, slopes=(slope, slope), term=Term(weight / slope, offset / slope))
 
 
