@@ -45,6 +45,12 @@ def test_an_open_question_has_a_case_each_way():
     assert heights[0] > 60 >= heights[1] > 48
 
 
+def test_a_question_that_invites_endless_new_things_is_settled_in_a_small_world():
+    premises = "Mei has more books than some boy. Bo has fewer books than every boy."
+    result = api.entails(f"{premises} Not every boy has more books than Ann.", "Mei is a girl.")
+    assert result.reason == "open" and "girl(Mei)" in result.cases[0]
+
+
 def test_contradictory_premises_prove_nothing():
     result = api.entails([*CHAIN, "Cy is taller than Ann."], "Di is fast.")
     assert (result.answer, result.reason, result.used) == ("unknown", "inconsistent", (0, 2, 3))

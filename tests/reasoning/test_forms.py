@@ -9,6 +9,7 @@ import cmpwb as api
 from store.structure_labels import PLAIN
 from workbench.reasoning.quantities import UNITS, quantity
 from workbench.reasoning.units import conversion
+from workbench.structures.screening import may_compare
 
 FORMS = {
     "Ann has more books than Bo.": (
@@ -50,6 +51,11 @@ def test_form(text, form):
 def test_a_domain_is_not_compared_with_its_member():
     doc = api.load()("Everest is the highest mountain in Asia.")
     assert [pair.compared for pair in doc.pairs] == [False]
+
+
+def test_a_measure_or_a_lone_as_makes_a_sentence_worth_parsing():
+    texts = ["I am 6' tall.", "It is as bright.", "I use it as a phone."]
+    assert list(map(may_compare, texts)) == [True, True, False]
 
 
 def test_a_corpus_gets_the_structures_that_typed_text_gets(cmpwb, tmp_path):

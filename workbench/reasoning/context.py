@@ -79,6 +79,16 @@ def context_gaps(p: Phrasing, head: int, ground: int | None) -> Iterator[Gap]:
         node = above
 
 
+def nearer_subjects(p: Phrasing, figure: int, head: int) -> Iterator[Gap]:
+    """A predicate with no subject of its own may belong to any subject before it."""
+    if p.dependents(head, "nsubj") and figure in p.below(head):
+        return
+    inside = p.below(figure)
+    for node in range(figure + 1, head):
+        if p.relations[node] == "nsubj" and node not in inside:
+            yield Gap(p.quoted(node), "the comparison may be said of this")
+
+
 def may_be_owner(reader: NounReader, figure: int, ground: int) -> bool:
     """ "The screen is sharper than the Z5" probably means the Z5's screen."""
     p = reader.p

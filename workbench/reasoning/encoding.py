@@ -1,4 +1,4 @@
-"""Logical forms as Z3 terms. Things are of one sort, with no limit to their number."""
+"""Logical forms as Z3 terms. Things are all of one sort."""
 
 from fractions import Fraction
 from itertools import count
@@ -19,10 +19,13 @@ _ROUGHLY = Fraction(1, 4)
 class Encoder:
     """`axioms` gathers what the symbols that it has used so far need to be true."""
 
-    def __init__(self) -> None:
-        # A context of its own, because Z3's default one may not be shared between threads.
-        self.context = z3.Context()
-        self.thing = z3.DeclareSort("Thing", self.context)
+    def __init__(self, context: Any, size: int | None) -> None:
+        """With a `size`, there are just that many things, the `members`."""
+        self.context, self.members = context, []
+        self.thing = z3.DeclareSort("Thing", context)
+        if size:
+            labels = [f"thing {n} of {size}" for n in range(size)]
+            self.thing, self.members = z3.EnumSort(f"Thing{size}", labels, context)
         self.real, self.truth = z3.RealSort(self.context), z3.BoolSort(self.context)
         self.axioms: list[Expression] = []
         # The first unit seen for a dimension, or else a scale. Its degrees are in that unit's base.

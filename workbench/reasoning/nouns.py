@@ -230,7 +230,9 @@ class NounReader(NounSyntax, ABC):
         for child in rest:
             if child not in adjectives:
                 formula = f.all_of(formula, self._modifier(child, x))
-        for child in sorted(adjectives, key=lambda c: abs(c - node)):
+        # One that follows the noun comes first: "the best phone available".
+        adjectives.sort(key=lambda child: node - child)
+        for place, child in enumerate(adjectives):
             word, grade = p.lower[child], p.grades.get(child)
             if word in (*_FORMER, *_PRIVATIVE, *_MODAL) and not p.dependents(child):
                 if time or (grade and grade.kind != "plain"):
@@ -242,7 +244,7 @@ class NounReader(NounSyntax, ABC):
                 past = f.Holds(self.noun(node), (x,), "past") if word in _FORMER else f.TRUE
                 formula = f.all_of(f.Holds(noun, (x,)), past, now)
             elif grade and grade.kind == "most":
-                inner = [*without, *(c for c in adjectives if abs(c - node) >= abs(child - node))]
+                inner = [*without, *adjectives[place:]]
                 field = lambda y: self.description(node, y, inner, time)  # noqa: B023, E731
                 best = self.superlative(child, x, field, noun, time)
                 formula = f.given(formula, best) if grade.rank == 1 else f.all_of(formula, best)

@@ -45,6 +45,11 @@ class RoleReader:
         pole, second = self._poles()
         grade = self._grade()
         figure, negated = self.structure.role("figure"), self.structure.negated
+        said = self._head(figure)
+        if said is not None and self.p.owner(said) == self.anchor and self.anchor in self.p.grades:
+            # An adjective is not said of itself.
+            self.gaps.append(f.Gap(self._words(figure), "it is not clear what this is said of"))
+            figure = None
         if grade.kind == "most" and self._is_only_the_field(figure, grade):
             figure = None
 

@@ -10,7 +10,13 @@ from store.records import Parse, Structure
 from store.structure_labels import MEASUREMENTS, PLAIN
 from workbench.reasoning import forms as f
 from workbench.reasoning.clauses import ClauseReader
-from workbench.reasoning.context import asides, clause_head, context_gaps, may_be_owner
+from workbench.reasoning.context import (
+    asides,
+    clause_head,
+    context_gaps,
+    may_be_owner,
+    nearer_subjects,
+)
 from workbench.reasoning.degrees import KINDS, Grade
 from workbench.reasoning.frames import frame_of
 from workbench.reasoning.phrasing import Phrasing
@@ -37,7 +43,12 @@ def structure_form(text: str, parse: Parse, structure: Structure, *, edited: boo
         form = RoleReader(reader, structure, head).form()
     ground = structure.role("ground")
     said = p.node_at(ground.head) if ground and ground.head else None
-    gaps = (*form.gaps, *context_gaps(p, head, said))
+    gaps = [*form.gaps, *context_gaps(p, head, said)]
+    if (figure := structure.role("figure")) and figure.head:
+        gaps += nearer_subjects(p, p.owner(p.node_at(figure.head)), head)
+    if p.relations[head] == "conj" and not p.dependents(head, "nsubj"):
+        for subject in p.dependents(p.heads[head], "nsubj"):
+            gaps += nearer_subjects(p, subject, head)
     return f.Form(form.formula, tuple({gap.words: gap for gap in gaps}.values()))
 
 

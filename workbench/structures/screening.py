@@ -1,13 +1,14 @@
 """Which sentences are worth parsing for structures. Parsing every one takes four times as long."""
 
 import re
+from itertools import pairwise
 
 from workbench.reasoning import scales
 from workbench.reasoning.quantities import unit_of
 from workbench.structures import cues
 from workbench.syntax import lexicon
 
-_WORDS = re.compile(r"[a-z]+|\d[\d.,]*|[$€£\"″”°]")
+_WORDS = re.compile(r"[a-z]+|\d[\d.,]*|[$€£\"″”°]|(?<=\d)['′’]")
 _NUMBERS = frozenset(
     "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty "
     "fifty sixty seventy eighty ninety hundred thousand million half a an few several".split()
@@ -27,6 +28,7 @@ def may_compare(text: str) -> bool:
     return (
         any(word in _CUES or _is_graded(word) for word in words)
         or any(_is_measure(words[n : n + 3]) for n in range(len(words) - 1))
+        or any(a == "as" and lexicon.word_class(b, "ADJ") for a, b in pairwise(words))
         or _VERBS.search(text.lower()) is not None
     )
 
@@ -43,7 +45,7 @@ def _is_measure(words: list[str]) -> bool:
     if not first[0].isdigit() and first not in _NUMBERS:
         return False
     sized = bool(rest) and rest[0] in _SIZES
-    unit = second.removesuffix("s") in cues.UNITS or unit_of(second) is not None or second in "″”"
+    unit = second.removesuffix("s") in cues.UNITS or unit_of(second) is not None or second in "″”′’"
     return sized or (unit and first not in ("a", "an"))
 
 
