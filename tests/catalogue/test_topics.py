@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from workbench.catalogue.grouping import MOST_TOPICS, _merged, group_aspects
-from workbench.reader.component import bundled_files
-from workbench.reader.embeddings import word_vectors
+from workbench.catalogue.meanings import meaning
+from workbench.catalogue.topics import aspect_key
 
 FRAMES = {
     ("mpg", "gas mileage", "fuel economy"): "I average 30 {} on the highway, and 22 in town.",
@@ -15,17 +15,12 @@ SENTENCES = [frame.format(aspect) for group, frame in FRAMES.items() for aspect 
 ASPECTS = {aspect: 9 - i for group in FRAMES for i, aspect in enumerate(group)}
 
 
-@pytest.fixture(scope="module")
-def vector():
-    return word_vectors(bundled_files())
-
-
 def sentences(words, most):
     return [sentence for sentence in SENTENCES if words in sentence][:most]
 
 
-def test_aspects_group_by_their_words_and_their_use(vector):
-    assert group_aspects(ASPECTS | {"overall": 50}, vector, sentences, {}) == {
+def test_aspects_group_by_their_words_and_their_use():
+    assert group_aspects(ASPECTS | {"overall": 50}, meaning, sentences, {}) == {
         "mpg": "mpg",
         "gas mileage": "mpg",
         "fuel economy": "mpg",
@@ -37,20 +32,28 @@ def test_aspects_group_by_their_words_and_their_use(vector):
     }
 
 
-def test_a_renamed_topic_takes_in_a_new_aspect(vector):
+def test_a_renamed_topic_takes_in_a_new_aspect():
     fixed = {"mpg": "Economy", "gas mileage": "Economy"}
-    assert group_aspects(ASPECTS, vector, sentences, fixed)["fuel economy"] == "Economy"
+    assert group_aspects(ASPECTS, meaning, sentences, fixed)["fuel economy"] == "Economy"
 
 
-def test_the_number_of_topics_is_bounded(vector):
+def test_the_number_of_topics_is_bounded():
     words = """taste smell battery lobby zoom plot staff warranty colour grip signal crust legroom
         ink bass suction fabric refund map foam wheel password blade pool rent ending""".split()
-    topics = group_aspects(dict.fromkeys(words, 3), vector, lambda *_: [], {})
+    topics = group_aspects(dict.fromkeys(words, 3), meaning, lambda *_: [], {})
     assert 10 <= len(set(topics.values()) - {"other"}) <= MOST_TOPICS
-    assert group_aspects({"overall": 3}, vector, sentences, {}) == {}
+    assert group_aspects({"overall": 3}, meaning, sentences, {}) == {}
 
 
 @pytest.mark.parametrize(("claims", "topics"), [(5, 1), (500, 2)])
 def test_two_much_discussed_aspects_must_be_more_alike_to_merge(claims, topics):
     alike = np.array([[1, 0.36], [0.36, 1]])
     assert len(_merged(alike, np.array([claims, claims]))) == topics
+
+
+def test_a_rare_aspect_joins_the_topic_that_it_means():
+    common = dict.fromkeys(("camera", "screen", "battery", "sound"), 100)
+    rare = {"telephoto lens": "camera", "display": "screen", "charging": "battery"}
+    topics = group_aspects(common | dict.fromkeys(rare, 1), meaning, lambda *_: [], {})
+    assert {aspect: topics[aspect_key(aspect)] for aspect in rare} == rare
+    assert not meaning("qzxv").any()

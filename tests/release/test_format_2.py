@@ -16,13 +16,16 @@ ANSWERS = json.loads((RELEASED / "answers.json").read_text())
 KEPT = "corpora documents sentences parses mentions pairs models corrections audits runs run_steps"
 # A prediction's come from whichever reader is bundled.
 FROM_THE_READER = {"winner", "aspect", "opinion"}
+# A logical form is built by today's rules.
+FROM_THE_RULES = {"logical_form", "form"}
 
 
 def shaped(now, then):
     """`now` without the fields that later releases have added, to be compared with `then`."""
     if isinstance(then, dict) and isinstance(now, dict):
-        free = FROM_THE_READER if "score" in then else ()
-        return {k: then[k] if k in free else shaped(now[k], then[k]) for k in then if k in now}
+        free = FROM_THE_READER if "score" in then else FROM_THE_RULES
+        kept = (k for k in then if k in now or k in FROM_THE_RULES)
+        return {k: then[k] if k in free else shaped(now[k], then[k]) for k in kept}
     if isinstance(then, list) and isinstance(now, list):
         return [*map(shaped, now, then), *now[len(then) :]]
     return pytest.approx(now, abs=1e-9) if isinstance(now, float) else now

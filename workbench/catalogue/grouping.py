@@ -1,7 +1,7 @@
 """Grouping aspects into topics, by their words' embeddings and by the words around them.
 
-The embeddings know that "cost" is like "price". They cut "mpg" into pieces that mean nothing, but
-the corpus uses it among the same words as "gas mileage".
+The embeddings know that "cost" is like "price". They may not know a trade's own word, but the
+corpus uses it among the same words as its synonyms.
 """
 
 import re
@@ -25,8 +25,8 @@ _CONTEXT_ADDS = 0.15
 # The weight of an aspect that only unlikely claims have.
 _UNLIKELY = 0.2
 # Groups this alike are one topic, and an aspect less alike than `_JOINS` to all joins none.
-_SAME = 0.31
-_JOINS = 0.21
+_SAME = 0.3
+_JOINS = 0.17
 # How much less alike two aspects are if reviewers list them side by side: "camera and screen".
 _LISTED_APART = 0.3
 # Two groups that each hold this share of the claims, and this many, could each be a topic. To

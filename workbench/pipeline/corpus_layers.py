@@ -14,6 +14,7 @@ from store.layers import load_layers
 from store.records import Corpus
 from store.reviews import document_numbers
 from workbench.catalogue.catalogue import Catalogue
+from workbench.catalogue.meanings import meaning, table_digest
 from workbench.catalogue.topics import Topics
 from workbench.pipeline.claims import model_claims
 from workbench.pipeline.model_files import ModelFile
@@ -68,7 +69,8 @@ class CorpusLayers:
     def _sources(self) -> object:
         """A fingerprint of all that both layers are made from, the corpus's names among it."""
         return (
-            code_digest("catalogue/*.py", "reader/embeddings.py", "pipeline/corpus_layers.py"),
+            code_digest("catalogue/*.py", "pipeline/corpus_layers.py"),
+            table_digest(),
             self._reader,
             self.corpus.brand_column,
             stored.readings_digest(self.store, self.corpus, self._reader),
@@ -110,8 +112,6 @@ class CorpusLayers:
 
     def _build_topics(self) -> Any:
         from workbench.catalogue.grouping import group_aspects
-        from workbench.reader.embeddings import word_vectors
 
         sentences = partial(stored.sentences_with, self.store, self.corpus)
-        vector = word_vectors(self.model.reader_files())
-        return group_aspects(self._counts[1], vector, sentences, self._edits.topics)
+        return group_aspects(self._counts[1], meaning, sentences, self._edits.topics)
