@@ -1,7 +1,10 @@
 """Logical forms, phrases, bounds and negation, from parses and roles given by hand."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from workbench.pairs.format1.cues import _negated
 from workbench.structures.assembly import Choice, assemble
 from workbench.structures.constructions import Wording
 from workbench.structures.rules import rule_structures
@@ -111,3 +114,20 @@ def test_negation_passes_through_verbs_of_opinion_only(by_hand, notation, negate
     for verb, expected in (("think", negated), ("deny", False)):
         [structure] = rule_structures(*by_hand(notation.format(verb=verb) + clause))
         assert structure.negated == expected
+
+
+def test_format_1_models_still_see_if_not_as_a_denial(by_hand):
+    text, parse = by_hand(
+        "It/PRON/3/nsubj is=be/AUX/3/cop good/ADJ/0/root if/SCONJ/6/mark not/PART/6/advmod "
+        "better/ADJ:JJR/3/advcl than/ADP/8/case Bo/PROPN/6/obl"
+    )
+    [better] = [s for s in rule_structures(text, parse) if s.type == "greater"]
+    assert not better.negated and _negated(SimpleNamespace(parse=parse), better)
+
+
+def test_a_denial_beyond_a_full_stop_leaves_the_form_unsaid(by_hand):
+    text, parse = by_hand(
+        "never/ADV/2/advmod sell/VERB/0/root it.It/PRON/2/obj better/ADJ:JJR/2/xcomp"
+    )
+    structure = assemble(text, Wording(parse), 3, "greater", [Choice("figure", 2, "reference")])
+    assert structure.logical_form == '?  [incomplete: "never sell it.It better"]'

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
-from workbench.reasoning.forms import Gap
+from store.records import Structure
+from workbench.reasoning import word_order as order
+from workbench.reasoning.degree_words import NEGATORS
+from workbench.reasoning.forms import Form, Gap, Measure
 from workbench.reasoning.nouns import NounReader
 from workbench.reasoning.phrasing import NOMINAL, Phrasing
 
@@ -79,6 +82,48 @@ def context_gaps(p: Phrasing, head: int, ground: int | None) -> Iterator[Gap]:
         node = above
 
 
+def unclear_denial(p: Phrasing, structure: Structure) -> Gap | None:
+    """A denial that the parse and the order of the words disagree on could reverse the form."""
+    node = p.node_at(structure.predicate)
+    first = order.denial(p, node)
+    if structure.negated:
+        if first is not None:
+            return None
+        first = max((n for n in range(node) if p.lower[n] in NEGATORS), default=node)
+    elif (
+        first is None
+        or p.lower[first] not in NEGATORS
+        or first not in order.stretch(p, node)
+        or p.form(first - 1) == "if"
+        or p.form(first + 1) in ("to", "only", "just")
+        or any(p.relations[n] == "nsubj" for n in range(first, node))
+    ):
+        return None
+    return Gap(p.said(max(first - 1, 0), node), "it is not clear whether the comparison is denied")
+
+
+def other_senses(reader: NounReader, structure: Structure, form: Form) -> Iterator[Gap]:
+    """A harder bed is firm, but a harder game is difficult, and a softer fan quiet."""
+    p, figure = reader.p, structure.role("figure")
+    said = p.node_at(figure.head) if figure and figure.head else None
+    solid = said is not None and reader.kind(said) in (
+        "noun.artifact",
+        "noun.food",
+        "noun.substance",
+    )
+    named = {each.scale for each in form.formula.walk() if isinstance(each, Measure)}
+    if "coolness" in named or ("hardness" in named and not solid):
+        word = order.adjective_at(p, p.node_at(structure.predicate))
+        yield Gap(p.words[word].text, "it may name another scale")
+
+
+def hedges(p: Phrasing, predicate: int) -> Iterator[Gap]:
+    """The "if not" of "as good if not better" says only that it may be better."""
+    for node in range(max(predicate - 4, 0), predicate - 1):
+        if p.lower[node : node + 2] == ["if", "not"]:
+            yield Gap(p.said(node, node + 1), _NOT_ASSERTED)
+
+
 def nearer_subjects(p: Phrasing, figure: int, head: int) -> Iterator[Gap]:
     """A predicate with no subject of its own may belong to any subject before it."""
     if p.dependents(head, "nsubj") and figure in p.below(head):
@@ -107,3 +152,11 @@ def may_be_owner(reader: NounReader, figure: int, ground: int) -> bool:
     alike = [p.lower[child] for child in p.dependents(ground, "det", "poss")] == own
     common = p.tags[ground] == "NOUN" and not reader.is_proper(ground)
     return not (alike and common) or bool(p.dependents(ground, "amod", "compound"))
+
+
+def is_unlike(reader: NounReader, figure: int, ground: int) -> bool:
+    """In "I get more miles than my old car", the car is not the speaker's rival."""
+    p = reader.p
+    speaker = p.lower[figure] in ("i", "we", "you")
+    thing = p.tags[ground] == "NOUN" or p.lower[ground] in ("this", "that", "it")
+    return speaker and thing and not reader.is_person(ground)

@@ -108,7 +108,19 @@ class DegreeWords:
 
     def _quantity(self, first: int, last: int) -> Quantity | None:
         free = all(self._numeric[n] and n not in self._owner for n in range(first, last + 1))
-        return quantity(self.said(first, last), self._units.get(last, "")) if free else None
+        if not free or self._ends_inside_word(last) or self._ends_range(first):
+            return None
+        return quantity(self.said(first, last), self._units.get(last, ""))
+
+    def _ends_range(self, first: int) -> bool:
+        """The 30% of "20-30%" and the $10 of "$5 to $10" are not the amount."""
+        joint = first - 1 - (self.form(first - 1) in ("$", "€", "£"))
+        return self.form(joint) in ("-", "–", "to") and self.form(joint - 1)[-1:].isdigit()
+
+    def _ends_inside_word(self, node: int) -> bool:
+        """The 50 of "$50k" or "50ish" is not the amount."""
+        end = self.words[node].end
+        return self.lower[node][-1].isdigit() and self.text[end : end + 1].isalpha()
 
     def _quantity_from(self, first: int) -> tuple[Quantity, int] | None:
         if first >= len(self.words) or not self._numeric[first]:

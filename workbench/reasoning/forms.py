@@ -257,7 +257,9 @@ class Gap(Node):
 
 @dataclass(frozen=True)
 class Form:
-    formula: Formula
+    """The whole formula is unsaid where the words may compare nothing."""
+
+    formula: Formula | Unsaid
     gaps: tuple[Gap, ...] = ()
 
     def json(self) -> Json:

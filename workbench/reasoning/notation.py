@@ -14,7 +14,10 @@ _UNLABELLED = ("subject", "object", "time")
 
 
 def written_form(form: f.Form) -> str:
-    left_out = ", ".join(f'"{gap.words}"' for gap in form.gaps)
+    """Words that a longer gap already shows are not shown again."""
+    words = [f" {gap.words} " for gap in form.gaps]
+    shown = [each for each in words if not any(each in other != each for other in words)]
+    left_out = ", ".join(f'"{each.strip()}"' for each in shown)
     return written(form.formula) + (f"  [incomplete: {left_out}]" if left_out else "")
 
 

@@ -90,6 +90,8 @@ _NUMBERS = {word: n for n, word in enumerate(_SMALL)} | {
     word: 10 * n for n, word in enumerate(_TENS, 2)
 }
 _POWERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+# After a sum of money. Only "k" also comes before other units: "5m" is a length, and "4k" a screen.
+_SHORT_POWERS = {"k": "thousand", "m": "million", "mil": "million", "bn": "billion"}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}
 _FACTORS = {"twice": 2, "double": 2, "thrice": 3, "triple": 3}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
@@ -107,7 +109,7 @@ _VOCABULARY = frozenset(
     (
         *(*UNITS, *_NUMBERS, *_POWERS, *_PARTS, *_FACTORS, *(w for b in BOUNDS for w in b)),
         *re.findall("[a-z]+", f"{_MUCH.pattern} {_LITTLE.pattern} an and per percent times x"),
-        *("between", "or", *_OPEN_ENDS),
+        *("between", "or", *_OPEN_ENDS, *_SHORT_POWERS),
     )
 )
 LONGEST = 12
@@ -196,6 +198,9 @@ def _range(words: Sequence[str]) -> Quantity | None:
 def _amounts(words: Sequence[str]) -> tuple[Amount, ...]:
     if words[0] in "$€£¥":
         words = [*words[1:], words[0]]
+    named = unit_of(words[2]) if len(words) > 2 and words[1] in _SHORT_POWERS else None
+    if named and (words[1] == "k" or named[1] == "money"):
+        words = [words[0], _SHORT_POWERS[words[1]], *words[2:]]
     if list(words) not in (["a"], ["an"]) and (value := _number(words)) is not None:
         return (Amount(value),)
     for cut in range(1, len(words)):

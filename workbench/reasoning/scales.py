@@ -51,6 +51,8 @@ _OTHERS = {
 _TABLE = _MEASURED | _SKILLS | _OTHERS
 # Without their opposites, these words are on a scale other than the first that lists them.
 _USUAL = {"poor": "quality", "soft": "hardness", "cool": "coolness"}
+# These look like opposites, but what is more incredible is not less credible.
+_PRAISE = ("incredible", "unbelievable", "unreal", "invaluable", "priceless", "insane")
 _MANNERS = {"long": Pole("duration", 1), "soft": Pole("loudness", -1), "hard": Pole("effort", 1)}
 _SKILLED = frozenset(
     "good bad skilled skillful skilful competent incompetent successful unsuccessful talented "
@@ -124,11 +126,11 @@ def poles(word: str, context: Collection[str] = (), *, person: bool = False) -> 
         if opposed or base not in _USUAL:
             return opposed or listed[:1]
         return [next((p for p in listed if p.scale == _USUAL[base]), Pole(_USUAL[base], 1))]
-    pair = lexicon.opposites(base)
+    pair = () if base in _PRAISE else lexicon.opposites(base)
     high = pair[0] if pair and not any(each in _POLES for each in pair) else base
     name = lexicon.scale_name(high)
     # WordNet gives some unlisted words a listed scale's name, without saying which end they are.
-    return [Pole(high if name in _TABLE else name, 1 if base == high else -1)]
+    return [Pole(high if name in _TABLE or base in _PRAISE else name, 1 if base == high else -1)]
 
 
 def manner_pole(word: str) -> Pole | None:

@@ -1,7 +1,8 @@
 """The logical form of one structure in a sentence, however untidy the sentence is.
 
 If the structure's clause can be read in full, and that reading agrees with its roles, that is the
-form. Otherwise the form is built from the roles alone. Either way, what it leaves out is a gap.
+form. Otherwise the form is built from those roles that the order of the words bears out.
+Either way, what it leaves out is a gap.
 """
 
 from functools import lru_cache
@@ -9,17 +10,23 @@ from functools import lru_cache
 from store.records import Parse, Structure
 from store.structure_labels import MEASUREMENTS, PLAIN
 from workbench.reasoning import forms as f
+from workbench.reasoning.clause_checks import is_borne_out
 from workbench.reasoning.clauses import ClauseReader
 from workbench.reasoning.context import (
     asides,
     clause_head,
     context_gaps,
+    hedges,
     may_be_owner,
     nearer_subjects,
+    other_senses,
+    unclear_denial,
 )
 from workbench.reasoning.degrees import KINDS, Grade
 from workbench.reasoning.frames import frame_of
+from workbench.reasoning.idioms import idiom
 from workbench.reasoning.phrasing import Phrasing
+from workbench.reasoning.role_checks import RoleChecker
 from workbench.reasoning.role_forms import RoleReader
 from workbench.reasoning.scales import plain_adjectives
 
@@ -31,19 +38,28 @@ def _phrasing(text: str, parse: Parse) -> tuple[Phrasing, set[str]]:
 
 def structure_form(text: str, parse: Parse, structure: Structure, *, edited: bool) -> f.Form:
     """A reading may add a ground or an amount that a model missed, but not one that a user has
-    `edited` away."""
+    `edited` away. A user's roles are never doubted."""
     p, adjectives = _phrasing(text, parse)
     node = p.owner(p.node_at(structure.predicate))
     head = clause_head(p, node)
+    checker = RoleChecker(p, structure)
+    doubted = not edited and structure.type not in (*PLAIN, *MEASUREMENTS)
+    if doubted and (gap := idiom(p, structure) or unclear_denial(p, structure)):
+        return f.Form(f.Unsaid(), (gap,))
     try:
         reader = ClauseReader(p, adjectives, exact=False, asserted=True)
         form = _from_clause(reader, structure, node, head, edited)
+        if doubted and not is_borne_out(reader, structure, form, node, head):
+            raise reader.unread(head)
     except f.Unread:
+        structure = checker.checked() if doubted else structure
         reader = ClauseReader(p, adjectives, exact=False, asserted=True)
         form = RoleReader(reader, structure, head).form()
     ground = structure.role("ground")
     said = p.node_at(ground.head) if ground and ground.head else None
-    gaps = [*form.gaps, *context_gaps(p, head, said)]
+    gaps = [*checker.gaps, *form.gaps, *hedges(p, checker.predicate), *context_gaps(p, head, said)]
+    if doubted:
+        gaps += other_senses(reader, structure, form)
     if (figure := structure.role("figure")) and figure.head:
         gaps += nearer_subjects(p, p.owner(p.node_at(figure.head)), head)
     if p.relations[head] == "conj" and not p.dependents(head, "nsubj"):

@@ -7,6 +7,7 @@ from workbench.structures.constructions import Construction
 AFFIRMING = ("only", "just", "merely", "doubt", "wonder", "surprisingly", "mention")
 # "Not to mention" and its like add a point.
 ADDING = (("to", "mention"), ("to", "forget"), ("to", "speak"), ("least", "because"))
+RAISING = ("if", "not")
 TRANSPARENT = ("any", "near", "anywhere", "be", "been", "at", "all", "that")
 
 
@@ -25,9 +26,21 @@ def is_negated(construction: Construction, figure: int | None, *, idioms: bool =
         denials.update(c for c in children if wording.lower[c] in cues.NEGATORS and c < predicate)
     if idioms:
         denials = {n for n in denials if tuple(wording.lower[n + 1 : n + 3]) not in ADDING}
+        denials = {n for n in denials if not _raises(construction, n)}
     real = [wording.lower[n] for n in denials if wording.form(n + 1) not in AFFIRMING]
     # "Neither ... nor" denies once.
     return len(real) - ("nor" in real and len(real) > 1) == 1
+
+
+def _raises(construction: Construction, node: int) -> bool:
+    """The "not" of "as good if not better" and "one of the best, if not the best"."""
+    wording = construction.wording
+    earlier = range(max(node - 8, 0), node - 1)
+    return (
+        (wording.form(node - 1), wording.lower[node]) == RAISING
+        and wording.tag(node - 2) != "CCONJ"
+        and any(wording.tags[n] in ("ADJ", "ADV") for n in earlier)
+    )
 
 
 def _just_before(construction: Construction) -> set[int]:

@@ -11,7 +11,7 @@ from workbench.pairs.format1.preference import is_neutral, is_wanted, welcome
 from workbench.pairs.format1.scope import Nodes
 from workbench.pairs.layout import Layout
 from workbench.structures.constructions import Construction, Wording
-from workbench.structures.negation import ADDING, is_negated
+from workbench.structures.negation import ADDING, RAISING, is_negated
 from workbench.syntax.lexicon import is_graded
 
 _FEWER = ("less", "fewer", "lesser", "least")
@@ -212,9 +212,9 @@ def _scale(layout: Layout, node: int, figure: int | None) -> tuple[int, list[int
 
 
 def _negated(layout: Layout, structure: Structure) -> bool:
-    """As release 1 had it, where "not to mention" was a denial."""
+    """As release 1 had it, where "not to mention" and "if not better" were denials."""
     figure, words = structure.role("figure"), (word.text.lower() for word in layout.parse)
-    if figure is None or set(ADDING).isdisjoint(pairwise(words)):
+    if figure is None or {*ADDING, RAISING}.isdisjoint(pairwise(words)):
         return structure.negated
     wording = Wording(layout.parse)
     construction = Construction(wording, wording.head_of(structure.predicate) or 0)
