@@ -10,8 +10,9 @@ Relation = Literal["beats", "ties", "replaces"]
 OVERALL = "overall"
 # Claims less likely than this are left out unless asked for. It gave the best F1 in tuning.
 MIN_PROBABILITY = 0.45
-# The share of the bundled reader's claims that are right. A report quotes it until it is audited.
-MEASURED_PRECISION = 0.8
+# The share of the bundled reader's wins that were right in a blind check (docs/results.md). A
+# report quotes it until it is audited.
+MEASURED_PRECISION = 0.74
 
 
 class Party(NamedTuple):

@@ -8,6 +8,7 @@ from store.catalogue import Edits, Subject
 from workbench.catalogue.building import Found, build_catalogue
 from workbench.catalogue.catalogue import Catalogue
 from workbench.catalogue.generations import unnamed_age
+from workbench.catalogue.matching import Matcher, Name
 from workbench.catalogue.spelling import spelling_key
 from workbench.catalogue.titles import short_names
 
@@ -218,3 +219,11 @@ def test_time_grows_in_step_with_the_names():
         return time.process_time() - start
 
     assert seconds(3200) < 24 * seconds(400)
+
+
+def test_a_subject_may_be_a_brand_alone():
+    subjects = {"Iams": "Iams", "Iams Kitten Feast": "Iams", "Feast Iams Senior": "Orva"}
+    matcher = Matcher({Name(("iams",), ()): 5, Name(("iams",), (("kitten",),)): 5}, {})
+    keys = list(matcher.names)
+    assert matcher._pick(Name((), (("iams",),)), keys, None) in keys
+    assert build(subjects, ["Iams", "iams feast", "Kitten"], "Iams").subjects["Iams"] == "Iams"

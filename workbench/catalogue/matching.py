@@ -329,7 +329,7 @@ class Matcher:
         spare = {key: set(key.core) - set(core) - self.generic for key in keys}
         bare = [key for key in keys if not spare[key]]
         given = [key for key in keys if key in self._known]
-        opening = [k for k in given if runs(self.names[k].words)[0] in core]
+        opening = [k for k in given if set(runs(self.names[k].words)[:1]) & set(core)]
         if not bare and len(opening or given) > 3:
             return None
         keys = bare or opening or keys

@@ -58,7 +58,8 @@ def demo(as_json: o.AsJson = False) -> None:
             for sentence, analysis in stored_predictions(
                 store, sentence_numbers(store, tested), model.file
             )
-            if analysis and analysis.predictions[0].winner and " than " in sentence.text
+            if analysis and " than " in sentence.text
+            if analysis.predictions[0].winner and analysis.predictions[0].aspect
         ][:3]
         sentence, pair = results[0][0], results[0][0].pairs[0]
         depths = pair_depths(sentence, parse_of(store, sentence, model.parser), pair, model)
