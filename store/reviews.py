@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from sys import intern
 from typing import Any
 
 from store.cells import Order
@@ -36,9 +37,15 @@ def review_maker(store: Store) -> Callable[[Sequence[Any]], Review]:
     def review(row: Sequence[Any]) -> Review:
         number, source, subject, wording, meta, corpus, order = row
         _, identity = joined.get((corpus, wording), (corpus, wording))
-        return Review(number, source, subject, identity, json.loads(meta), columns(corpus, order))
+        # A report holds many reviews, and they repeat their subjects, columns and cells.
+        cells = {intern(name): _shared(cell) for name, cell in json.loads(meta).items()}
+        return Review(number, source, _shared(subject), identity, cells, columns(corpus, order))
 
     return review
+
+
+def _shared(cell: Any) -> Any:
+    return intern(cell) if isinstance(cell, str) else cell
 
 
 def _joined_wordings(store: Store) -> dict[tuple[int, bytes], tuple[int, bytes]]:

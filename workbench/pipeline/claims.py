@@ -23,6 +23,8 @@ from workbench.pipeline.workers import Workers
 from workbench.text.doc import analysed, reading_of, record_of
 from workbench.text.entities import EntityList
 
+_PART = 10_000
+
 
 def read_claims(
     store: Store,
@@ -83,16 +85,14 @@ def corpus_claims(
     *,
     min_probability: float = MIN_PROBABILITY,
     gold: bool = False,
-) -> list[Claimed]:
+) -> Iterator[Claimed]:
     """The stored claims in the order of the documents, after the user's corrections.
 
     With `gold`, the labels of pairs that came with the corpus stand for the model too.
     """
-    return [
-        Claimed(slot.id, slot.review, slot.claim, slot.labelled)
-        for slot in _slots(store, corpus, model, document_numbers(store, corpus), gold=gold)
-        if slot.claim and slot.claim.probability >= min_probability
-    ]
+    for slot in _slots(store, corpus, model, document_numbers(store, corpus), gold=gold):
+        if slot.claim and slot.claim.probability >= min_probability:
+            yield Claimed(slot.id, slot.review, slot.claim, slot.labelled)
 
 
 def unstored_claims(
@@ -176,10 +176,13 @@ def _slots(
     store: Store, corpus: Corpus, model: ModelFile, numbers: Sequence[int], *, gold: bool
 ) -> Iterator[Slot]:
     ruled = rulings(store, corpus, numbers, gold=gold, shared=True)
-    slots = defaultdict(list)
-    for slot in model_claims(store, corpus, model, numbers):
-        slots[slot.review.number].append(slot)
-    for number, review in load_reviews(store, list(ruled)).items():
-        slots[number] = overruled(review, slots[number], ruled[number])
-    for number in sorted(slots):
-        yield from slots[number]
+    # A part at a time: most of what the model said is too unlikely for the caller to keep.
+    size = len(numbers) + 1 if model.claims_from_pairs else _PART
+    for start in range(0, len(numbers), size):
+        part, slots = numbers[start : start + size], defaultdict(list)
+        for slot in model_claims(store, corpus, model, part):
+            slots[slot.review.number].append(slot)
+        for number, review in load_reviews(store, [n for n in part if n in ruled]).items():
+            slots[number] = overruled(review, slots[number], ruled[number])
+        for number in sorted(slots):
+            yield from slots[number]
