@@ -53,7 +53,7 @@ def linked_claims(
 
 
 def _sharing(claims: Iterable[Claimed]) -> Iterator[Claimed]:
-    """Equal names, words and unsaid sides become one object, which saves a third of the memory."""
+    """Equal names, words and unsaid sides become one object, to save memory."""
     held: dict[Any, Any] = {}
     quote = ""
 
@@ -67,9 +67,15 @@ def _sharing(claims: Iterable[Claimed]) -> Iterator[Claimed]:
     for each in claims:
         claim = each.claim
         quote = quote if quote == claim.quote else claim.quote
-        words = {name: one(getattr(claim, name)) for name in ("relation", "aspect", "cue")}
-        sides = {"first": side(claim.first), "second": side(claim.second)}
-        yield each._replace(claim=claim._replace(quote=quote, **words, **sides))
+        claim = claim._replace(
+            relation=one(claim.relation),
+            first=side(claim.first),
+            second=side(claim.second),
+            aspect=one(claim.aspect),
+            cue=one(claim.cue),
+            quote=quote,
+        )
+        yield each._replace(claim=claim)
 
 
 def _linked(
