@@ -1,4 +1,4 @@
-"""Logical forms of real review sentences, for docs/reasoning.md. From the repository's root:
+"""Logical forms of real review sentences, for docs/results.md. From the repository's root:
 
 python -m benchmarks.logical_forms draw REVIEWS SEED   50 comparative sentences and forms, to judge
 python -m benchmarks.logical_forms same REVIEWS SEED   500 sentences, typed and in a corpus

@@ -1,4 +1,4 @@
-"""Figures for docs/structures.md that `cmpwb evaluate` does not give. From the repository's root:
+"""Figures for docs/results.md that `cmpwb evaluate` does not give. From the repository's root:
 
 python -m benchmarks.structure_figures folds CORPORA   both learners, cross-validated
 python -m benchmarks.structure_figures speed CORPORA   structures against parsing

@@ -65,7 +65,7 @@ _KERNELS: dict[str, Json] = {
     "bag": _BAG,
     "bag-between": _BAG,
 }
-# The views that the best recipe chooses among. docs/experiments.md shows what each earns.
+# The views that the best recipe chooses among. docs/results.md shows what each earns.
 CANDIDATES = tuple(view for view in _KERNELS if not view.startswith("bag"))
 _COST, _RELATION_COST = 0.55, 0.9
 _FOR_COMPARISON = (
