@@ -24,6 +24,7 @@ PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*
         "docs/catalogue.md",
         "docs/corpora.md",
         "docs/python.md",
+        "docs/kernels.md",
         "docs/explanations.md",
         "docs/reasoning.md",
         "docs/annotating.md",

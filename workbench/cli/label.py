@@ -149,6 +149,9 @@ def label(
         elif not wanted:
             result = {"undone": undo_correction(store)}
             words = f"Took back the correction to {result['undone']}."
+            # A claim that the user added has no place among the model's.
+            if (added := result["undone"].removesuffix(":0")).isdecimal():
+                words = f"Took back the change to a claim that you added to review {added}."
         elif changed:
             slot = change_claim(
                 store,

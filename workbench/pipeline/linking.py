@@ -84,6 +84,8 @@ def _linked(
     for each in claims:
         claim = each.claim
         first, second = (_side(side, each, catalogue) for side in (claim.first, claim.second))
+        if not (each.labelled or first.subject or second.subject):
+            first, second = (_owner(side, each, catalogue) for side in (first, second))
         # The reader took two names of one product for two products.
         if first.entity and first.entity == second.entity and not each.labelled:
             continue
@@ -115,6 +117,13 @@ def _side(side: Party, claimed: Claimed, catalogue: Catalogue) -> Party:
         name = subject and age and generation_name(subject, age)
     junk = name and not claimed.labelled and catalogue.is_junk(name)
     return side._replace(entity=None if junk else name)
+
+
+def _owner(side: Party, claimed: Claimed, catalogue: Catalogue) -> Party:
+    """In "Autofocus is slower than the K9" the aspect is no product. It is the subject's."""
+    subject = catalogue.subjects.get(claimed.review.subject or "")
+    is_aspect = side.entity is None and side.text == claimed.claim.aspect
+    return Party(subject, subject=True) if subject and is_aspect else side
 
 
 def _own_meaning(words: str, fuller: str, review: Review, catalogue: Catalogue) -> str:

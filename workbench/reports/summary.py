@@ -140,8 +140,8 @@ def verdict(name: str, rival: str, tally: Tally) -> str:
 
 def _against_par(name: str, rival: str, tally: Tally) -> str:
     return (
-        f"Given whose reviews those are, equals would go {tally.par_record}, and "
-        f"{verdict(name, rival, tally)}."
+        f"Allowing for whose reviews those are, equal products would score "
+        f"{tally.par_record}, so {verdict(name, rival, tally)}."
     )
 
 
