@@ -254,3 +254,12 @@ def test_the_kinds_of_a_noun_are_those_of_its_singular(written):
     )
     plurals = {"mice": "mouse", "flies": "fly", "species": "species", "glass": "glass"}
     assert {word: singular(word) for word in plurals} == plurals
+
+
+@pytest.mark.parametrize("typed", ["Causes", "causes.", "ｃauses"])
+def test_a_class_that_is_spelled_in_two_ways_is_named(cmpwb, tmp_path, caplog, typed):
+    rows = (f"The storm caused flood {n}.,storm,flood,{c}" for n, c in enumerate(("causes", typed)))
+    (tmp_path / "r.csv").write_text("\n".join(("sentence,a,b,relation", *rows)), encoding="utf-8")
+    cmpwb("ingest", "r.csv", "--corpus", "c", "--class-column", "relation")
+    cmpwb("train", "c", "--name", "m")
+    assert "are learned as two classes" in caplog.text and repr(typed) in caplog.text

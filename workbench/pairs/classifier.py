@@ -1,6 +1,8 @@
 """The pair classifier: is it a comparison, how surely, and who wins; or which class it is of."""
 
+import logging
 import math
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -189,9 +191,23 @@ def train_classifier(
             f"The pairs have {len(set(categories)):,} classes, past the limit of {MAX_CLASSES}. "
             "Check that --class-column named the right column."
         )
+    if recipe.relations:
+        _warn_of_spellings(categories)
     detector, slopes = fit(examples, categories), _slopes(examples, fit)
     viewer = viewer_for(recipe.relations)
     return PairClassifier(recipe.views, detector, slopes, None, viewer, recipe.relations)
+
+
+def _warn_of_spellings(categories: Sequence[str]) -> None:
+    """They may be one class typed in two ways, but only the user can say."""
+    seen: dict[str, str] = {}
+    for name in sorted(set(categories)):
+        first = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if first != name:
+            logging.getLogger(__name__).warning(
+                f"{first!r} and {name!r} are learned as two classes. If they are one, spell them "
+                "alike and ingest the file into a new corpus."
+            )
 
 
 def _slopes(
