@@ -16,7 +16,7 @@ import random
 import sys
 from pathlib import Path
 
-from store.records import Json
+from cmpwb_store.records import Json
 
 OUR_LABELS = Path(__file__).parent / "labels" / "reviews.jsonl"
 SIZE = 200

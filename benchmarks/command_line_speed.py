@@ -16,10 +16,10 @@ from tempfile import TemporaryDirectory
 
 from kernel_trees import LEMMA, TAG, pair_trees, read_sentences, sample_trees
 
+from cmpwb.formats.research.tree_lines import svmlight_line
+from cmpwb.models.kernel_cache import cached_gram
 from cmpwb_kernels import Tree, make_kernel
-from store.database import open_store
-from workbench.formats.tree_lines import svmlight_line
-from workbench.pipeline.kernel_cache import cached_gram
+from cmpwb_store.database import open_store
 
 CACHE_TREES = 2000
 
@@ -31,7 +31,7 @@ def timed(*command: object) -> float:
 
 
 def cmpwb(data: Path, store: Path) -> float:
-    run = partial(timed, sys.executable, "-m", "workbench", "--store", store)
+    run = partial(timed, sys.executable, "-m", "cmpwb", "--store", store)
     steps = {
         "ingest": run("ingest", data, "--corpus", "c", "--jobs", 1),
         "train": run("train", "c", "--name", "m", "--kernel", "snk", "--jobs", 1),

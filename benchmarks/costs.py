@@ -27,7 +27,7 @@ def resident(pid: int) -> int:
 
 
 def run(checkout: Path, store: Path, *arguments: object) -> Cost:
-    command = list(map(str, (sys.executable, "-m", "workbench", "--store", store, *arguments)))
+    command = list(map(str, (sys.executable, "-m", "cmpwb", "--store", store, *arguments)))
     before, started, peak = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter(), 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=checkout) as process:
         while process.poll() is None:

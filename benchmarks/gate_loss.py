@@ -12,13 +12,13 @@ import runpy
 import sys
 import time
 
-from store.claims import MIN_PROBABILITY
-from store.records import Record
-from workbench.pipeline.claims import unstored_claims
-from workbench.pipeline.pipeline import Pipeline
-from workbench.reader.component import bundled_reader
-from workbench.reader.reader import GATE
-from workbench.text.cleaning import clean_text
+from cmpwb.corrections.claims import unstored_claims
+from cmpwb.language.cleaning import clean_text
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb.reader.component import bundled_reader
+from cmpwb.reader.reader import GATE
+from cmpwb_store.claims import MIN_PROBABILITY
+from cmpwb_store.records import Record
 
 
 def main(scorer: str, *paths: str) -> None:

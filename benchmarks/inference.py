@@ -20,7 +20,7 @@ def main(path: str, part: str, *flags: str) -> None:
     held = set(random.Random(SEED).sample(range(len(lines)), len(lines) // 3 + 1))
     wanted = {"development": (False,), "held-out": (True,), "all": (False, True)}[part]
     chosen = [line for n, line in enumerate(lines) if (n in held) in wanted]
-    command = [sys.executable, "-m", "workbench", "entails", "-", "--json"]
+    command = [sys.executable, "-m", "cmpwb", "entails", "-", "--json"]
     done = subprocess.run(
         command, input="\n".join(chosen), stdout=subprocess.PIPE, encoding="utf-8", check=True
     )

@@ -16,10 +16,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from store.records import Json
-from store.structure_labels import MEASUREMENTS, PLAIN
-from workbench.text.cleaning import clean_text
-from workbench.text.sentences import split_sentences
+from cmpwb.language.cleaning import clean_text
+from cmpwb.language.sentences import split_sentences
+from cmpwb_store.records import Json
+from cmpwb_store.structure_labels import MEASUREMENTS, PLAIN
 
 REVIEWS_A_FILE = 200
 COMPARATIVE = re.compile(
@@ -41,7 +41,7 @@ def sentences(folder: Path, draw: random.Random) -> list[str]:
 
 
 def cmpwb(store: Path, *words: str) -> str:
-    command = [sys.executable, "-m", "workbench", "--store", str(store), *words]
+    command = [sys.executable, "-m", "cmpwb", "--store", str(store), *words]
     return subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
 

@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 from statistics import fmean
 
-from store.records import Record
-from workbench.formats.readers import read
-from workbench.formats.source import ReadOptions
-from workbench.syntax.parser import Parser, Unparsed
+from cmpwb.formats.inputs import read
+from cmpwb.formats.source import ReadOptions
+from cmpwb.language.parser import Parser, Unparsed
+from cmpwb_store.records import Record
 
 
 def main(path: str, name: str = "bundled") -> None:

@@ -16,14 +16,14 @@ from pathlib import Path
 
 from scipy.stats import spearmanr
 
-from store.corpora import get_corpus
-from store.database import Store, open_store
-from store.reviews import document_numbers, load_reviews
-from workbench.pipeline.auditing import corpus_evidence
-from workbench.pipeline.model_files import bundled_file
-from workbench.reports.ranking import UNKNOWN_HOME, Home, rank
-from workbench.reports.report import Report, build_report
-from workbench.reports.wins import Win, games_of
+from cmpwb.corrections.auditing import corpus_evidence
+from cmpwb.models.files import bundled_file
+from cmpwb.reports.ranking import UNKNOWN_HOME, Home, rank
+from cmpwb.reports.report import Report, build_report
+from cmpwb.reports.wins import Win, games_of
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import Store, open_store
+from cmpwb_store.reviews import document_numbers, load_reviews
 
 SPLITS = 20
 ENOUGH_STARS = 10

@@ -10,16 +10,16 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from scripts.build_structure_model import LABELS, OWN, labelled, parsed, read_records
 from sklearn.metrics import cohen_kappa_score
 
-from scripts.build_structure_model import LABELS, OWN, labelled, parsed, read_records
-from store.records import Json
-from store.structure_labels import PLAIN, ROLES
-from workbench.structures.evaluation import Analysis, Tally, analyses, score, structure_tables
-from workbench.structures.model import bundled_structure_model
-from workbench.structures.scheme import Example
-from workbench.structures.training import LEARNERS, train_structures
-from workbench.syntax.parser import Parser, Unparsed
+from cmpwb.language.parser import Parser, Unparsed
+from cmpwb.structures.evaluation import Analysis, Tally, analyses, score, structure_tables
+from cmpwb.structures.model import bundled_structure_model
+from cmpwb.structures.scheme import Example
+from cmpwb.structures.training import LEARNERS, train_structures
+from cmpwb_store.records import Json
+from cmpwb_store.structure_labels import PLAIN, ROLES
 
 FOLDS = 4
 

@@ -19,19 +19,19 @@ from pathlib import Path
 
 from textual import events
 
-from store.browse import Query
-from store.corpora import ensure_corpus
-from store.database import open_store
-from store.documents import Cleaned, add_documents
-from store.identity import record_digest
-from store.parses import add_parses
-from store.predictions import add_predictions, add_structures
-from store.records import Analysis, Mention, Pair, Prediction, Record, Span, Structure, Word
-from store.sentences import load_sentences
-from workbench.pipeline.pipeline import Pipeline
-from workbench.syntax.parser_folder import parser_key
-from workbench.text.component import sentences_of
-from workbench.tui.app import Workbench
+from cmpwb.language.parser_folder import parser_key
+from cmpwb.language.sentence_component import sentences_of
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb.tui.app import Workbench
+from cmpwb_store.browse import Query
+from cmpwb_store.corpora import ensure_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.documents import Cleaned, add_documents
+from cmpwb_store.identity import record_digest
+from cmpwb_store.parses import add_parses
+from cmpwb_store.predictions import add_predictions, add_structures
+from cmpwb_store.records import Analysis, Mention, Pair, Prediction, Record, Span, Structure, Word
+from cmpwb_store.sentences import load_sentences
 
 _WORDS = [f"{a}{b}{c}" for a in "bdfgklmprst" for b in ("a", "e", "oo", "ai") for c in "bdgknprt"]
 _TYPES = ["greater"] * 200 + ["less"] * 40 + ["superlative"] * 20 + ["assetive"]
@@ -94,7 +94,7 @@ def fill(path: Path, count: int) -> None:
 
 
 def command(path: Path, *words: str) -> list[str]:
-    return [sys.executable, "-m", "workbench", f"--store={path}", *words]
+    return [sys.executable, "-m", "cmpwb", f"--store={path}", *words]
 
 
 def first_screen(path: Path) -> tuple[float, float]:

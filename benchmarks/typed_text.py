@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import cmpwb
-from workbench.formats.entity_file import read_entities
+from cmpwb.formats.exports.entity_file import read_entities
 
 LABELS = Path(__file__).parent / "labels"
 

@@ -15,12 +15,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 import cmpwb
-from store.records import Mention, Record, Sentence, Span
-from workbench.formats.readers import read
-from workbench.formats.source import ReadOptions
-from workbench.pipeline.model_files import BUNDLED_FILES, bundled_file
-from workbench.pipeline.pipeline import Pipeline
-from workbench.text.component import sentences_of
+from cmpwb.formats.inputs import read
+from cmpwb.formats.source import ReadOptions
+from cmpwb.language.sentence_component import sentences_of
+from cmpwb.models.files import BUNDLED_FILES, bundled_file
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb_store.records import Mention, Record, Sentence, Span
 
 REMOVED, DRAWS, RESAMPLES = 3, 3, 2000
 

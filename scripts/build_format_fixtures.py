@@ -19,9 +19,9 @@ from typing import Any
 
 from typer.testing import CliRunner
 
-from workbench.cli.main import app
-from workbench.formats.model_file import FORMAT
-from workbench.pipeline.samples import FOLDER, written_reviews
+from cmpwb.cli.main import app
+from cmpwb.formats.output.model_file import FORMAT
+from cmpwb.pipeline.samples import FOLDER, written_reviews
 
 TARGET = Path(__file__).parents[1] / "tests" / "release" / f"format-{FORMAT}"
 EXPERIMENT = 'splits = 2\n[systems.BoW]\nkernel = "bow"\n'

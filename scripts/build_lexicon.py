@@ -13,7 +13,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from workbench.syntax.lexicon import TABLES
+from cmpwb.language.lexicon import TABLES
 
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 # WordNet's lexicographer files, numbered from 3.

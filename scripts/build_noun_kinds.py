@@ -11,7 +11,7 @@ from pathlib import Path
 
 from build_lexicon import FILES, Key, WordNet
 
-from workbench.syntax.noun_kinds import TABLE
+from cmpwb.language.noun_kinds import TABLE
 
 
 def main(folder: Path) -> None:

@@ -17,24 +17,24 @@ import numpy as np
 from public_corpora import SOURCES, pair_records, part_of, write_records
 from sklearn.linear_model import LogisticRegression
 
-from store.corpora import get_corpus
-from store.database import open_store
-from store.records import Mention, Pair, Sentence
-from workbench.formats.source import ReadOptions
-from workbench.pairs.classifier import PairClassifier, Term, train_classifier
-from workbench.pairs.instances import Example, columns
-from workbench.pairs.recipe import best_recipe
-from workbench.pipeline.ingest import ingest
-from workbench.pipeline.model_files import BUNDLED_FILES, KERNEL_ONLY
-from workbench.pipeline.samples import FOLDER
-from workbench.pipeline.training import pair_model_bytes, parsed_corpora, sentence_examples
-from workbench.pipeline.workers import Workers
-from workbench.reader.component import bundled_reader
-from workbench.reader.pair_reading import PairReading, read_pairs
-from workbench.structures.model import bundled_structure_model
-from workbench.syntax.parser_folder import BUNDLED
-from workbench.text.sentences import fingerprint
-from workbench.text.tokens import is_name
+from cmpwb.formats.source import ReadOptions
+from cmpwb.language.parser_folder import BUNDLED
+from cmpwb.language.sentences import fingerprint
+from cmpwb.language.tokens import is_name
+from cmpwb.models.files import BUNDLED_FILES, KERNEL_ONLY
+from cmpwb.models.training import pair_model_bytes, parsed_corpora, sentence_examples
+from cmpwb.pairs.classifier import PairClassifier, Term, train_classifier
+from cmpwb.pairs.instances import Example, columns
+from cmpwb.pairs.recipe import best_recipe
+from cmpwb.pipeline.ingest import ingest
+from cmpwb.pipeline.samples import FOLDER
+from cmpwb.pipeline.workers import Workers
+from cmpwb.reader.component import bundled_reader
+from cmpwb.reader.pair_reading import PairReading, read_pairs
+from cmpwb.structures.model import bundled_structure_model
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.records import Mention, Pair, Sentence
 
 SAMPLES = ("cameras", "phones", "headphones", "unsaid")
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import torch
 
-TARGET = Path(__file__).parents[1] / "workbench" / "assets" / "parser"
+TARGET = Path(__file__).parents[1] / "workbench" / "cmpwb" / "assets" / "parser"
 NAME = "compact"
 VECTOR_SOURCE = "distilbert/distilbert-base-uncased"
 VECTOR_SIZE = 96

@@ -15,12 +15,12 @@ from typing import Any
 
 import stanza
 import torch
+from scripts.plain_english.sentences import Grammar
 from stanza.models.depparse.data import DataLoader
 from stanza.models.pos.data import Dataset
 from stanza.utils.conll import CoNLL
 
-from scripts.plain_english.sentences import Grammar
-from workbench.syntax.parser_folder import BUNDLED_FOLDER, PLAIN_FOLDER
+from cmpwb.language.parser_folder import BUNDLED_FOLDER, PLAIN_FOLDER
 
 STEPS = {"pos": 1100, "depparse": 1600}
 RATE = 0.0007

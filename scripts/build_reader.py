@@ -16,15 +16,15 @@ from labelled_reviews import as_record, given_reviews, is_for_tuning, our_review
 from public_corpora import pair_records
 from reader_sentences import sentences
 
-from workbench.pipeline.claim_training import reader_model_bytes
-from workbench.pipeline.samples import written_reviews
-from workbench.reader.component import FOLDER
-from workbench.reader.examples import pair_example, review_example
-from workbench.reader.fitting import Schedule, fit_gate, fit_network
-from workbench.reader.whole import finished, untrained
-from workbench.reader.words import Vocabulary
-from workbench.text.cleaning import clean_text
-from workbench.text.sentences import fingerprint
+from cmpwb.language.cleaning import clean_text
+from cmpwb.language.sentences import fingerprint
+from cmpwb.models.claim_training import reader_model_bytes
+from cmpwb.pipeline.samples import written_reviews
+from cmpwb.reader.component import FOLDER
+from cmpwb.reader.training.examples import pair_example, review_example
+from cmpwb.reader.training.fitting import Schedule, fit_gate, fit_network
+from cmpwb.reader.training.whole import finished, untrained
+from cmpwb.reader.words import Vocabulary
 
 ENCODER = "intfloat/e5-small-v2"
 EPOCHS = 6

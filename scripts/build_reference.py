@@ -9,7 +9,7 @@ from pathlib import Path
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from workbench.cli.main import app
+from cmpwb.cli.main import app
 
 TARGET = Path(__file__).parents[1] / "docs" / "commands.md"
 INTRODUCTION = """# Commands

@@ -13,13 +13,13 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from store.encoding import dumps, structure_from
-from store.records import Json
-from workbench.formats import model_file
-from workbench.structures.model import BUNDLED
-from workbench.structures.scheme import Example
-from workbench.structures.training import train_structures
-from workbench.syntax.parser import Parser, Unparsed
+from cmpwb.formats.output import model_file
+from cmpwb.language.parser import Parser, Unparsed
+from cmpwb.structures.model import BUNDLED
+from cmpwb.structures.scheme import Example
+from cmpwb.structures.training import train_structures
+from cmpwb_store.encoding import dumps, structure_from
+from cmpwb_store.records import Json
 
 ROOT = Path(__file__).parents[1]
 LABELS = ROOT / "benchmarks" / "labels" / "structures.jsonl"

@@ -11,8 +11,8 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from store.records import Json, Record
-from workbench.formats.review_labels import read_labels
+from cmpwb.formats.research.review_labels import read_labels
+from cmpwb_store.records import Json, Record
 
 OUR_LABELS = Path(__file__).parents[1] / "benchmarks" / "labels" / "reviews.jsonl"
 

@@ -11,14 +11,14 @@ import zlib
 from pathlib import Path
 from typing import Literal
 
-from store.encoding import dumps
-from store.records import Record
-from workbench.formats.readers import read
-from workbench.formats.record_json import gold_json
-from workbench.formats.source import ReadOptions
-from workbench.structures.model import bundled_structure_model
-from workbench.text.component import sentences_of
-from workbench.text.sentences import fingerprint
+from cmpwb.formats.inputs import read
+from cmpwb.formats.research.record_json import gold_json
+from cmpwb.formats.source import ReadOptions
+from cmpwb.language.sentence_component import sentences_of
+from cmpwb.language.sentences import fingerprint
+from cmpwb.structures.model import bundled_structure_model
+from cmpwb_store.encoding import dumps
+from cmpwb_store.records import Record
 
 Part = Literal["test", "calibration", "training"]
 

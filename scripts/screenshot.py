@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from textual.pilot import Pilot
 
-from workbench.tui.app import Workbench
+from cmpwb.tui.app import Workbench
 
 ROOT = Path(__file__).parents[1]
 # The two differ at the word that holds the comparison, which only a skip can get past.
@@ -62,7 +62,7 @@ def photograph(report: Path) -> None:
 
 def main(folder: Path) -> None:
     def cmpwb(*words: object) -> None:
-        command = (sys.executable, "-m", "workbench", f"--store={store}", *words)
+        command = (sys.executable, "-m", "cmpwb", f"--store={store}", *words)
         subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
 
     store, text, report = folder / "cmpwb.db", folder / "reviews.txt", folder / "k9.html"

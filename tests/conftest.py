@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
-from workbench.cli.main import app
+from cmpwb.cli.main import app
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -46,7 +46,7 @@ class Cmpwb:
         return [json.loads(line) for line in self(*arguments, "--json").splitlines()]
 
     def command(self, *arguments):
-        return [sys.executable, "-m", "workbench", *self._words(arguments)]
+        return [sys.executable, "-m", "cmpwb", *self._words(arguments)]
 
     def process(self, *arguments, **options):
         """A real process, for exit codes, pipes and limits."""

@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from scripts.plain_english.trees import UPOS, Item, Tree, adverb, article, case, joined, tree, word
-from workbench.syntax import lexicon
+
+from cmpwb.language import lexicon
 
 ADJECTIVES = (
     "tall short long wide narrow deep high low large small fast slow old young light cheap rich "

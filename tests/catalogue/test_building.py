@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from store.catalogue import Edits, Subject
-from workbench.catalogue.building import Found, build_catalogue
-from workbench.catalogue.catalogue import Catalogue
-from workbench.catalogue.generations import unnamed_age
-from workbench.catalogue.matching import Matcher, Name
-from workbench.catalogue.spelling import spelling_key
-from workbench.catalogue.titles import short_names
+from cmpwb.catalogue.building import Found, build_catalogue
+from cmpwb.catalogue.catalogue import Catalogue
+from cmpwb.catalogue.generations import unnamed_age
+from cmpwb.catalogue.matching import Matcher, Name
+from cmpwb.catalogue.spelling import spelling_key
+from cmpwb.catalogue.titles import short_names
+from cmpwb_store.catalogue import Edits, Subject
 
 CARS = {
     "Toyota Camry": "Toyota",

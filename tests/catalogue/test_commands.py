@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from store.corpora import get_corpus
-from store.database import open_store
-from store.errors import CmpwbError
-from workbench.pipeline.linking import linked_claims
-from workbench.pipeline.model_files import bundled_file
+from cmpwb.models.files import bundled_file
+from cmpwb.reports.linking import linked_claims
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.errors import CmpwbError
 
 HEADER = ("id", "product", "brand", "text")
 REVIEWS = [
@@ -79,8 +79,8 @@ def test_claims_are_linked_and_roll_up_to_brands(run):
 def test_stored_layers_are_used_until_the_corpus_changes(run, monkeypatch):
     before = losers(run)
     with monkeypatch.context() as patch:
-        patch.setattr("workbench.catalogue.building.build_catalogue", None)
-        patch.setattr("workbench.catalogue.grouping.group_aspects", None)
+        patch.setattr("cmpwb.catalogue.building.build_catalogue", None)
+        patch.setattr("cmpwb.catalogue.grouping.group_aspects", None)
         assert losers(run) == before
     write("more.csv", [HEADER, ("r7", "Tesoro Bella", "Tesoro", "Fine.")])
     run("ingest", "more.csv", "--corpus", "c", "--subject-column", "product")

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from workbench.catalogue.grouping import MOST_TOPICS, _merged, group_aspects
-from workbench.catalogue.meanings import meaning
-from workbench.catalogue.topics import aspect_key
+from cmpwb.catalogue.grouping import MOST_TOPICS, _merged, group_aspects
+from cmpwb.catalogue.meanings import meaning
+from cmpwb.catalogue.topics import aspect_key
 
 FRAMES = {
     ("mpg", "gas mileage", "fuel economy"): "I average 30 {} on the highway, and 22 in town.",

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from distributed import Client, LocalCluster
 
-from store.errors import CmpwbError
-from workbench.pipeline import cluster as module
-from workbench.pipeline.workers import Workers
+from cmpwb.pipeline import cluster as module
+from cmpwb.pipeline.workers import Workers
+from cmpwb_store.errors import CmpwbError
 
 ROOT = Path(__file__).parents[2]
 
@@ -58,8 +58,8 @@ def test_a_workers_error_comes_after_the_finished_batches(cluster):
 
 
 def test_a_worker_with_other_code_is_refused_even_if_it_joins_late(cluster, tmp_path):
-    shutil.copytree(ROOT / "store", tmp_path / "store")
-    with (tmp_path / "store" / "records.py").open("a") as source:
+    shutil.copytree(ROOT / "store" / "cmpwb_store", tmp_path / "cmpwb_store")
+    with (tmp_path / "cmpwb_store" / "records.py").open("a") as source:
         source.write("# Changed.\n")
     path = os.pathsep.join(map(str, (tmp_path, ROOT, ROOT / "kernels")))
     address, started = cluster.scheduler_address, []

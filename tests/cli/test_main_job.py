@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import pytest
 
+from cmpwb.pipeline.samples import FOLDER
 from cmpwb_kernels import KernelError, Tree, make_kernel
 from cmpwb_kernels.kernel import NAMES
-from store.errors import CmpwbError
-from workbench.pipeline.samples import FOLDER
+from cmpwb_store.errors import CmpwbError
 
 TEXT = "The X2 is much sharper than the Z5."
 

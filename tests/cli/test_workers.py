@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 from distributed import LocalCluster
 
-from workbench.pipeline.samples import FOLDER
+from cmpwb.pipeline.samples import FOLDER
 
 INGEST = (
     "ingest",

@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-
 from tests.conftest import Cmpwb
 
 SMALL = """

@@ -4,21 +4,21 @@ import json
 
 import numpy as np
 import pytest
-
-from store.corpora import get_corpus
-from store.database import open_store
-from store.errors import CmpwbError
 from tests.experiments.test_runs import answers_of, run_text
 from tests.pairs.test_classes import ingest, records
-from workbench.experiments import dataset
-from workbench.experiments.class_scores import overall_scores
-from workbench.experiments.experiment_file import parse_experiment, presets
-from workbench.experiments.scores import scored_cases
-from workbench.experiments.splits import Split, thinned
-from workbench.pairs.classifier import train_classifier
-from workbench.pairs.instances import columns
-from workbench.pairs.recipe import CANDIDATES, best_recipe
-from workbench.pipeline.workers import Workers
+
+from cmpwb.evaluation.class_scores import overall_scores
+from cmpwb.evaluation.experiments import dataset
+from cmpwb.evaluation.experiments.experiment_file import parse_experiment, presets
+from cmpwb.evaluation.experiments.splits import Split, thinned
+from cmpwb.evaluation.scores import scored_cases
+from cmpwb.pairs.classifier import train_classifier
+from cmpwb.pairs.instances import columns
+from cmpwb.pairs.recipe import CANDIDATES, best_recipe
+from cmpwb.pipeline.workers import Workers
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.errors import CmpwbError
 
 TWO_VIEWS = """
 folds = 2

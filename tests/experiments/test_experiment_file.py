@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from store.errors import CmpwbError
-from workbench.experiments.experiment_file import experiment_text, parse_experiment, presets
+from cmpwb.evaluation.experiments.experiment_file import experiment_text, parse_experiment, presets
+from cmpwb_store.errors import CmpwbError
 
 SNK = '[systems.S]\nkernel = "snk"\n'
 FUZZED = 5_000

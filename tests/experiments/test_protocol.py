@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
+from cmpwb.evaluation.experiments.settings import Experiment
+from cmpwb.evaluation.experiments.spaces import compact
+from cmpwb.evaluation.experiments.splits import make_splits, search_splits
+from cmpwb.evaluation.scores import Cases, mark
+from cmpwb.pairs.sequential_rules import RuleMiner, patterns
 from cmpwb_kernels import Tree, make_kernel
 from cmpwb_kernels.machine import Part, design_matrix
-from store.records import Word
-from workbench.experiments.scores import Cases, mark
-from workbench.experiments.settings import Experiment
-from workbench.experiments.spaces import compact
-from workbench.experiments.splits import make_splits, search_splits
-from workbench.pairs.sequential_rules import RuleMiner, patterns
+from cmpwb_store.records import Word
 
 GROUPS = st.lists(st.integers(0, 2**64 - 1), min_size=15, max_size=40, unique=True)
 

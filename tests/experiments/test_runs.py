@@ -7,18 +7,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from store import runs
-from store.corpora import get_corpus
-from store.database import open_store
-from store.errors import CmpwbError
-from workbench.experiments import dataset, search, spaces
-from workbench.experiments.class_scores import overall_scores
-from workbench.experiments.errors import pair_answers
-from workbench.pairs.recipe import best_recipe
-from workbench.pipeline.training import sentence_examples
-from workbench.pipeline.workers import Workers
-from workbench.structures.model import bundled_structure_model
-from workbench.text.sentences import fingerprint
+from cmpwb.evaluation.class_scores import overall_scores
+from cmpwb.evaluation.experiments import dataset, search, spaces
+from cmpwb.evaluation.experiments.errors import pair_answers
+from cmpwb.language.sentences import fingerprint
+from cmpwb.models.training import sentence_examples
+from cmpwb.pairs.recipe import best_recipe
+from cmpwb.pipeline.workers import Workers
+from cmpwb.structures.model import bundled_structure_model
+from cmpwb_store import runs
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.errors import CmpwbError
 
 BOW = "=BoW_[b]&|"
 

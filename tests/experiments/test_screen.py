@@ -1,6 +1,6 @@
 import asyncio
 
-from workbench.tui.app import Workbench
+from cmpwb.tui.app import Workbench
 
 
 async def until(pilot, ready):

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import cmpwb as library
-from store.errors import CmpwbError
-from workbench.pipeline.samples import FOLDER
+from cmpwb.pipeline.samples import FOLDER
+from cmpwb_store.errors import CmpwbError
 
 TEXT = "The X2 is much sharper than the Z5 in dim light."
 REVIEW = "I have had it a week. Much quieter than my old Civic, even on gravel."
@@ -77,7 +77,7 @@ def test_the_depths_sum_to_the_score_that_predict_gives(cmpwb, model):
 def test_the_readers_whole_term_goes_to_words(cmpwb, monkeypatch, text):
     result = cmpwb.json("explain", text)
     [term] = [view["contribution"] for view in result["views"] if view["view"] == "reader"]
-    monkeypatch.setattr("workbench.pipeline.why._reader_part", lambda *_: None)
+    monkeypatch.setattr("cmpwb.explanations.why._reader_part", lambda *_: None)
     kernel = cmpwb.json("explain", text)["words"]
     added = [
         a["contribution"] - b["contribution"] for a, b in zip(result["words"], kernel, strict=True)

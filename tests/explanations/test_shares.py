@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from store.records import Span
-from workbench.display.why import shaded_lines
-from workbench.explanations.account import Account, Share
-from workbench.explanations.halving import MOST_READINGS, Halving
-from workbench.explanations.pair_account import phrases
+from cmpwb.display.why import shaded_lines
+from cmpwb.explanations.account import Account, Share
+from cmpwb.explanations.halving import MOST_READINGS, Halving
+from cmpwb.explanations.pair_account import phrases
+from cmpwb_store.records import Span
 
 VALUES = st.lists(st.floats(-5, 5), min_size=1, max_size=150)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from workbench.formats.readers import read
-from workbench.formats.source import ReadOptions
+from cmpwb.formats.inputs import read
+from cmpwb.formats.source import ReadOptions
 
 
 @pytest.fixture

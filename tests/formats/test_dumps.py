@@ -14,11 +14,11 @@ import pyarrow.parquet as pq
 import pytest
 import zstandard
 
-from store.errors import CmpwbError
-from store.records import Record
-from workbench.formats import json_records, json_stream
-from workbench.formats.readers import input_files, read
-from workbench.formats.source import ReadOptions
+from cmpwb.formats.exports import json_records, json_stream
+from cmpwb.formats.inputs import input_files, read
+from cmpwb.formats.source import ReadOptions
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Record
 
 ROWS = [
     {"id": f"r{n}", "body": f'Review {n} says it’s "fine", and it\'s light.', "stars": n}
@@ -123,7 +123,7 @@ def test_parquets_types_become_plain_values(items):
 @pytest.mark.parametrize(("name", "form"), [("RC_2020.zst", "jsonl"), ("r.parquet", "parquet")])
 def test_a_dump_may_come_down_a_pipe(name, form):
     script = (
-        "from workbench.formats.readers import *\n"
+        "from cmpwb.formats.inputs import *\n"
         f"print(*(r.id for r in read(STANDARD_INPUT, ReadOptions(format={form!r}))))"
     )
     out = subprocess.check_output([sys.executable, "-c", script], input=DUMPS[name]())

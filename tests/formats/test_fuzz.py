@@ -11,20 +11,20 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from cmpwb.formats import inputs as readers
+from cmpwb.formats.exports.entity_file import read_entities
+from cmpwb.formats.exports.xlsx import write_workbook
+from cmpwb.formats.output.model_file import pack, unpack
+from cmpwb.formats.research.record_json import gold_json
+from cmpwb.formats.source import ReadOptions
+from cmpwb.language.sentence_component import sentences_of
+from cmpwb.models.files import model_file
+from cmpwb.models.model import read_model
+from cmpwb.pairs.instances import given_trees
 from cmpwb_kernels import KernelError, Tree
-from store.encoding import dumps
-from store.errors import CmpwbError
-from store.records import Pair, Record, Sentence
-from workbench.formats import readers
-from workbench.formats.entity_file import read_entities
-from workbench.formats.model_file import pack, unpack
-from workbench.formats.record_json import gold_json
-from workbench.formats.source import ReadOptions
-from workbench.formats.xlsx import write_workbook
-from workbench.pairs.instances import given_trees
-from workbench.pipeline.model_files import model_file
-from workbench.pipeline.models import read_model
-from workbench.text.component import sentences_of
+from cmpwb_store.encoding import dumps
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Pair, Record, Sentence
 
 SCALE = int(os.environ.get("CMPWB_FUZZ", "1"))
 SPAN = {"start": 3, "end": 8}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
-from store.errors import CmpwbError
+from cmpwb_store.errors import CmpwbError
 
 THREE = "The X2 beats the Z5, and my old X2 too."
 GOLD = [

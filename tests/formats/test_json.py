@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from store.errors import CmpwbError
-from store.records import Pair
-from workbench.formats import json_stream
+from cmpwb.formats.exports import json_stream
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Pair
 
 ROWS = [{"id": n, "review": f"Review number {n} is here.", "tags": ["a"]} for n in (1, 2)]
 TEXTS = [row["review"] for row in ROWS]

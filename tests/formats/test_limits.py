@@ -12,21 +12,21 @@ import pyarrow.parquet as pq
 import pytest
 import zstandard
 
-from workbench import limits
+from cmpwb import limits
 
 resource = pytest.importorskip("resource")
 
 READER = """
 import sys
 from pathlib import Path
-from store.errors import CmpwbError
-from workbench.formats.entity_file import read_entities
-from workbench.formats.readers import read
-from workbench.formats.source import ReadOptions
+from cmpwb_store.errors import CmpwbError
+from cmpwb.formats.exports.entity_file import read_entities
+from cmpwb.formats.inputs import read
+from cmpwb.formats.source import ReadOptions
 path = Path(sys.argv[1])
 try:
     if path.suffix == ".cmpwb":
-        from workbench.formats.model_file import read_model_file, unpack
+        from cmpwb.formats.output.model_file import read_model_file, unpack
         unpack(read_model_file(path), path.name)
     for item in read_entities(path) if path.stem == "names" else read(path, ReadOptions()):
         print(getattr(item, "reason", "read"))

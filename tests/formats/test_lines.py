@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from store.records import Pair
+from cmpwb_store.records import Pair
 
 
 def conllu(*rows):

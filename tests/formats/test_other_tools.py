@@ -5,14 +5,14 @@ import unicodedata
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from store.errors import CmpwbError
-from store.records import Sentence, Word
-from workbench.formats import xlsx
-from workbench.formats.conllu import conllu_blocks
-from workbench.formats.readers import read
-from workbench.formats.source import ReadOptions
-from workbench.formats.tree_lines import EMPTY, as_labels, kelp_line, svmlight_line
-from workbench.pipeline.ingest import sentences_of
+from cmpwb.formats.exports import xlsx
+from cmpwb.formats.inputs import read
+from cmpwb.formats.research.conllu import conllu_blocks
+from cmpwb.formats.research.tree_lines import EMPTY, as_labels, kelp_line, svmlight_line
+from cmpwb.formats.source import ReadOptions
+from cmpwb.pipeline.ingest import sentences_of
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Sentence, Word
 
 
 def test_svmlight_classes(items):

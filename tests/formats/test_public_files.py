@@ -3,9 +3,9 @@ from itertools import islice
 
 import pytest
 
-from store.records import Record
-from workbench.formats.readers import read
-from workbench.formats.source import ReadOptions
+from cmpwb.formats.inputs import read
+from cmpwb.formats.source import ReadOptions
+from cmpwb_store.records import Record
 
 
 def records(path, **options):

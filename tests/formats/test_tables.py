@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from store.errors import CmpwbError
-from store.records import Mention, Pair, Record, Span
-from workbench.formats.delimited import delimited_rows
-from workbench.formats.entity_file import read_entities
-from workbench.formats.readers import read
-from workbench.formats.source import ReadOptions
+from cmpwb.formats.exports.delimited import delimited_rows
+from cmpwb.formats.exports.entity_file import read_entities
+from cmpwb.formats.inputs import read
+from cmpwb.formats.source import ReadOptions
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Mention, Pair, Record, Span
 
 ONE, TWO = "The X2 is sharper, and it’s cheaper.", 'Café shots look "fine"; no more.'
 ROWS = [["id", "stars", "review"], ["r1", "5", ONE], ["r2", "3", TWO]]

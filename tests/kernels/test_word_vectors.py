@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from cmpwb import CmpwbError, word_vectors
+from cmpwb.formats.research import vector_file
 from cmpwb_kernels import Tree, make_kernel
-from workbench.formats import vector_file
 
 GLOVE = "dog 1 0 0.1\ncat 0.9 0.1 0\ncar 0 1 -0.1\nbus 1e-1 0.9 0\ncafé 0 0 1\n"
 WORDS = ("dog", "cat", "car", "bus", "café")

@@ -3,8 +3,8 @@ import random
 import pytest
 from sklearn.metrics import cohen_kappa_score, f1_score
 
-from store.errors import CmpwbError
-from workbench.experiments.agreement import NONE, figures
+from cmpwb.evaluation.agreement import NONE, figures
+from cmpwb_store.errors import CmpwbError
 
 TEXT = "The X2 is much sharper than the Z5 and the best one."
 

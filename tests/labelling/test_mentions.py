@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from store.errors import CmpwbError
+from cmpwb_store.errors import CmpwbError
 
 TEXT = "The X2 is sharper than my trusty little rig and the Z5."
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from workbench.cli.main import app
-from workbench.syntax.parser_folder import BUNDLED_FOLDER
+from cmpwb.cli.main import app
+from cmpwb.language.parser_folder import BUNDLED_FOLDER
 
 TEXT = "The K9 is sharper than the ZX5 and it rocks the best lens."
 

@@ -1,7 +1,7 @@
 import pytest
 
-from store.records import Mention, Pair, Sentence, Span, Word
-from workbench.pairs.instances import viewers
+from cmpwb.pairs.instances import viewers
+from cmpwb_store.records import Mention, Pair, Sentence, Span, Word
 
 
 @pytest.fixture

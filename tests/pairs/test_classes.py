@@ -12,12 +12,12 @@ from rich.console import Console
 from sklearn.metrics import confusion_matrix, f1_score
 
 import cmpwb as library
-from store.errors import CmpwbError
-from store.records import Mention, Pair, Span
-from workbench.display.confusion import confusion_tables
-from workbench.experiments.class_scores import overall_scores
-from workbench.formats.pair_classes import in_order
-from workbench.syntax.noun_kinds import singular
+from cmpwb.display.confusion import confusion_tables
+from cmpwb.evaluation.class_scores import overall_scores
+from cmpwb.formats.research.pair_classes import in_order
+from cmpwb.language.noun_kinds import singular
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Mention, Pair, Span
 
 FRAMES = {
     "Cause(e1,e2)": "The {} caused the {}.",

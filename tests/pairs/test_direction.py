@@ -2,12 +2,12 @@
 
 import pytest
 
-from store.records import Record
-from workbench.pipeline.model_files import BUNDLED_FILES, bundled_file
-from workbench.pipeline.models import read_model, structures_digest
-from workbench.pipeline.pipeline import Pipeline
-from workbench.structures.model import bundled_structure_model
-from workbench.text.doc import analysed
+from cmpwb.language.doc import analysed
+from cmpwb.models.files import BUNDLED_FILES, bundled_file
+from cmpwb.models.model import read_model, structures_digest
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb.structures.model import bundled_structure_model
+from cmpwb_store.records import Record
 
 
 def first_pair(text):

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cmpwb.pairs.instances import viewers
+from cmpwb.pairs.views import VIEWS
+from cmpwb.structures.model import bundled_structure_model
 from cmpwb_kernels import Tree
-from store.records import Mention, Sentence, Span, Word
-from workbench.pairs.instances import viewers
-from workbench.pairs.views import VIEWS
-from workbench.structures.model import bundled_structure_model
+from cmpwb_store.records import Mention, Sentence, Span, Word
 
 FIGURE_1 = (
     "D7000/PROPN/4/nsubj and/CCONJ/3/cc D7100/PROPN/1/conj do/VERB/0/root better/ADV/4/advmod "

@@ -11,16 +11,16 @@ import pytest
 from distributed import LocalCluster
 
 import cmpwb as api
-from store.corpora import get_corpus
-from store.database import open_store
-from store.reviews import document_numbers
-from store.sentences import sentence_numbers
-from workbench.pipeline.claims import corpus_claims
-from workbench.pipeline.filling import fill
-from workbench.pipeline.model_files import bundled_file
-from workbench.pipeline.pipeline import Pipeline
-from workbench.pipeline.workers import Workers
-from workbench.text.doc import layer_of, layers_of
+from cmpwb.corrections.claims import corpus_claims
+from cmpwb.language.doc import layer_of, layers_of
+from cmpwb.models.files import bundled_file
+from cmpwb.pipeline.filling import fill
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb.pipeline.workers import Workers
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.reviews import document_numbers
+from cmpwb_store.sentences import sentence_numbers
 
 TEXTS = [
     "The Veltrix K9 is much sharper than the R20. It came on time.",
@@ -152,7 +152,7 @@ def test_asking_for_claims_runs_nothing_else():
 
 
 def test_no_files_import_each_other_in_a_circle():
-    graph = grimp.build_graph("cmpwb", "cmpwb_kernels", "store", "workbench", cache_dir=None)
+    graph = grimp.build_graph("cmpwb", "cmpwb_kernels", "cmpwb_store", cache_dir=None)
     left = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     while free := [module for module, imports in left.items() if imports.isdisjoint(left)]:
         left = {module: imports for module, imports in left.items() if module not in free}
@@ -184,7 +184,7 @@ def test_an_empty_text_claims_nothing():
 
 
 def test_a_parse_from_stanza():
-    from workbench.syntax.parser import load_parser
+    from cmpwb.language.parser import load_parser
 
     parsed = load_parser("bundled")._pipeline("The Nikon is sharper than the Canon.")
     [doc] = api.load().from_parse(parsed)

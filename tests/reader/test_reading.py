@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cmpwb as api
-from store.errors import CmpwbError
-from workbench.reader.aspects import implied_aspect
-from workbench.reader.reader import _cut
-from workbench.reader.words import WINDOW_PIECES
-from workbench.text.doc import reading_of
+from cmpwb.language.doc import reading_of
+from cmpwb.reader.aspects import implied_aspect
+from cmpwb.reader.reader import _cut
+from cmpwb.reader.words import WINDOW_PIECES
+from cmpwb_store.errors import CmpwbError
 
 FILLER = "The box came on a Tuesday and the manual was inside it. "
 
@@ -234,7 +234,7 @@ def test_training_on_two_corrections_leaves_other_claims_alone(demo):
 
 def test_a_whole_reader_is_trained_from_a_folder(labelled, tmp_path):
     transformers = pytest.importorskip("transformers", reason="needs the `train` extra")
-    from workbench.reader.component import FOLDER
+    from cmpwb.reader.component import FOLDER
 
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
     config = transformers.BertConfig(num_hidden_layers=1, **sizes)

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import cmpwb as api
-from store.structure_labels import MEASUREMENTS, PLAIN
-from workbench.reasoning.quantities import quantity
+from cmpwb.reasoning.quantities import quantity
+from cmpwb_store.structure_labels import MEASUREMENTS, PLAIN
 
 BEST = "∀x ∈ {{{0}}}, x ≠ {1}: μ_quality({1}) > μ_quality(x)"
 RIGHT = {

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import cmpwb as api
-from workbench.limits import MAX_PREMISES, MAX_STATEMENT_CHARS
+from cmpwb.limits import MAX_PREMISES, MAX_STATEMENT_CHARS
 
 ANSWERS = {"y": "yes", "n": "no", "u": "unknown"}
 PROBLEMS = Path(__file__).with_name("problems.txt").read_text("utf-8").splitlines()

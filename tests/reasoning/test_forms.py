@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 
 import cmpwb as api
-from store.structure_labels import PLAIN
-from workbench.reasoning.quantities import UNITS, quantity
-from workbench.reasoning.units import conversion
-from workbench.structures.screening import may_compare
+from cmpwb.reasoning.quantities import UNITS, quantity
+from cmpwb.reasoning.units import conversion
+from cmpwb.structures.screening import may_compare
+from cmpwb_store.structure_labels import PLAIN
 
 FORMS = {
     "Ann has more books than Bo.": (

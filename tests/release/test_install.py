@@ -52,8 +52,8 @@ def test_the_wheel_predicts_from_a_read_only_folder(tmp_path):
 
     try:
         assert run("-c", "import workbench; print(workbench.__file__)").startswith(str(site))
-        assert run("-m", "workbench", "--version").startswith("cmpwb 2.")
-        record = json.loads(run("-m", "workbench", "predict", "The X2 beats the Z5.", "--json"))
+        assert run("-m", "cmpwb", "--version").startswith("cmpwb 2.")
+        record = json.loads(run("-m", "cmpwb", "predict", "The X2 beats the Z5.", "--json"))
     finally:
         subprocess.run(["chmod", "-R", "u+w", site], check=True)
     assert record["pairs"][0]["winner"] == "a"

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import cmpwb_kernels
-from store.errors import CmpwbError
-from workbench.formats import model_file
+from cmpwb.formats.output import model_file
+from cmpwb_store.errors import CmpwbError
 
 RELEASED = Path(__file__).parent / "format-1"
 # Scores and labels never change. A pair's winner, aspect and opinion come from the reader.
@@ -74,9 +74,8 @@ def test_each_document_gets_its_text_back(released):
 def test_the_released_import_name_gives_the_same_objects():
     if find_spec("kernels").submodule_search_locations:
         pytest.skip("another package called kernels is installed, as transformers brings")
-    from kernels.kernel import make_kernel
-
-    from kernels import Tree
+    from cmpwb_kernels import Tree
+    from cmpwb_kernels.kernel import make_kernel
 
     assert (Tree, make_kernel) == (cmpwb_kernels.Tree, cmpwb_kernels.make_kernel)
 

@@ -3,13 +3,13 @@ import shutil
 
 import pytest
 
-from store.claims import Claim, Party, Reading
-from store.corpora import get_corpus
-from store.database import open_store
-from store.layers import add_layers
-from store.reviews import document_numbers, load_documents
-from workbench.pipeline.model_files import bundled_file
-from workbench.pipeline.pipeline import Pipeline
+from cmpwb.models.files import bundled_file
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb_store.claims import Claim, Party, Reading
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.layers import add_layers
+from cmpwb_store.reviews import document_numbers, load_documents
 
 ALTO, BRIO, CUDA = "Acme Alto", "Bolt Brio", "Acme Cuda"
 ODD = "Zed <img src=x> $1^$ [/b] 相机"

@@ -1,9 +1,9 @@
 import pytest
 from typer.testing import CliRunner
 
-from store.audits import Audit
-from store.errors import CmpwbError
-from workbench.cli.main import app
+from cmpwb.cli.main import app
+from cmpwb_store.audits import Audit
+from cmpwb_store.errors import CmpwbError
 
 ALTO, BRIO, CUDA = "Acme Alto", "Bolt Brio", "Acme Cuda"
 

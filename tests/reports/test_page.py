@@ -4,8 +4,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from workbench.reports import drawers
-from workbench.reports.wins import Win
+from cmpwb.reports import drawers
+from cmpwb.reports.wins import Win
 
 
 def test_the_page_works_in_a_browser_and_fetches_nothing(market, tmp_path):

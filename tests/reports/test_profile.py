@@ -1,16 +1,16 @@
 import pytest
 from openpyxl import load_workbook
 
-from store.audits import Audit
-from store.claims import Claim, Claimed, Party, Review
-from store.errors import CmpwbError
-from store.records import Corpus
-from workbench.catalogue.catalogue import Catalogue, Entry
-from workbench.catalogue.evidence import Evidence
-from workbench.reports.kinds import Kinds
-from workbench.reports.profile import Profile
-from workbench.reports.report import Report
-from workbench.reports.summary import answers
+from cmpwb.catalogue.catalogue import Catalogue, Entry
+from cmpwb.catalogue.evidence import Evidence
+from cmpwb.reports.kinds import Kinds
+from cmpwb.reports.profile import Profile
+from cmpwb.reports.report import Report
+from cmpwb.reports.summary import answers
+from cmpwb_store.audits import Audit
+from cmpwb_store.claims import Claim, Claimed, Party, Review
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Corpus
 
 ALTO, BRIO, CUDA = "Acme Alto", "Bolt Brio", "Acme Cuda"
 

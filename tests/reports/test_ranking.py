@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from workbench.reports import ranking
-from workbench.reports.ranking import Home, rank
-from workbench.reports.tallies import Tally, chance, tally
-from workbench.reports.wins import Game, Win
+from cmpwb.reports import ranking
+from cmpwb.reports.ranking import Home, rank
+from cmpwb.reports.tallies import Tally, chance, tally
+from cmpwb.reports.wins import Game, Win
 
 HOME = 1.2
 NO_HOME = Home(0, 1e-6)

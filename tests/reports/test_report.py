@@ -4,8 +4,8 @@ from html.parser import HTMLParser
 import pytest
 from openpyxl import load_workbook
 
-from store.errors import CmpwbError
-from workbench.reports.filters import parse_condition
+from cmpwb.reports.filters import parse_condition
+from cmpwb_store.errors import CmpwbError
 
 REVIEWS = [
     ("r1", "Nikon D90", 5, "This camera has a better battery than the Z5."),

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from store.claims import Claim, Party, Reading
-from workbench.reader import decoding
+from cmpwb.reader import decoding
+from cmpwb_store.claims import Claim, Party, Reading
 
 LISTS = {
     "full.csv": "name,aliases\nAcme X2,X2\nBolt Z5,Z5\nCorvo Q3,Q3\n",

@@ -1,9 +1,9 @@
 import pytest
 
-from store.columns import settled_column
-from store.corpora import get_corpus
-from store.database import open_store
-from store.errors import CmpwbError
+from cmpwb_store.columns import settled_column
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.errors import CmpwbError
 
 
 @pytest.mark.parametrize(

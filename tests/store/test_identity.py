@@ -8,9 +8,9 @@ from random import Random
 
 import pytest
 
-from store.database import open_store
-from store.sentences import get_sentence
-from workbench.pipeline import ingest
+from cmpwb.pipeline import ingest
+from cmpwb_store.database import open_store
+from cmpwb_store.sentences import get_sentence
 
 SHARPER = "The Acme X2 is sharper than the Bolt Z5."
 LIGHTER = "The Z5 is lighter than the Q3."

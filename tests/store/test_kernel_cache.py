@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
+from cmpwb.models.kernel_cache import cached_gram
 from cmpwb_kernels import Tree, make_kernel
 from cmpwb_kernels.kernel import Kernel
-from store.database import open_store
-from store.kernel_cache import clear_cache, describe_cache
-from workbench.pipeline.kernel_cache import cached_gram
+from cmpwb_store.database import open_store
+from cmpwb_store.kernel_cache import clear_cache, describe_cache
 
 TREES = [Tree.parse(f"(a (b{n % 3} (c{n})) (d{n % 2}))") for n in range(12)]
 PT = make_kernel("pt")
@@ -52,7 +52,7 @@ def test_any_history_gives_the_true_matrix(store):
 
 
 def test_the_cap_drops_the_least_recently_used(store, computed, monkeypatch):
-    monkeypatch.setattr("workbench.pipeline.kernel_cache.cache_cap", lambda: 2 * 4 * 4 * 8)
+    monkeypatch.setattr("cmpwb.models.kernel_cache.cache_cap", lambda: 2 * 4 * 4 * 8)
     for start in (0, 4, 0, 8, 0, 4):
         cached_gram(store, PT, TREES[start : start + 4])
     assert len(computed) == 4

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from store.database import open_store
-from store.errors import StoreError
-from store.shares import file_uri, on_share
+from cmpwb_store.database import open_store
+from cmpwb_store.errors import StoreError
+from cmpwb_store.shares import file_uri, on_share
 
 
 def mount(monkeypatch, *mounts):
@@ -47,7 +47,7 @@ def test_a_store_on_a_share_does_without_wal(cmpwb, monkeypatch, tmp_path, made_
         cmpwb("ingest", "a.txt", "--corpus", "b", "--no-parse")
         assert journal(cmpwb.store) == "wal"
     mount(monkeypatch, (tmp_path, "cifs", "rw"))
-    monkeypatch.setattr("store.database.WAIT_SECONDS", 1)
+    monkeypatch.setattr("cmpwb_store.database.WAIT_SECONDS", 1)
     with open_store(cmpwb.store, create=True) as reader:
         cmpwb("ingest", "a.txt", "--corpus", "c", "--no-parse")
         assert reader.value("SELECT count(*) FROM documents") == 2 - made_there

@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from store.corrections import correct_pair, undo_correction
-from store.database import open_store
-from store.errors import CmpwbError, StoreError
-from store.sentences import get_sentence
+from cmpwb_store.corrections import correct_pair, undo_correction
+from cmpwb_store.database import open_store
+from cmpwb_store.errors import CmpwbError, StoreError
+from cmpwb_store.sentences import get_sentence
 
 
 def sql(path, statement):

@@ -4,10 +4,10 @@ from importlib.resources import files
 
 import pytest
 
-from store.encoding import structure_from
-from store.records import Word
-from workbench.structures.scheme import Example
-from workbench.syntax.parser import Parser, Unparsed
+from cmpwb.language.parser import Parser, Unparsed
+from cmpwb.structures.scheme import Example
+from cmpwb_store.encoding import structure_from
+from cmpwb_store.records import Word
 
 
 @pytest.fixture(scope="session")

@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from store.errors import CmpwbError
-from store.records import Span, Word
-from store.structure_labels import PLAIN, PREDICATE_TYPES
-from workbench.structures.assembly import assemble
-from workbench.structures.constructions import Wording
-from workbench.structures.decoder import decode
-from workbench.structures.model import bundled_structure_model, choices
-from workbench.structures.rules import rule_structures
-from workbench.structures.scheme import ALLOWED_ROLES
+from cmpwb.structures.assembly import assemble
+from cmpwb.structures.constructions import Wording
+from cmpwb.structures.decoder import decode
+from cmpwb.structures.model import bundled_structure_model, choices
+from cmpwb.structures.rules import rule_structures
+from cmpwb.structures.scheme import ALLOWED_ROLES
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Span, Word
+from cmpwb_store.structure_labels import PLAIN, PREDICATE_TYPES
 
 FORMS = "more as too enough best taller than not at least about 3 $ - a bit it which to ( ) beats"
 TAGS = "ADJ ADV NOUN PROPN PRON VERB AUX ADP DET NUM PUNCT"
@@ -107,7 +107,7 @@ def test_inspection_explains_the_answer_given(own_examples):
 
 def test_loading_the_model_imports_nothing_heavy():
     code = (
-        "import sys; from workbench.structures.model import bundled_structure_model as load; "
+        "import sys; from cmpwb.structures.model import bundled_structure_model as load; "
         "load(); assert not {'sklearn', 'ortools', 'torch', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from store.structure_labels import PREDICATE_TYPES
-from workbench.structures.decoder import (
+from cmpwb.structures.decoder import (
     ARGUMENT_LABELS,
     ROLE_LABELS,
     Scores,
@@ -17,7 +16,8 @@ from workbench.structures.decoder import (
     unconstrained,
     violations,
 )
-from workbench.structures.scheme import ALLOWED_ARGUMENTS, ALLOWED_ROLES
+from cmpwb.structures.scheme import ALLOWED_ARGUMENTS, ALLOWED_ROLES
+from cmpwb_store.structure_labels import PREDICATE_TYPES
 
 seeded = settings(max_examples=80, deadline=None, derandomize=True)
 kinds = st.sampled_from(PREDICATE_TYPES)

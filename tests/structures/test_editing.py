@@ -1,9 +1,9 @@
 import pytest
 
-from store.errors import CmpwbError
-from store.records import Role, Span
-from workbench.structures.editing import with_role, without_role
-from workbench.structures.rules import rule_structures
+from cmpwb.structures.editing import with_role, without_role
+from cmpwb.structures.rules import rule_structures
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Role, Span
 
 
 @pytest.fixture

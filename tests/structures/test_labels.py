@@ -1,8 +1,8 @@
 import runpy
 from pathlib import Path
 
-from workbench.structures.model import bundled_structure_model
-from workbench.text.sentences import fingerprint
+from cmpwb.language.sentences import fingerprint
+from cmpwb.structures.model import bundled_structure_model
 
 
 def test_labels_fit_their_sentences_and_the_test_split_is_unseen(corpora):

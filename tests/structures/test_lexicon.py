@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.syntax import lexicon
+from cmpwb.language import lexicon
 
 
 @pytest.mark.parametrize(

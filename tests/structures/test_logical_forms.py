@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbench.pairs.format1.cues import _negated
-from workbench.structures.assembly import Choice, assemble
-from workbench.structures.constructions import Wording
-from workbench.structures.rules import rule_structures
+from cmpwb.pairs.format1.cues import _negated
+from cmpwb.structures.assembly import Choice, assemble
+from cmpwb.structures.constructions import Wording
+from cmpwb.structures.rules import rule_structures
 
 ANN_IS = "Ann/PROPN/{0}/nsubj is=be/AUX/{0}/cop"
 

@@ -1,13 +1,13 @@
 import pytest
 
-from store.errors import CmpwbError
-from store.records import Role, Structure
-from workbench.formats import model_file
-from workbench.structures.evaluation import evaluate_structures, structure_tables
-from workbench.structures.model import StructureModel
-from workbench.structures.scheme import Example
-from workbench.structures.training import LEARNERS, train_structures
-from workbench.text.sentences import fingerprint
+from cmpwb.formats.output import model_file
+from cmpwb.language.sentences import fingerprint
+from cmpwb.structures.evaluation import evaluate_structures, structure_tables
+from cmpwb.structures.model import StructureModel
+from cmpwb.structures.scheme import Example
+from cmpwb.structures.training import LEARNERS, train_structures
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Role, Structure
 
 
 @pytest.fixture

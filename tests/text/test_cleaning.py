@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from workbench.text.cleaning import clean_text
-from workbench.text.sentences import split_sentences
+from cmpwb.language.cleaning import clean_text
+from cmpwb.language.sentences import split_sentences
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_quote_that_is_never_closed_loses_no_words():
 
 def test_plain_text_does_not_load_the_repairer():
     code = (
-        "import sys; from workbench.text.cleaning import clean_text;"
+        "import sys; from cmpwb.language.cleaning import clean_text;"
         "clean_text('It’s R&D 👍'); sys.exit('ftfy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from store.errors import CmpwbError
-from workbench.syntax.parser import PROCESSORS, official_folder
+from cmpwb.language.parser import PROCESSORS, official_folder
+from cmpwb_store.errors import CmpwbError
 
 FILES = {f"{name}/x.pt": name.encode() * 9 for name in [*PROCESSORS.split(","), "pretrain"]}
 

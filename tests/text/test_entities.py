@@ -1,9 +1,9 @@
 import pytest
 
 import cmpwb
-from store.claims import Party
-from workbench.reader.sides import products
-from workbench.text.entities import EntityList, name_key, roll_up
+from cmpwb.language.entities import EntityList, name_key, roll_up
+from cmpwb.reader.sides import products
+from cmpwb_store.claims import Party
 
 NAMES = ["Acme X2", "Nova 7", "Nova 7+", "Crème", "Salt & Sun", "Tab Plus", "Al's", "Reader"]
 LIST = EntityList(dict.fromkeys(NAMES, ()))

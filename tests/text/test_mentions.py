@@ -1,8 +1,8 @@
 import pytest
 
-from workbench.catalogue.mentions import MentionFinder
-from workbench.limits import MAX_MENTIONS
-from workbench.text.entities import roll_up
+from cmpwb.catalogue.mentions import MentionFinder
+from cmpwb.language.entities import roll_up
+from cmpwb.limits import MAX_MENTIONS
 
 LIST = {
     "Nikon D90": [],

@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from store.errors import CmpwbError
-from store.records import Span
-from workbench.syntax.dependencies import Syntax
-from workbench.syntax.parser import MAX_WORDS, Unparsed, load_parser
-from workbench.syntax.parser_folder import BUNDLED_FOLDER
+from cmpwb.language.dependencies import Syntax
+from cmpwb.language.parser import MAX_WORDS, Unparsed, load_parser
+from cmpwb.language.parser_folder import BUNDLED_FOLDER
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Span
 
 
 def parse(*sentences):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.text.cleaning import clean_text
-from workbench.text.sentences import LONGEST, split_sentences
+from cmpwb.language.cleaning import clean_text
+from cmpwb.language.sentences import LONGEST, split_sentences
 
 
 @pytest.mark.parametrize(

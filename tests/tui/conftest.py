@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from workbench.tui.app import Workbench
+from cmpwb.tui.app import Workbench
 
 
 class Driver:

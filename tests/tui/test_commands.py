@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from store.browse import Query, list_places, load_rows
-from store.corpora import get_corpus
-from store.database import open_store
-from store.errors import CmpwbError
-from workbench.pipeline.pipeline import Pipeline
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb_store.browse import Query, list_places, load_rows
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.errors import CmpwbError
 
 BROWSE = ("browse", "--corpus", "sample-cameras", "--limit", 0)
 

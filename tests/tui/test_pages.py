@@ -3,7 +3,7 @@
 import pytest
 from textual.events import Key
 
-from workbench.tui.dialogs import Pick
+from cmpwb.tui.dialogs import Pick
 
 CAMERAS = {"corpus": "sample-cameras"}
 BEATS = "The Lumo 4 is much sharper than the Trek 300."

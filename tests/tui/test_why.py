@@ -2,7 +2,7 @@
 
 import json
 
-from workbench.tui.dialogs import Confirm
+from cmpwb.tui.dialogs import Confirm
 
 SENTENCES = (
     "The Lumo 4 is much sharper than the Trek 300.",

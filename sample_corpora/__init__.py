@@ -1,1 +1,0 @@
-"""Small corpora written for the project and model-labelled."""

@@ -1,0 +1,338 @@
+"""Building a catalogue from a corpus's subjects, its brand column and the names in its reviews."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from cmpwb.catalogue.bare_names import bare_names
+from cmpwb.catalogue.brands import Brands
+from cmpwb.catalogue.catalogue import Catalogue, Entry
+from cmpwb.catalogue.generations import generation_name, split_generation
+from cmpwb.catalogue.matching import VARIANTS, Key, Matcher, Name
+from cmpwb.catalogue.spelling import (
+    Speller,
+    Word,
+    Words,
+    expanded,
+    runs,
+    spelled_out,
+    spelling_key,
+    split_name,
+)
+from cmpwb.catalogue.titles import short_names
+from cmpwb.language.entities import Entities, EntityList
+from cmpwb_store.catalogue import Edits, Subject
+
+_FILLERS = frozenset((word,) for word in "the my our and by at of an".split())
+# A name is junk if its spelling is this many times commoner where it names no product.
+_JUNK = 8
+
+
+class Found(NamedTuple):
+    """What a corpus knows. `names` counts each name that the reader found, with its subject.
+
+    `occurrences(words, most)` counts the sentences that have these very words, up to `most`.
+    """
+
+    subjects: Mapping[str, Subject]
+    names: Mapping[tuple[str, str | None], int]
+    aspects: Mapping[str, int]
+    occurrences: Callable[[str, int], int]
+
+
+def build_catalogue(found: Found, entities: Entities | None, edits: Edits) -> Catalogue:
+    return _Builder(found, entities or {}, edits).catalogue()
+
+
+def _significant(words: Words) -> Words:
+    return tuple(word for word in words if word not in _FILLERS) or words
+
+
+def _without_shared_aliases(entries: list[Entry]) -> Iterator[Entry]:
+    """A spelling belongs to the entry that it is the name of, or else to the commonest."""
+    taken = {spelling_key(entry.name) for entry in entries}
+    for entry in entries:
+        aliases = {key: alias for alias in entry.aliases[::-1] if (key := spelling_key(alias))}
+        free = {alias for key, alias in aliases.items() if key not in taken}
+        taken.update(aliases)
+        yield entry._replace(aliases=tuple(alias for alias in entry.aliases if alias in free))
+
+
+class _Builder:
+    def __init__(self, found: Found, entities: Entities, edits: Edits) -> None:
+        self.found, self.edits, self.entities = found, edits, entities
+        self.listed = EntityList(entities)
+        self.uses: Counter[str] = Counter()
+        for (name, _), count in sorted(found.names.items(), key=lambda item: item[0][0]):
+            self.uses[name] += count
+        short = short_names(found.subjects)
+        self.short = {title: self.listed.subject(title) or short[title] for title in short}
+        self.reviews: Counter[str] = Counter()
+        self.makers: dict[str, str] = {}
+        for title, subject in sorted(found.subjects.items(), key=lambda i: (-i[1].reviews, i[0])):
+            self.reviews[self.short[title]] += subject.reviews
+            if subject.brand:
+                self.makers.setdefault(self.short[title], subject.brand)
+        self.makers |= {name: brand for name, brand in edits.brands.items() if brand}
+        # The user's names come first, so that theirs is the spelling that is shown.
+        self.fixed = dict.fromkeys((*edits.names.values(), *entities))
+        self.named_brands = [name for name, kind in edits.kinds.items() if kind == "brand"]
+        self.given = [
+            name
+            for name in dict.fromkeys((*self.fixed, *self.reviews))
+            if not split_generation(name)[1] and split_name(name)
+        ]
+        self.given_words = {run for name in self.given for run in runs(split_name(name))}
+        self.dated = bare_names(self.uses, self.given_words, self._is_common)
+        self.spelled = {spelling_key(name): name for name in reversed(self.given)}
+        self.cased = {
+            word.lower(): word
+            for name in self.given[::-1]
+            for word in name.split()
+            if word[0].islower() and not word.islower()
+        }
+        self._learn()
+
+    def _edited(self, typed: str) -> str | None:
+        return self.edits.names.get(spelling_key(typed)) if self.edits.names else None
+
+    def _chosen(self, typed: str) -> str | None:
+        listed = self.listed.lookup(typed) if self.entities else None
+        return self._edited(typed) or (listed and (self._edited(listed) or listed))
+
+    def _learn(self) -> None:
+        full = spelled_out([*self.given, *(each.rest for each in self.dated.values())])
+        full = {short: words for short, words in full.items() if short not in self.given_words}
+
+        def written(name: str) -> Words:
+            return _significant(expanded(split_name(name), full))
+
+        typed: Counter[Words] = Counter()
+        for text, count in self.uses.items():
+            typed[written(self.dated[text].rest)] += count
+        brands = list(dict.fromkeys((*self.named_brands, *self.makers.values())))
+        speller = Speller(typed, map(written, (*self.given, *brands)))
+        self.spell = spell = cache(lambda name: speller(written(name)))
+        spelled: Counter[Words] = Counter()
+        for words, count in typed.items():
+            spelled[speller(words)] += count
+        self.brand_names = {runs(spell(b)): b for b in reversed(brands)}
+        products = {spell(name): runs(spell(self.makers.get(name, ""))) for name in self.given}
+        self.brands = Brands(self.brand_names, products, spelled)
+        self.keys: dict[str, Key] = {}
+        self.shown: dict[Key, str] = {}
+        known: Counter[Name] = Counter()
+        for given in self.given:
+            brand, words = self.brands.split(spell(given))
+            column = products[spell(given)]
+            name = Name(column or brand, words if column in ((), brand) else spell(given))
+            known[name] += self.reviews[given]
+            self.keys[given] = name.key
+            for opening in accumulate(given.split()[:4], "{} {}".format):
+                if brand and runs(spell(opening)) == brand:
+                    self.brand_names.setdefault(brand, opening.removesuffix("'s"))
+            self.shown.setdefault(name.key, given)
+        self.parsed = {n: Name(*self.brands.split(spell(self.dated[n].rest))) for n in self.uses}
+        self.lines = self._lines(known)
+        inner = {word[0] for name in known for word in name.words[1:]}
+        names: Counter[Name] = Counter()
+        self.spellings: dict[Key, Counter[str]] = defaultdict(Counter)
+        for text, name in self.parsed.items():
+            if not name.brand and name.words and (first := name.words[0][0]) not in inner:
+                name = self.parsed[text] = name._replace(brand=self.lines.get(first, ()))
+            if name.brand or name.words:
+                names[name] += self.uses[text]
+                self.spellings[name.key][self.dated[text].rest] += self.uses[text]
+        self.matcher = Matcher(known, names)
+
+    def _lines(self, known: Mapping[Name, int]) -> dict[str, Word]:
+        """The brand that a name's first word implies, as "iPhone" does."""
+        brands: dict[str, Counter[Word]] = defaultdict(Counter)
+        for name in dict.fromkeys((*known, *self.parsed.values())):
+            if name.brand and name.words and len(first := name.words[0][0]) > 3 and first.isalpha():
+                brands[first][name.brand] += 1
+        return {
+            word: brand
+            for word, counts in brands.items()
+            for brand, count in counts.most_common(1)
+            if count > 1 and count >= 0.8 * counts.total()
+        }
+
+    def catalogue(self) -> Catalogue:
+        self.entries: dict[str, Entry] = {}
+        subjects = {t: self._given(self._edited(t) or name) for t, name in self.short.items()}
+        for name in self.fixed:
+            self._given(name)
+        meanings: dict[str, dict[str, str]] = defaultdict(dict)
+        totals: dict[str, Counter[str]] = defaultdict(Counter)
+        for (typed, subject), count in self.found.names.items():
+            if meant := self._meaning(typed, subject, subjects.get(subject or "")):
+                meanings[typed][subject or ""] = meant
+                totals[typed][meant] += count
+        links, local = {}, defaultdict[str, dict[str, str]](dict)
+        mentions: Counter[str] = Counter()
+        aliases: dict[str, Counter[str]] = defaultdict(Counter)
+        for typed, counts in sorted(totals.items()):
+            mentions.update(counts)
+            # "2002 Camry" is a Camry, though in a Camry's review it is an earlier one.
+            general = self._meaning(typed, None, None)
+            links[typed] = general if general and general in counts else counts.most_common(1)[0][0]
+            for subject, name in meanings[typed].items():
+                if name != links[typed]:
+                    local[subject][typed] = name
+            if general and {split_generation(name)[0] for name in counts} == {general}:
+                aliases[general][self.dated[typed].rest] += counts.total()
+        reviews: Counter[str] = Counter()
+        for title, name in subjects.items():
+            reviews[name] += self.found.subjects[title].reviews
+            aliases[name][title] += 0
+        for name, others in self.entities.items():
+            aliases[self._given(name)].update(dict.fromkeys(others, 0))
+        wanted = {*mentions, *reviews, *map(self._given, self.fixed)}
+        wanted |= {split_generation(name)[0] for name in wanted}
+        entries = [
+            self._finished(name, reviews[name], mentions[name], aliases[name]) for name in wanted
+        ]
+        for brand in {entry.brand for entry in entries if entry.brand} - wanted:
+            entries.append(Entry(brand, "brand"))
+        entries.sort(key=lambda entry: (-entry.mentions, -entry.reviews, entry.name))
+        entries = list(_without_shared_aliases(entries))
+        listed = frozenset(map(self._given, self.entities))
+        edited = frozenset(filter(self._edited, links))
+        return Catalogue({e.name: e for e in entries}, subjects, links, dict(local), listed, edited)
+
+    def _given(self, name: str) -> str:
+        """The entry of a name from the user or the subject column."""
+        name = self._edited(name) or name
+        key = self.keys.get(name)
+        if key and name not in self.fixed:
+            return self._entry(key)
+        brand = key and key.brand and self._brand_name(key.brand)
+        alone = bool(key and not key.core and not self.reviews[name])
+        entry = Entry(name, "brand") if alone else Entry(name, "product", brand or None)
+        self.entries.setdefault(name, entry)
+        return name
+
+    def _meaning(self, typed: str, title: str | None, subject: str | None) -> str | None:
+        rest, year, age = self.dated[typed]
+        name, own = self.parsed[typed], self.keys.get(self.short.get(title or "", ""))
+        if chosen := self._chosen(typed):
+            return self._given(chosen)
+        if year and (key := self.matcher.of_year(name, year, own)):
+            return self._entry(key)
+        if chosen := self._chosen(rest):
+            meant = self._given(chosen)
+        elif not name.brand and not name.words:
+            return subject and age and generation_name(subject, age)
+        elif self.matcher.is_trim(name) and subject:
+            if age:
+                return generation_name(subject, age)
+            version = f"{subject} {rest.upper() if len(rest) < 5 else rest.title()}"
+            version = self._chosen(version) or self.spelled.setdefault(
+                spelling_key(version), version
+            )
+            self.entries.setdefault(version, Entry(version, "product", self.entries[subject].brand))
+            return version
+        else:
+            meant = self._entry(self.matcher.match(name, own))
+        return generation_name(meant, age) if age and meant == subject else meant
+
+    def _entry(self, key: Key) -> str:
+        if key not in self.shown:
+            name = self._display(key)
+            self.shown[key] = self.spelled.setdefault(spelling_key(name), name)
+        name = self.shown[key]
+        if (chosen := self._chosen(name)) or name in self.fixed:
+            return self._given(chosen or name)
+        if name not in self.entries:
+            brand = self._brand_of(key)
+            if key.core or self.reviews[name]:
+                maker = self._brand_name(brand) if brand else None
+                self.entries[name] = Entry(name, "product", maker)
+            else:
+                self.entries[name] = Entry(name, "brand")
+        return name
+
+    def _brand_of(self, key: Key) -> Word:
+        words = self.matcher.names[key].words
+        return key.brand or self.lines.get(words[0][0], ())
+
+    def _brand_name(self, brand: Word) -> str:
+        if brand not in self.brand_names:
+            spellings = self.spellings.get(Key(brand, ())) or Counter([" ".join(brand)])
+            self.brand_names[brand] = self._commonest(spellings)
+        return self._chosen(self.brand_names[brand]) or self.brand_names[brand]
+
+    def _display(self, key: Key) -> str:
+        """The commonest spelling, after the brand's own."""
+        if not key.core:
+            return self._brand_name(key.brand)
+        spelling = self._commonest(self.spellings[key])
+        if not (brand := self._brand_of(key)):
+            return spelling
+        maker = self._brand_name(brand)
+        words = re.sub(rf"(?i)^{re.escape(maker)}(?=\d)", "", spelling).split()
+        # "Chevy" gives way to the brand's own name, but "Moto" is in its products' names.
+        kept = self.given_words - set(runs(split_name(maker)))
+        for n in range(len(words) - 1, 0, -1):
+            if spelling_key(words[n - 1]) not in kept and self._is_maker(words[:n], brand):
+                return " ".join((maker, *words[n:]))
+        return " ".join((maker, *(words[:-1] if self._is_maker(words[-1:], brand) else words)))
+
+    def _is_maker(self, words: list[str], brand: Word) -> bool:
+        return self.brands.split(self.spell(" ".join(words))) == (brand, ())
+
+    def _commonest(self, spellings: Counter[str]) -> str:
+        """One that needs no mending comes first, and then one with capitals."""
+
+        def merit(text: str) -> tuple[bool, bool, int, str]:
+            sound = "".join(runs(self.spell(text))) == "".join(runs(_significant(split_name(text))))
+            return sound, text[:1].isupper(), spellings[text], text
+
+        best = max(spellings, key=merit)
+        words = re.sub(r"(?<=\d)['’]s$", "", best).split()
+        return " ".join(
+            word
+            if i and (word.lower(),) in _FILLERS
+            else self.cased.get(word.lower(), word.capitalize() if word.islower() else word)
+            for i, word in enumerate(words)
+        )
+
+    def _finished(self, name: str, reviews: int, mentions: int, aliases: Counter[str]) -> Entry:
+        product, age = split_generation(name)
+        entry = self.entries.get(product, Entry(product))._replace(name=name)
+        plain = not (age or reviews or entry.brand or name in self.fixed)
+        if plain and self._is_junk(entry, aliases or Counter([name]), mentions):
+            entry = entry._replace(kind="junk")
+        brand = self.edits.brands.get(product, entry.brand)
+        successor = self.edits.successors.get(name, product if age == "earlier" else None)
+        return Entry._make(
+            (
+                name,
+                self.edits.kinds.get(product, entry.kind),
+                (self._chosen(brand) or brand) if brand else None,
+                (self._chosen(successor) or successor) if successor else None,
+                reviews,
+                mentions,
+                tuple(alias for alias, _ in aliases.most_common()),
+            )
+        )
+
+    def _is_junk(self, entry: Entry, spellings: Counter[str], mentions: int) -> bool:
+        """Whether the corpus mostly uses these words for something that is not a rival product."""
+        if entry.kind == "brand" and entry.name in self.makers.values():
+            return False
+        if self.found.aspects.get(entry.name.lower(), 0) > max(mentions, 1):
+            return True
+        said = set(runs(split_name(entry.name))) - self.matcher.generic
+        # Words from the names of several products under review name one of those.
+        if said and said <= self.given_words and len("".join(said)) > 3 and not said & VARIANTS:
+            return False
+        return self._is_common(max(spellings, key=spellings.__getitem__), mentions)
+
+    def _is_common(self, words: str, as_name: int) -> bool:
+        most = _JUNK * as_name + 10
+        return self.found.occurrences(words, most) >= most

@@ -1,0 +1,344 @@
+"""Which product a name means, given all the names of a corpus.
+
+A name is a brand and a core: "Toyota Camry LE" has the core "camry le". It means a product under
+review that has this core, or this core and more words, or a part of it. Failing that, it means the
+like among the other names, and failing that, itself.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from cmpwb.catalogue.generations import dated
+from cmpwb.catalogue.spelling import Word, Words, runs
+
+# In any trade these make another product, where "blue" or "sedan" describes the same one.
+VARIANTS = frozenset("plus pro max mini lite ultra xl".split())
+_WORDLIKE = re.compile(r"[aeiouy][a-z]{2}|.[aeiouy].")
+_GENERIC = frozenset(("series", "class", "part"))
+# Among names that share a word, only this many of the commonest are tried.
+_CANDIDATES = 200
+
+
+class Name(NamedTuple):
+    brand: Word
+    words: Words
+
+    @property
+    def key(self) -> "Key":
+        return Key(self.brand, tuple(sorted(runs(self.words))))
+
+
+class Key(NamedTuple):
+    """The core is sorted, so that "Chicago Hilton" is "Hilton Chicago"."""
+
+    brand: Word
+    core: Word
+
+
+def _numbered(core: Word) -> bool:
+    return any(run[0].isdigit() for run in core)
+
+
+def _telling(core: Word) -> bool:
+    """Whether it could be a name with no brand and no context: "3" and "G" could not."""
+    return len("".join(core)) > 2 or len(core) > 1
+
+
+class Matcher:
+    """`known` counts the reviews of each product that is given, and `typed` the uses of names."""
+
+    def __init__(self, known: Mapping[Name, int], typed: Mapping[Name, int]) -> None:
+        self._known = {name.key for name in known}
+        self._reviews: Counter[Key] = Counter()
+        self._uses: Counter[Key] = Counter()
+        self.names: dict[Key, Name] = {}
+        for counts, names in ((self._reviews, known), (self._uses, typed)):
+            for name in sorted(names, key=lambda name: (-names[name], name)):
+                counts[name.key] += names[name]
+                self.names.setdefault(name.key, name)
+        self._same: dict[Word, list[Key]] = defaultdict(list)
+        self._holding: dict[str, list[Key]] = defaultdict(list)
+        self._initials: dict[str, list[Key]] = defaultdict(list)
+        self._starting: dict[str, list[Key]] = defaultdict(list)
+        for key, name in self.names.items():
+            self._starting[name.words[0][0][:3] if name.words else ""].append(key)
+            self._same[key.core].append(key)
+            for run in {*key.core, *key.brand}:
+                self._holding[run].append(key)
+            whole = (*key.brand, *runs(name.words))
+            letters = "".join(run if run[0].isdigit() else run[0] for run in whole)
+            self._initials[letters].append(key)
+        self._variants = VARIANTS | self._learned_variants()
+        self.generic = _GENERIC | self._generic_words()
+        self._trims = self._trim_words()
+        self._options = cache(self._find_options)
+
+    def match(self, name: Name, subject: Key | None) -> Key:
+        """`subject` is the product under review, which settles what "the 6s" is short for."""
+        seen: list[Key] = []
+        while name.key not in self._known and name.key not in seen:
+            seen.append(name.key)
+            step = next(
+                (key for keys in self._options(name) if (key := self._pick(name, keys, subject))),
+                None,
+            )
+            if step is None:
+                break
+            name = self.names[step]
+        # Where names lead round to each other, all take the same one.
+        if name.key in seen[:-1]:
+            return max(seen[seen.index(name.key) :], key=lambda key: (self._uses[key], key))
+        return name.key
+
+    def of_year(self, name: Name, year: int, subject: Key | None) -> Key | None:
+        """The product under review that has this year in its name, as in "2007 Honda Accord"."""
+        if not any(key in self._known for key in self._holding.get(str(year), ())[:1]):
+            return None
+        if subject and not name.brand and not name.words:
+            words = self.names[subject].words
+            name = Name(subject.brand, tuple(w for w in words if not dated(w[0]).year))
+        key = self.match(name._replace(words=((str(year),), *name.words)), subject)
+        whole = (str(year),) in self.names.get(key, name).words and key in self._known
+        return key if whole and name.words and name.words[0][0] in key.core else None
+
+    def is_trim(self, name: Name) -> bool:
+        """Such as "V6": it follows the names of many products, and names none."""
+        return not name.brand and all(word in self._trims for word in name.words)
+
+    def _learned_variants(self) -> set[str]:
+        """Words that are often all the difference between two products under review."""
+        held = Counter(run for key in self._known for run in set(key.core))
+        parting = Counter(
+            run
+            for brand, core in self._known
+            for i, run in enumerate(core)
+            if len(core) > 1 and Key(brand, core[:i] + core[i + 1 :]) in self._known
+        )
+        return {run for run, count in parting.items() if 3 * count >= held[run]}
+
+    def _generic_words(self) -> set[str]:
+        """Such as "hotel": many products under review have it, and few of them start with it."""
+        cores = [runs(self.names[key].words) for key in self._known]
+        held = Counter(run for core in cores for run in set(core))
+        first = Counter(core[0] for core in cores if core)
+        counted = Counter(a for core in cores for a, b in pairwise(core) if b[0].isdigit())
+        alone = {key.core[0] for key, n in self._uses.items() if len(key.core) == 1 and n > 2}
+        return {
+            run
+            for run, count in held.items()
+            if count >= max(3, len(cores) / 40) and run.isalpha() and len(run) > 2
+            if (3 * first[run] < count or (run not in alone and 2 * count > len(cores)))
+            if run not in self._variants and 2 * counted[run] < count
+        }
+
+    def _trim_words(self) -> set[Word]:
+        after = defaultdict(set)
+        for name in self.names.values():
+            for n in range(1, len(name.words)):
+                head = Name(name.brand, name.words[:n]).key
+                for key in self._same.get(head.core, ())[:1]:
+                    if key in self._known and _telling(key.core):
+                        after[name.words[n]].add(key)
+        cores = {key.core for key in self._known}
+        return {
+            word
+            for word, keys in after.items()
+            if len({key.brand or key for key in keys}) > 2
+            and tuple(sorted(word)) not in cores
+            and not word[0][0].isdigit()
+            and self._variants.isdisjoint(word)
+        }
+
+    def _find_options(self, name: Name) -> list[list[Key]]:
+        """Groups of products that it may mean, the likeliest group first."""
+        brand, core = key = name.key
+        if not core:
+            # A brand whose one product has no name of its own, as in "Iams cat food".
+            makes = [k for k in self._holding[brand[0]] if k.brand == brand and k in self._known]
+            return [makes] if len(makes) == 1 and self.generic >= set(makes[0].core) else []
+        same = [k for k in self._same.get(core, ()) if k != key]
+        # One model may be sold under two brands, but "6" or "G6" says too little to tell.
+        shared = _numbered(core) and any(len(run) > 4 and run.isalpha() for run in core)
+        options = [[k for k in same if k in self._known and (not brand or not k.brand or shared)]]
+        longer = list(self._longer(name))
+        given = [k for k in longer if k in self._known]
+        others = [k for k in longer if k not in self._known]
+        branded = [k for k in same if not brand and k.brand and k not in self._known]
+        options += [given + branded + others, *([k] for k in self._shorter(name))]
+        if not brand and len(name.words) == 1 and core[-1].isalpha():
+            spelled = self._initials.get("".join(name.words[0]), [])
+            least = 1 if len("".join(core)) > 2 else 2
+            sure = [k for k in spelled if self._uses[k] >= least and len(k.core + k.brand) > 1]
+            options.append(sure if len("".join(core)) > 2 or not self._branded else [])
+        options += [list(self._clipped(name)), self._completed(name)]
+        return [group for group in options if group]
+
+    def _completed(self, name: Name) -> list[Key]:
+        """The name that reviewers finish this one with: "Cathay" is "Cathay Pacific"."""
+        if _numbered(name.key.core) or not _telling(name.key.core):
+            return []
+        longer = [
+            key
+            for key in self._starting.get(name.words[0][0][:3], ())[:_CANDIDATES]
+            if key.brand == name.brand and self.names[key].words[: len(name.words)] == name.words
+            if key != name.key
+        ]
+        best = max(longer, key=self._uses.__getitem__, default=None)
+        if best is None or best in self._known:
+            return []
+        rest = runs(self.names[best].words[len(name.words) :])
+        plain = len(rest) == 1 and _WORDLIKE.search(rest[0]) and rest[0] not in self._variants
+        most = 3 * self._uses[best] > 2 * sum(self._uses[key] for key in longer)
+        return [best] if plain and most and 4 * self._uses[best] > self._uses[name.key] else []
+
+    def _clipped(self, name: Name) -> Iterator[Key]:
+        """Names that this one is the start of: "Strat" of "Stratosphere", and "335" of "335i"."""
+        [run, *others] = name.key.core
+        if others or len(run) < 3 or run in self._variants | self.generic or self.is_trim(name):
+            return
+        for key in self._starting.get(run[:3], ())[:_CANDIDATES]:
+            first, *rest = runs(self.names[key].words)
+            if first.startswith(run) and name.brand in ((), key.brand) and key != name.key:
+                if run.isdigit():
+                    fits = first[len(run) :].isalpha() and not rest
+                    fits = fits and self._uses[key] >= self._uses[name.key]
+                else:
+                    fits = key in self._known and len("".join(self.names[key].words[0])) > len(run)
+                if fits:
+                    yield key
+
+    @property
+    def _branded(self) -> bool:
+        """Whether products have model numbers, among which two letters are seldom initials."""
+        return 5 * sum(_numbered(key.core) for key in self._known) > len(self._known)
+
+    def _longer(self, name: Name) -> Iterator[Key]:
+        """Names of which this is a short form."""
+        said = runs(name.words)
+        needed = set(said) - self.generic or set(said)
+        if needed <= self.generic and not name.brand and len(said) < 3:
+            return
+        rarest = min((self._holding.get(run, []) for run in (*needed, *name.brand)), key=len)
+        for key in rarest[:_CANDIDATES]:
+            whole = runs(self.names[key].words)
+            held = {*whole, *key.brand}
+            if key == name.key or not held.issuperset((*needed, *name.brand)):
+                continue
+            left = set(whole) - set(said) - set(name.brand)
+            if key not in self._known:
+                # "S7" is the "Galaxy S7", but "Galaxy" is not.
+                opening = whole[: -len(said)]
+                line = opening and all(run.isalpha() and len(run) > 2 for run in opening)
+                model = _numbered(said) or (not _telling(said) and not name.brand)
+                if line and whole[-len(said) :] == said and model and len(opening) == 1:
+                    yield key
+            elif not left & self._variants and not self._cuts_a_model(said, key):
+                yield key
+
+    def _cuts_a_model(self, said: Word, key: Key) -> bool:
+        """ "iPhone 6" is not short for "iPhone 6S", nor "Moto G" for "Moto G7"."""
+        words = self.names[key].words
+        if any(0 < sum(run in said for run in word) < len(word) for word in words):
+            return True
+        whole = runs(words)
+        after = whole[max((i for i, run in enumerate(whole) if run in said), default=0) + 1 :]
+        if _numbered(said):
+            start = min((i for i, run in enumerate(whole) if run in said), default=0)
+            return not self.generic.issuperset(set(whole[start:]) - set(said))
+        # A short number counts generations, and the name without it is the first or the line.
+        short = [run for run in after if len(run) < 3]
+        if short and (_numbered(tuple(short)) or self._is_line(Key((), said))):
+            return True
+        return len(said) == 1 and said[0] in VARIANTS
+
+    def _shorter(self, name: Name) -> Iterator[Key]:
+        """Names that this one only adds a description to, the longest first."""
+        words, uses = name.words, self._uses[name.key]
+        last = words[-1]
+        if len(last) > 1 and last[-1][0].isdigit() and last[-1][-1] == "s":
+            singular = Name(name.brand, (*words[:-1], (*last[:-1], last[-1][:-1]))).key
+            if self._uses[singular] >= 5 * uses:
+                yield singular
+        for size in range(min(len(words) - 1, 6), 0, -1):
+            for start in range(min(len(words) - size, 3) + 1):
+                part = Name(name.brand, words[start : start + size]).key
+                before, after = words[:start], words[start + size :]
+                extra = runs(w for w in (*before, *after) if w not in self._trims)
+                model = bool(after) and after[0] not in self._trims and not _numbered(part.core)
+                if not self._variants.isdisjoint(extra) or self.generic.issuperset(part.core):
+                    continue
+                if model and (_numbered(after[0]) or len("".join(after[0])) == 1):
+                    continue
+                described = self.generic.issuperset(extra)
+                trimmed = not self._trims.isdisjoint(after)
+                # After a model's number, a word such as "Edge" makes another model.
+                if (
+                    not (described or trimmed)
+                    and _numbered(part.core)
+                    and _WORDLIKE.search("".join(extra))
+                ):
+                    continue
+                for key in self._same.get(part.core, ()):
+                    fits = key.brand == name.brand or (not name.brand and _telling(key.core))
+                    common = self._uses[key] + self._reviews[key] >= 4 * uses
+                    # An unknown word in front may be another maker's name.
+                    opens = not before or (
+                        key in self._known and not any(map(str.isdigit, runs(before)))
+                    )
+                    # An ending such as "LX" is a version of a product, however often it is used.
+                    code = key in self._known and not _WORDLIKE.search("".join(extra))
+                    own = uses > 4 and not described and not code
+                    if not fits or not opens or own:
+                        continue
+                    if described or (common and (key in self._known or not self._is_line(key))):
+                        yield key
+
+    def _is_line(self, key: Key) -> bool:
+        """Whether it opens the names of several numbered models, as "Galaxy" does."""
+        if _numbered(key.core):
+            return False
+        near = self._holding[key.core[0]][:_CANDIDATES]
+        models = (w for k in near for w in self.names[k].words[1:2] if w not in self._trims)
+        return len({word for word in models if _numbered(word)}) > 2
+
+    def _pick(self, name: Name, keys: list[Key], subject: Key | None) -> Key | None:
+        core = name.key.core
+        context = {*subject.core, *subject.brand} if subject else set()
+        only = len(keys) == 1 and keys[0] in self._known
+        if only and len("".join(core)) == 2 and not core[0].isdigit():
+            return keys[0]
+        if not name.brand and not _telling(core) and keys[0].core != core:
+            keys = [k for k in keys if context & {*k.core, *k.brand} - set(core) - self.generic]
+        elif not name.brand and not _telling(core) and core[0].isdigit():
+            keys = [k for k in keys if subject and k.brand == subject.brand]
+        if len(keys) < 2:
+            return keys[0] if keys else None
+
+        def nearness(key: Key) -> int:
+            return len(context & {*key.core, *key.brand} - set(core))
+
+        if _numbered(core) or all(key.core == core for key in keys):
+            # Among model numbers, a reviewer means the reviewed maker's unless saying otherwise.
+            return max(
+                keys, key=lambda k: (nearness(k) > 0, self._uses[k], k in self._known, nearness(k))
+            )
+        spare = {key: set(key.core) - set(core) - self.generic for key in keys}
+        bare = [key for key in keys if not spare[key]]
+        given = [key for key in keys if key in self._known]
+        opening = [k for k in given if set(runs(self.names[k].words)[:1]) & set(core)]
+        if not bare and len(opening or given) > 3:
+            return None
+        keys = bare or opening or keys
+        if bare or opening:
+            nearest = max(map(nearness, keys))
+            keys = [key for key in keys if nearness(key) == nearest]
+        # A word that opens several products' names, as "Droid" does, is the name of their line.
+        if not bare and len(keys) > 1 and opening and not any(_numbered(k.core) for k in keys):
+            return None
+        weights = {key: self._reviews[key] + 5 * self._uses[key] for key in keys}
+        best = max(keys, key=weights.__getitem__)
+        return best if weights[best] >= 0.6 * sum(weights.values()) else None

@@ -1,0 +1,175 @@
+"""`tui`, and the commands that do what its pages do: `browse` and `show`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Annotated, Literal
+
+from typer import Argument, BadParameter, Option, Typer
+
+from cmpwb.cli import options as o
+from cmpwb.cli.session import opened, say, session, show, show_json
+
+_BATCH = 1000
+
+
+def register(app: Typer) -> None:
+    """Add this module's commands."""
+    app.command()(tui)
+    app.command()(browse)
+    app.command("show")(show_one)
+
+
+def tui(
+    corpus: Annotated[str | None, Option(metavar="NAME", help="The corpus to open.")] = None,
+    model: o.ModelName = None,
+    blind: o.Blind = False,
+) -> None:
+    """Open the workbench: browse, explain, compare, label and report. Press ? there for help."""
+    from cmpwb.tui.app import Workbench
+
+    app = Workbench(session.store, corpus=corpus, model=model, blind=blind)
+    app.run()
+    app.finish_writing()
+    # A thread that is still loading a model or searching cannot be stopped, and holds nothing.
+    sys.stdout.flush()
+    os._exit(app.return_code or 0)
+
+
+def browse(
+    corpus: o.CorpusName,
+    search: Annotated[
+        str, Option(metavar="WORDS", help='Words or "phrases" that the text must have.')
+    ] = "",
+    errors: Annotated[
+        bool, Option("--errors", help="Only pairs whose prediction differs from their label.")
+    ] = False,
+    uncertain: Annotated[
+        bool, Option("--uncertain", help="Only pairs with a probability from 0.25 to 0.75.")
+    ] = False,
+    unreviewed: Annotated[
+        bool, Option("--unreviewed", help="Only pairs that you have not labelled.")
+    ] = False,
+    entity: Annotated[str | None, Option(metavar="NAME", help="Only this product.")] = None,
+    predicate: Annotated[
+        str | None, Option("--type", metavar="TYPE", help="Only this predicate type.")
+    ] = None,
+    containing: Annotated[
+        str | None, Option(metavar="FRAGMENT", help="Only pairs with a fragment from `explain`.")
+    ] = None,
+    view: Annotated[
+        str | None, Option(metavar="V", help="The fragment's view.  [default: any]")
+    ] = None,
+    sort: Annotated[
+        Literal["input", "highest", "lowest", "uncertain"],
+        Option(help="As read, by score, or the least certain first."),
+    ] = "input",
+    limit: Annotated[int, Option(min=0, metavar="N", help="Rows to list; 0 for all.")] = 50,
+    model: o.ModelName = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """List a corpus's pairs and sentences, with their labels and stored predictions."""
+    from cmpwb.corrections.browsing import pairs_with_fragment, row_json
+    from cmpwb.display.findings import sentence_text
+    from cmpwb.display.marking import row_cells
+    from cmpwb.display.text import table
+    from cmpwb.models.files import find_model
+    from cmpwb.pipeline.pipeline import Pipeline
+    from cmpwb_store.browse import Query, has_unpredicted, list_places, load_rows
+    from cmpwb_store.corpora import get_corpus
+    from cmpwb_store.structure_labels import PREDICATE_TYPES
+
+    if predicate and predicate not in PREDICATE_TYPES:
+        raise BadParameter(f"Choose --type from: {', '.join(PREDICATE_TYPES)}.")
+    if view and not containing:
+        raise BadParameter("--view goes with --containing.")
+    with opened() as store:
+        target, tag, among = get_corpus(store, corpus), find_model(store, model), None
+        keys = Pipeline(tag).keys
+        if containing:
+            from cmpwb.models.model import load_model
+
+            among = pairs_with_fragment(store, target, load_model(store, model), containing, view)
+        query = Query(
+            search=search,
+            errors=errors,
+            uncertain=uncertain,
+            unreviewed=unreviewed,
+            entity=entity,
+            predicate=predicate,
+            order=sort,
+            among=among,
+        )
+        places = list_places(store, target, keys, query)
+        shown = places[: limit or None]
+        for start in range(0, len(shown), _BATCH):
+            rows = load_rows(store, shown[start : start + _BATCH], keys).values()
+            if as_json:
+                for row in rows:
+                    show_json(row_json(row))
+            else:
+                cells = (
+                    (r.id, *row_cells(r), sentence_text(r.sentence, r.pair)[:700]) for r in rows
+                )
+                show(table(None, ["id", "label", "model", "score", "text"], cells))
+        if len(shown) < len(places) or not places:
+            say(f"{len(shown):,} of {len(places):,} rows." if places else "Nothing matches.")
+        if tag.card.get("task") != "structures" and has_unpredicted(store, target, keys):
+            say(f"{tag.name} has not scored every pair. `cmpwb predict --corpus` does that.")
+
+
+def show_one(
+    wanted: Annotated[
+        str, Argument(metavar="ID", help="A pair's id, a claim's id or a sentence's number.")
+    ],
+    model: o.ModelName = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Show a sentence's trees, and its structures with their candidates and constraints."""
+    from rich.padding import Padding
+    from rich.text import Text
+
+    from cmpwb.corrections import browsing as stage
+    from cmpwb.display import marking
+    from cmpwb.display.text import inert
+    from cmpwb.display.trees import draw_parse, draw_tree
+    from cmpwb.models.model import load_model
+    from cmpwb_store.encoding import structure_json
+
+    with opened() as store:
+        chosen = load_model(store, model)
+        subject = stage.find_subject(store, wanted, chosen.file)
+        parse = stage.with_parse(store, subject, chosen.parser)
+    sentence, pair, *_ = subject
+    inspected = [] if sentence.trees else stage.inspect_structures(sentence, parse, chosen)
+    found = chosen.find_structures(sentence, parse)
+    tree = pair and stage.paper_tree(sentence, parse, pair, found)
+    if as_json:
+        structures = [{**structure_json(s), "model": seen.json()} for s, seen in inspected]
+        show_json(
+            {
+                "id": subject.id,
+                "text": sentence.text,
+                "pairs": [subject.id]
+                if subject.claim
+                else [sentence.pair_id(p) for p in sentence.pairs],
+                "parse": [word._asdict() for word in parse],
+                "pair_tree": tree and str(tree),
+                "structures": structures,
+            }
+        )
+        return
+    show(marking.headline(sentence, pair, None))
+    if parse:
+        show("", Text("Dependency tree", "bold"), draw_parse(parse))
+    if tree:
+        show("", Text(f"Pair tree of {subject.id}", "bold"), draw_tree(tree))
+    for structure, inspection in inspected:
+        show("", marking.marked_structure(sentence.text, structure))
+        lines = (
+            *([Text(inert(structure.logical_form), "green")] if structure.logical_form else ()),
+            *marking.candidate_lines(inspection),
+            *marking.decision_lines(sentence.text, inspection),
+        )
+        show(*(Padding.indent(line, 2) for line in lines))

@@ -1,0 +1,98 @@
+"""`claims`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import BadParameter, Option
+
+from cmpwb.cli import options as o
+from cmpwb.cli.session import opened, say, show, show_json, working
+from cmpwb.cli.typed import record_batches
+
+if TYPE_CHECKING:
+    from cmpwb_store.claims import Claimed
+
+
+def claims(
+    text: o.Texts = None,
+    corpus: o.StoredCorpus = None,
+    subject: o.Subject = None,
+    entities: o.EntitiesFile = None,
+    model: o.ModelName = None,
+    min_probability: o.MinProbability = None,
+    where: o.Where = None,
+    format: o.Format = None,
+    encoding: o.Encoding = None,
+    text_column: o.TextColumn = None,
+    subject_column: Annotated[
+        str | None, Option(metavar="C", help="The product under review.  [default: product]")
+    ] = None,
+    quiet: Annotated[bool, Option("--quiet", help="Only store a corpus's claims.")] = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """List who beats, ties or replaces whom, in text, a stream of reviews, or a corpus.
+
+    Text needs no store. A corpus is read once, and its claims are stored with their ids.
+    """
+    if bool(text) == bool(corpus):
+        raise BadParameter("Give text, or - for standard input, or --corpus NAME.")
+    if corpus and (subject or subject_column):
+        raise BadParameter("A corpus takes its subjects from `ingest --subject-column`.")
+    if where and not corpus:
+        raise BadParameter("--where goes with --corpus.")
+    from cmpwb.corrections import claims as stored
+    from cmpwb.formats.exports.entity_file import read_entities
+    from cmpwb.formats.source import ReadOptions
+    from cmpwb.models.files import bundled_file, find_model
+    from cmpwb.pipeline.ingest import with_subject
+    from cmpwb.pipeline.mentions import ready_corpus, set_entities
+    from cmpwb.pipeline.pipeline import Pipeline
+    from cmpwb.reports.filters import kept_where
+    from cmpwb.reports.linking import linked_claims
+    from cmpwb_store.claims import MIN_PROBABILITY
+
+    least = MIN_PROBABILITY if min_probability is None else min_probability
+    listed = read_entities(entities) if entities else None
+    if corpus:
+        with opened() as store, working(jobs, scheduler) as workers:
+            target, chosen = ready_corpus(store, corpus, workers.progress), find_model(store, model)
+            kept = kept_where(store, target, where or ())
+            if listed:
+                target = set_entities(store, target, listed, workers.progress)
+                say(f"{entities} is now the product list of {corpus}.")
+            stored.read_claims(store, target, chosen, workers)
+            found = [] if quiet else linked_claims(store, target, chosen, min_probability=least)
+        _emit([each for each in found if kept(each.review)], as_json=as_json, quiet=quiet)
+        return
+
+    if model:
+        with opened() as store:
+            chosen = find_model(store, model)
+    else:
+        chosen = bundled_file()
+    stored.check_claims_model(chosen)
+    pipeline = Pipeline(chosen, listed)
+    options = ReadOptions(
+        format=format, encoding=encoding, text_column=text_column, subject_column=subject_column
+    )
+    for records in record_batches("claims", text or [], subject, options):
+        found = stored.unstored_claims(pipeline, map(with_subject, records), least)
+        _emit(found, as_json=as_json, quiet=text == ["-"])
+        sys.stdout.flush()
+
+
+def _emit(found: list[Claimed], *, as_json: bool, quiet: bool) -> None:
+    """`quiet` leaves out the remark that there is nothing."""
+    if as_json:
+        for each in found:
+            show_json(each.json())
+    elif found:
+        from cmpwb.display.claims import claim_lines
+
+        show(*claim_lines(found))
+    elif not quiet:
+        say("No claim found.")

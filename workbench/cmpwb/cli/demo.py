@@ -1,0 +1,102 @@
+"""`demo`."""
+
+from cmpwb.cli import options as o
+from cmpwb.cli.session import opened, session, show, show_json, working
+
+_MODEL = "demo"
+
+
+def demo(as_json: o.AsJson = False) -> None:
+    """Ingest the sample corpora, then train, predict, explain and report on them."""
+    from rich.text import Text
+
+    from cmpwb.cli.explain import show_depths
+    from cmpwb.cli.train import show_scores
+    from cmpwb.corrections.auditing import corpus_evidence
+    from cmpwb.corrections.claims import read_claims
+    from cmpwb.display.findings import finding_lines, sentence_text
+    from cmpwb.display.report import answer_lines, ranking_tables
+    from cmpwb.display.text import inert
+    from cmpwb.evaluation.scoring import evaluate
+    from cmpwb.explanations.public_explanation import Explanation
+    from cmpwb.explanations.why import pair_depths
+    from cmpwb.models.files import bundled_file
+    from cmpwb.models.model import load_model, save_model
+    from cmpwb.models.training import train_pairs
+    from cmpwb.pairs.recipe import KernelChoice
+    from cmpwb.pipeline.parsing import parse_of
+    from cmpwb.pipeline.prediction import fill_predictions, stored_predictions
+    from cmpwb.pipeline.samples import ingest_samples
+    from cmpwb.reports.files import write_report
+    from cmpwb.reports.profile import Profile, most_discussed
+    from cmpwb.reports.report import build_report
+    from cmpwb.reports.report_json import report_json
+    from cmpwb.reports.summary import answers, overview
+    from cmpwb.structures.model import bundled_structure_model
+    from cmpwb_store.models import model_digest
+    from cmpwb_store.sentences import sentence_numbers
+
+    with opened(create=True) as store, working() as workers:
+        *taught, tested, reviews = ingest_samples(store, workers.progress)
+        bundled = bundled_file()
+        for corpus in (*taught, tested):
+            fill_predictions(store, sentence_numbers(store, corpus), bundled, workers)
+        if not model_digest(store, _MODEL):
+            content = train_pairs(
+                store,
+                taught,
+                KernelChoice(),
+                structures=bundled_structure_model(),
+                parser=bundled.parser,
+                workers=workers,
+            )
+            save_model(store, _MODEL, content, force=False)
+        model = load_model(store, _MODEL)
+        scores = evaluate(store, tested, model, workers)
+        results = [
+            (sentence, analysis)
+            for sentence, analysis in stored_predictions(
+                store, sentence_numbers(store, tested), model.file
+            )
+            if analysis and " than " in sentence.text
+            if analysis.predictions[0].winner and analysis.predictions[0].aspect
+        ][:3]
+        sentence, pair = results[0][0], results[0][0].pairs[0]
+        depths = pair_depths(sentence, parse_of(store, sentence, model.parser), pair, model)
+        explanation = Explanation(depths, model, None).json()
+        read_claims(store, reviews, bundled, workers)
+        report = build_report(store, reviews, corpus_evidence(store, reviews, bundled))
+    page = session.store.with_name(f"{session.store.stem}-demo.html")
+    if fresh := not page.exists():
+        write_report(report, page, force=False)
+    if as_json:
+        show_json({"evaluate": scores, "explain": explanation, "report": report_json(report)})
+        return
+
+    def step(command: str) -> None:
+        show("", Text(f"$ cmpwb {command}", "bold blue"))
+
+    show(
+        inert(
+            f"The samples are in {session.store}. They are model-labelled: scores are a smoke test."
+        )
+    )
+    step(f"train {' '.join(corpus.name for corpus in taught)} --name {_MODEL}")
+    step(f"evaluate --corpus {tested.name} --model {_MODEL}")
+    show_scores(scores)
+    step(f"predict --corpus {tested.name} --model {_MODEL}")
+    for shown, analysis in results:
+        show(sentence_text(shown), *finding_lines(shown, analysis, everything=False))
+    step(f"explain {sentence.pair_id(pair)} --model {_MODEL}")
+    show_depths(depths, 1)
+    step(f"report --corpus {reviews.name}")
+    show(answer_lines(overview(report)), "", *ranking_tables(report, 10))
+    product = most_discussed(report)[0]
+    step(f'report --corpus {reviews.name} "{product}"')
+    show(answer_lines(answers(Profile(report, product))))
+    step(f"report --corpus {reviews.name} --out {page.name}")
+    state = "has the whole report" if fresh else "was there already, and is left as it was"
+    show(
+        inert(f"{page} {state}. Open it in a browser."),
+        "Next: `cmpwb tui` to browse the samples, or `cmpwb ingest` for your own reviews.",
+    )

@@ -1,0 +1,249 @@
+"""`explain`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Option
+
+from cmpwb.cli import options as o
+from cmpwb.cli.session import opened, output_width, show, show_json, working
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from cmpwb.corrections.browsing import Subject
+    from cmpwb.explanations.account import Account
+    from cmpwb.explanations.depths import Depths, Neighbour
+    from cmpwb.explanations.fragments import Compared
+    from cmpwb.language.doc import Doc
+    from cmpwb.models.model import Model
+    from cmpwb_store.database import Store
+    from cmpwb_store.records import Pair, Sentence
+
+_SHOWN = 12
+_WIDEST = 100
+
+
+def explain(
+    pair: Annotated[str, Argument(help="A pair's id, a claim's id, or a sentence.")],
+    depth: Annotated[
+        int,
+        Option(
+            min=1,
+            max=3,
+            help="1 is the words and reasons; 2 adds the views; 3 the fragments, in their trees.",
+        ),
+    ] = 1,
+    other: Annotated[
+        str | None, Option("--with", metavar="PAIR", help="Show what it shares with this pair.")
+    ] = None,
+    subject: Annotated[
+        str | None, Option(metavar="NAME", help="The product that typed text is about.")
+    ] = None,
+    claim: Annotated[
+        int | None,
+        Option(metavar="N", help="Explain this claim of typed text, counting from 1."),
+    ] = None,
+    model: o.ModelName = None,
+    entities: o.EntitiesFile = None,
+    everything: Annotated[
+        bool, Option("--all", help="List every fragment, as --json does.")
+    ] = False,
+    nearest: Annotated[bool, Option("--nearest", help="Add the nearest labelled pairs.")] = False,
+    kernel: o.KernelName = None,
+    view: o.View = None,
+    size: o.Size = None,
+    distance: o.Distance = None,
+    decay: o.Decay = None,
+    mu: o.Mu = None,
+    leaf_weight: o.LeafWeight = None,
+    vectors: o.Vectors = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Show why a pair or a claim scored as it did: its words, its views and its fragments.
+
+    With --with, draw both trees and list the fragments they share; the kernel options apply there.
+    """
+    from dataclasses import replace
+
+    from cmpwb.corrections.browsing import with_parse
+    from cmpwb.explanations import fragments as stage
+    from cmpwb.explanations import why
+    from cmpwb.explanations.public_explanation import Explanation
+    from cmpwb.formats.exports.entity_file import read_entities
+    from cmpwb.models.model import load_model
+    from cmpwb.pairs.recipe import KernelChoice
+    from cmpwb.pipeline.ingest import typed_records
+    from cmpwb.pipeline.pipeline import Pipeline
+
+    choice = KernelChoice(
+        kernel=kernel,
+        view=view,
+        size=size,
+        distance=distance,
+        decay=decay,
+        mu=mu,
+        leaf_weight=leaf_weight,
+        vectors=vectors,
+    )
+    listed = read_entities(entities) if entities else None
+    shown = None if everything else _SHOWN
+    if _is_id(pair) and (claim is not None or (subject and _is_id(other or pair))):
+        raise BadParameter("--subject and --claim are for typed text. An id says which it is.")
+
+    def typed(text: str) -> Doc:
+        records = [replace(record, subject=subject) for record in typed_records([text])]
+        return Pipeline(chosen.file, listed).docs(records)[0]
+
+    def find(wanted: str) -> Subject:
+        if _is_id(wanted):
+            return why.stored_subject(store, wanted.strip(), chosen)
+        if best := why.best_pair(typed(wanted), chosen):
+            return best
+        raise why.no_pair(wanted)
+
+    with opened() as store:
+        chosen = load_model(store, model)
+        sides = [find(pair), find(other)] if other else []
+        depths, near = None, None
+        if not (sides or _is_id(pair)):
+            doc = typed(pair)
+            which = None if claim is None else why.numbered_claim(doc, claim)
+            depths = why.doc_depths(doc, which, listed, chosen)
+        # Two lines of trees can be compared with no model that reads trees.
+        elif not sides or bool(sides[0].sentence.trees) != bool(chosen.structures):
+            depths = why.subject_depths(store, sides[0] if sides else find(pair), chosen)
+        if depths:
+            if nearest or (depths.claim and (as_json or depth == 3)):
+                near = _nearest(store, chosen, depths, predict=nearest)
+            result = Explanation(depths, chosen, near).json()
+        else:
+            result = {"id": sides[0].id, "text": sides[0].sentence.text}
+        pairs = [(side.sentence, side.pair) for side in sides if side.pair]
+        if sides:
+            name, measure = stage.comparison_kernel(chosen, choice)
+            trees = (
+                stage.tree_of(s, with_parse(store, side, chosen.parser), p, name, chosen)
+                for side, (s, p) in zip(sides, pairs, strict=True)
+            )
+            compared = stage.compare_trees(measure, *trees)
+            result |= {
+                "trees": [str(side.tree) for side in compared.trees],
+                "kernel": compared.value,
+                "similarity": compared.similarity,
+                "settings": measure.settings(),
+                "shared": stage.shared_json(compared.shared),
+            }
+    if as_json:
+        show_json(result)
+    elif sides:
+        _show_shared(compared, pairs, shown)
+    elif depths:
+        show_depths(depths, 3 if everything else depth, shown, near)
+
+
+def _is_id(wanted: str) -> bool:
+    return " " not in wanted.strip()
+
+
+def _nearest(store: Store, model: Model, depths: Depths, *, predict: bool) -> list[Neighbour]:
+    from cmpwb.explanations.nearest import labelled_corpora, neighbours
+    from cmpwb.pipeline.prediction import fill_predictions
+    from cmpwb_store.sentences import sentence_numbers
+
+    with working() as workers:
+        for corpus in labelled_corpora(store, model) if predict and model.structures else ():
+            fill_predictions(
+                store, sentence_numbers(store, corpus, "labelled"), model.file, workers
+            )
+    return neighbours(store, model, depths.sentence, depths.explained)
+
+
+def show_depths(
+    depths: Depths, depth: int, shown: int | None = _SHOWN, near: Sequence[Neighbour] | None = None
+) -> None:
+    from rich.text import Text
+
+    from cmpwb.display import why
+
+    explained, width = depths.explained, min(output_width(), _WIDEST)
+    _show_account(depths.first, width)
+    if depth > 1:
+        if depths.of_claim:
+            show("", Text("Its sentence, as the pair model sees it", "bold"))
+            _show_account(depths.of_pair, width)
+        if structures := list(why.structure_lines(depths)):
+            show("", Text("Structure", "bold"), *structures)
+        show("", Text.assemble(("Views", "bold"), (f"  {why.sum_words(explained)}", "dim")))
+        show(*(why.view_line(explained, *total, width) for total in explained.totals()))
+    if depth > 2:
+        _show_fragments(depths, shown, width)
+    if near is not None:
+        show("", Text("Nearest labelled pairs", "bold"))
+        for each in near:
+            sentence, label = why.neighbour_lines(each)
+            show(sentence, label + Text(f"  {each.id}", "dim"))
+        if not near:
+            show("None here. Ingest a corpus with labelled pairs, and pass --nearest.")
+    if depth == 1:
+        show(Text("--depth 2 adds the views, and --depth 3 the fragments in their trees.", "dim"))
+
+
+def _show_account(account: Account, width: int) -> None:
+    from rich.text import Text
+
+    from cmpwb.display import why
+
+    show(*why.shaded_lines(account, width))
+    if any(piece.marks for piece in account.pieces()):
+        show(Text(f"(Under a word, {why.legend(account)}.)", "dim"))
+    notes = why.note_lines(account)
+    show(
+        "", *(x for line in (*why.answer_lines(account), *notes) for x in why.hanging(line, width))
+    )
+    show("", *(x for line, _ in why.reason_rows(account) for x in why.hanging(line, width, 9)))
+
+
+def _show_fragments(depths: Depths, shown: int | None, width: int) -> None:
+    from rich.text import Text
+
+    from cmpwb.display import why
+    from cmpwb.display.trees import draw_tree
+
+    explained = depths.explained
+    fragments = explained.contributions
+    show("", Text.assemble(("Fragments", "bold"), ("  * is a skipped node", "dim")))
+    largest = max((abs(each.value) for each in fragments), default=0)
+    show(*(why.fragment_line(explained, each, largest, width) for each in fragments[:shown]))
+    if rest := fragments[len(fragments[:shown]) :]:
+        total = sum(each.value for each in rest)
+        show(why.signed(total, 3) + f" {len(rest):,} more (--all lists them)")
+    for each in explained.drawn():
+        title = f"The {explained.views[each.part]} tree, with its strongest fragment (◀)"
+        tree = explained.trees[each.part].tree
+        show("", Text(title, "bold"), draw_tree(tree, lit=each.nodes, skipped=each.skipped))
+
+
+def _show_shared(compared: Compared, sides: list[tuple[Sentence, Pair]], shown: int | None) -> None:
+    from cmpwb.display.findings import sentence_text
+    from cmpwb.display.text import table
+    from cmpwb.display.trees import draw_tree
+
+    columns = [
+        [sentence_text(*side) for side in sides],
+        [draw_tree(t.tree) for t in compared.trees],
+    ]
+    show(table(None, ["first", "second"], columns))
+    rows = [[f"{common.weight:.4f}", common.text] for common in compared.shared[:shown]]
+    if rest := compared.shared[len(rows) :]:
+        total = sum(common.weight for common in rest)
+        rows.append([f"{total:.4f}", f"{len(rest):,} more (--all lists them)"])
+    rows.append([f"{compared.value:.4f}", f"kernel; normalised, {compared.similarity:.3f}"])
+    settings = {
+        k: v for k, v in compared.kernel.settings().items() if k not in ("name", "normalize")
+    }
+    title = " ".join(
+        (f"Shared under {compared.kernel.name}", *(f"{k}={v}" for k, v in settings.items()))
+    )
+    show(table(title, ["weight", "fragment"], rows))

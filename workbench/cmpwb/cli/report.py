@@ -1,0 +1,89 @@
+"""`report`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, BadParameter, Option
+
+from cmpwb.cli import options as o
+from cmpwb.cli.session import opened, output_width, say, show, show_json, working
+
+_Top = Annotated[int, Option(min=1, metavar="N", help="Rows to show in the terminal.")]
+
+
+def report(
+    corpus: o.CorpusName,
+    products: Annotated[
+        list[str] | None,
+        Argument(metavar="[A [B]]", help="One product for its profile, or two for their quotes."),
+    ] = None,
+    model: o.ModelName = None,
+    where: o.Where = None,
+    min_probability: o.MinProbability = None,
+    by: Annotated[
+        str | None, Option(metavar="C", help="Also rank within each value of a column.")
+    ] = None,
+    level: Annotated[
+        Literal["product", "brand"], Option(help="Compare products, or roll them up to brands.")
+    ] = "product",
+    topic: Annotated[
+        str | None, Option(metavar="T", help="Count only the comparisons on this topic.")
+    ] = None,
+    period: Annotated[
+        Literal["month", "quarter", "year"] | None, Option(help="Also count in each period.")
+    ] = None,
+    out: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Write .xlsx, .csv or .html; may be repeated."),
+    ] = None,
+    top: _Top = 20,
+    force: o.Force = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    gpu: o.Gpu = False,
+    as_json: o.AsJson = False,
+) -> None:
+    """Rank the products, and show who beats whom on what. Your corrections override the model."""
+    if products and len(products) > 2:
+        raise BadParameter("Name one product or two, with quotes around a name that has spaces.")
+    from cmpwb.corrections.auditing import corpus_evidence
+    from cmpwb.corrections.claims import read_claims
+    from cmpwb.display.report import report_parts
+    from cmpwb.models.files import find_model
+    from cmpwb.pipeline.mentions import ready_corpus
+    from cmpwb.reports.files import check_destination, write_report
+    from cmpwb.reports.report import build_report, check_request
+    from cmpwb.reports.report_json import report_json
+    from cmpwb_store.claims import MIN_PROBABILITY
+
+    for path in out or ():
+        check_destination(path, force=force)
+    with opened() as store, working(jobs, scheduler, gpu=gpu) as workers:
+        target = ready_corpus(store, corpus, workers.progress)
+        chosen = find_model(store, model)
+        # A mistyped column is refused before the long read.
+        check_request(store, target, where or (), by, period)
+        read_claims(store, target, chosen, workers)
+        least = MIN_PROBABILITY if min_probability is None else min_probability
+        evidence = corpus_evidence(store, target, chosen, min_probability=least, level=level)
+        result = build_report(
+            store, target, evidence, where=where or (), by=by, topic=topic, period=period
+        )
+    result = result.about(products) if products else result
+    for path in out or ():
+        write_report(result, path, force=force)
+        say(f"Wrote {path}.")
+    if as_json:
+        show_json(report_json(result))
+    elif not (result.wins or result.moves):
+        say(
+            "No comparison with a winner was found between two named products. "
+            '`ingest --subject-column` says what "this camera" is.'
+        )
+    else:
+        show(*report_parts(result, top, output_width()))
+        if len(result.focus) < 2:
+            more = "a rival's name for their quotes" if products else "a name for its profile"
+            say(f"Add {more}." + ("" if out else " For a file to send on, add --out report.html."))

@@ -1,0 +1,140 @@
+"""`topics`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Option, Typer
+
+from cmpwb.cli import options as o
+from cmpwb.cli.read_corpus import read_corpus
+from cmpwb.cli.session import confirm, counted, opened, say, show, show_json
+
+if TYPE_CHECKING:
+    from cmpwb.reports.corpus_layers import CorpusLayers
+
+app = Typer(help="See and correct the groups of a corpus's aspects.", no_args_is_help=True)
+
+
+@app.command("show")
+def show_(
+    corpus: o.CorpusName,
+    topic: Annotated[str | None, Argument(help="One topic, to see all its aspects.")] = None,
+    model: o.ModelName = None,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """List the topics, each with its number of claims and its aspects."""
+    from cmpwb.catalogue.editing import find_topic
+    from cmpwb_store.claims import OVERALL
+
+    with read_corpus(corpus, model, jobs) as layers:
+        if topic and topic != OVERALL:
+            topic = find_topic(layers.topics, topic)
+        _show_topics(layers, topic, as_json=as_json)
+
+
+@app.command()
+def rename(
+    topic: Annotated[str, Argument(help="A topic.")],
+    name: Annotated[str, Argument(help="Its new name.")],
+    corpus: o.CorpusName,
+    model: o.ModelName = None,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Give a topic another name."""
+    merge([topic], corpus, name, model, jobs, as_json)
+
+
+@app.command()
+def merge(
+    topics: Annotated[list[str], Argument(help="Topics.")],
+    corpus: o.CorpusName,
+    into: Annotated[
+        str | None, Option(metavar="NAME", help="A topic or a new name.  [default: the last topic]")
+    ] = None,
+    model: o.ModelName = None,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Make several topics one."""
+    if into is None and len(topics) < 2:
+        raise BadParameter("Give two topics, or one and --into NAME.")
+    from cmpwb.catalogue.editing import find_topic, merge_topics
+
+    with read_corpus(corpus, model, jobs) as layers:
+        known = layers.topics
+        with layers.editing() as edits:
+            into = find_topic(known, topics[-1]) if into is None else into
+            name = merge_topics(edits, known, topics, into)
+        _show_topics(layers, name, as_json=as_json)
+
+
+@app.command()
+def move(
+    aspects: Annotated[list[str], Argument(help="Aspects, as reviews write them.")],
+    corpus: o.CorpusName,
+    to: Annotated[str, Option(metavar="NAME", help="A topic or a new name.")],
+    model: o.ModelName = None,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Put aspects in another topic."""
+    from cmpwb.catalogue.editing import move_aspects
+    from cmpwb.reports.linking import linked_claims
+
+    with read_corpus(corpus, model, jobs) as layers:
+        claims = linked_claims(layers.store, layers.corpus, layers.model)
+        known = layers.topics.including(each.claim for each in claims if each.labelled)
+        with layers.editing() as edits:
+            name = move_aspects(edits, known, aspects, to)
+        _show_topics(layers, name, as_json=as_json)
+
+
+@app.command()
+def reset(corpus: o.CorpusName, yes: o.Yes = False, as_json: o.AsJson = False) -> None:
+    """Forget your changes to the topics."""
+    from cmpwb_store.catalogue import load_edits, save_edits
+    from cmpwb_store.corpora import get_corpus
+
+    with opened() as store:
+        target = get_corpus(store, corpus)
+        confirm(f"Forget your changes to the topics of {corpus}?", yes=yes)
+        with store.writing():
+            edits = load_edits(store, target)
+            save_edits(store, target, replace(edits, topics={}))
+    if as_json:
+        show_json({"forgotten": len(edits.topics)})
+    else:
+        show(f"{corpus}: forgot what you said of {counted(len(edits.topics), 'aspect')}.")
+
+
+def _show_topics(layers: CorpusLayers, only: str | None, *, as_json: bool) -> None:
+    from cmpwb.catalogue.topics import aspects_by_topic
+    from cmpwb.display.text import table
+    from cmpwb.reports.linking import linked_claims
+
+    claims = linked_claims(layers.store, layers.corpus, layers.model)
+    found = aspects_by_topic(each.claim for each in claims)
+    found = {topic: aspects for topic, aspects in found.items() if only in (None, topic)}
+    if as_json:
+        show_json(
+            [
+                {"topic": topic, "claims": aspects.total(), "aspects": dict(aspects.most_common())}
+                for topic, aspects in found.items()
+            ]
+        )
+    elif found:
+        rows = (
+            [
+                topic,
+                f"{aspects.total():,}",
+                ", ".join(f"{a} ({n:,})" for a, n in aspects.most_common(None if only else 6)),
+            ]
+            for topic, aspects in found.items()
+        )
+        show(table(None, ["topic", "claims", "aspects"], rows))
+    else:
+        say("No claim found.")

@@ -1,0 +1,198 @@
+"""`train` and `evaluate`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, BadParameter, Option
+
+from cmpwb.cli import options as o
+from cmpwb.cli.session import counted, opened, output_width, say, show, show_json, working
+
+if TYPE_CHECKING:
+    from cmpwb_store.records import Json
+
+
+def train(
+    corpora: Annotated[list[str], Argument(metavar="CORPUS...", help="Corpora with labels.")],
+    name: Annotated[str, Option(metavar="MODEL", help="What to call the model.")],
+    task: Annotated[
+        Literal["pairs", "structures", "claims"], Option(help="What it learns.")
+    ] = "pairs",
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME_OR_FOLDER", help="For --task claims: train a whole reader on this."),
+    ] = None,
+    epochs: Annotated[int, Option(min=1, metavar="N", help="For --encoder.")] = 6,
+    kernel: o.KernelName = None,
+    view: o.View = None,
+    views: Annotated[
+        str | None, Option(metavar="V,V", help="Sum these views, in place of the recipe's.")
+    ] = None,
+    size: o.Size = None,
+    distance: o.Distance = None,
+    decay: o.Decay = None,
+    mu: o.Mu = None,
+    leaf_weight: o.LeafWeight = None,
+    vectors: o.Vectors = None,
+    cost: Annotated[
+        float | None, Option("-C", metavar="X", help="The SVM's cost of an error.")
+    ] = None,
+    structures: Annotated[
+        str | None, Option(metavar="MODEL", help="The structure model for a pair model to use.")
+    ] = None,
+    learner: Annotated[
+        Literal["logistic", "perceptron"] | None, Option(help="For --task structures.")
+    ] = None,
+    parser: o.ParserName = None,
+    force: o.Force = False,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Train a model on labelled pairs, structures or reviews, your corrections included.
+
+    With no --kernel it uses the best recipe, a sum over views. With one, or a sum such as
+    pt+0.5*bow, it uses exactly that, normalised, on the paper's pair tree. If pairs have a
+    class, it learns the classes.
+
+    --task claims adapts the bundled reader by refitting its heads. With --encoder it trains a new
+    reader, which needs the `train` extra and is slow without a GPU.
+    """
+    from cmpwb.language.parser_folder import checked_parser
+    from cmpwb.models import training as stage
+    from cmpwb.models.model import check_name, load_model, save_model
+    from cmpwb.pairs.recipe import KernelChoice
+    from cmpwb.pipeline.mentions import ready_corpus
+    from cmpwb.structures.model import bundled_structure_model
+    from cmpwb_store.errors import CmpwbError
+    from cmpwb_store.models import model_digest
+
+    summed = tuple((views or "").replace(",", " ").split())
+    if views is not None and (view or not summed):
+        raise BadParameter("Give --views a list such as path-words,zones, and leave out --view.")
+    choice = KernelChoice(
+        kernel=kernel,
+        view=view,
+        size=size,
+        distance=distance,
+        decay=decay,
+        mu=mu,
+        leaf_weight=leaf_weight,
+        vectors=vectors,
+        C=cost,
+    )
+    choice = replace(choice, views=summed)
+    if task != "pairs" and (choice != KernelChoice() or structures):
+        raise BadParameter("The kernel options, -C and --structures are for --task pairs.")
+    if task != "claims" and encoder:
+        raise BadParameter("--encoder is for --task claims.")
+    if task != "structures" and learner:
+        raise BadParameter("--learner is for --task structures.")
+    with opened() as store, working(jobs) as workers:
+        chosen = [ready_corpus(store, corpus, workers.progress) for corpus in corpora]
+        # Training is deterministic, so a name in use is an error only if the result differs.
+        check_name(store, name, force=True)
+        if not force and model_digest(store, name):
+            say(f"The model {name!r} exists. Without --force it is kept, even if this one differs.")
+        parser = checked_parser(parser) if parser else stage.common_parser(chosen)
+        if task == "claims":
+            from cmpwb.models.claim_training import train_claims
+
+            content = train_claims(
+                store, chosen, encoder=encoder, epochs=epochs, progress=workers.progress
+            )
+        elif task == "structures":
+            content = stage.train_structure_model(
+                store, chosen, learner=learner, parser=parser, workers=workers
+            )
+        else:
+            reader = (
+                load_model(store, structures).structures
+                if structures
+                else bundled_structure_model()
+            )
+            if reader is None:
+                raise CmpwbError(f"The model {structures!r} finds no structures. Name another.")
+            content = stage.train_pairs(
+                store, chosen, choice, structures=reader, parser=parser, workers=workers
+            )
+        card = save_model(store, name, content, force=force).card
+    if unclassed := card.get("unclassed"):
+        say(f"It learned classes, so it left out {counted(unclassed, 'pair')} with only a label.")
+    if as_json:
+        show_json({"name": name, **card})
+    else:
+        unit = {"pairs": "pair", "structures": "sentence", "claims": "example"}[task]
+        learned = counted(card["examples"], unit)
+        learned += f" of {len(card['classes'])} classes" if card.get("relations") else ""
+        show(f"Trained {name} on {learned}. Use it with --model {name}.")
+
+
+def evaluate(
+    corpus: o.CorpusName, model: o.ModelName = None, jobs: o.Jobs = None, as_json: o.AsJson = False
+) -> None:
+    """Score a model against a corpus's labelled reviews, pairs and structures."""
+    from cmpwb.evaluation import scoring as stage
+    from cmpwb.models.model import load_model
+    from cmpwb.pipeline.mentions import ready_corpus
+
+    with opened() as store, working(jobs) as workers:
+        target = ready_corpus(store, corpus, workers.progress)
+        result = stage.evaluate(store, target, load_model(store, model), workers)
+    if result["overlap"]:
+        say(
+            f"Warning: the model was trained on {result['overlap']:,} of these texts, so the "
+            "scores flatter it."
+        )
+    if result.get("structures_overlap"):
+        say(
+            f"Note: its structure model saw "
+            f"{result['structures_overlap']:,} of these sentences, though not their pair labels."
+        )
+    if as_json:
+        show_json(result)
+    else:
+        show_scores(result)
+
+
+def show_scores(result: Json) -> None:
+    from cmpwb.display.text import table
+
+    def row(name: str, scores: Json) -> list[str]:
+        figures = (scores.get(key) for key in ("precision", "recall", "f1", "accuracy"))
+        cells = ["" if figure is None else f"{figure:.3f}" for figure in figures]
+        return [name, *cells, f"{scores['support']:,}" if "support" in scores else ""]
+
+    rows = []
+    for level in ("pairs", "sentences", "winner"):
+        if scores := result.get(level):
+            rows.append(row(f"{level}, mean" if "classes" in scores else level, scores))
+            rows += [row(f"  {name}", own) for name, own in scores.get("classes", {}).items()]
+            if "weighted_f1" in scores:
+                rows.append(row("  weighted", {"f1": scores["weighted_f1"]}))
+            if "directed" in scores:
+                rows.append(row("  by relation, less Other", scores["directed"]))
+    if rows:
+        header = ["", "precision", "recall", "F1", "accuracy", "gold"]
+        show(table(f"{result['model']} on {result['corpus']}", header, rows))
+    if confusion := result.get("pairs", {}).get("confusion"):
+        from cmpwb.display.confusion import confusion_tables
+
+        show(*confusion_tables(confusion, output_width()))
+    if claims := result.get("claims"):
+        kinds = {"wins": "beats", "ties": "ties", "moves": "replaces"}
+        lines = [
+            [*row(name, claims[key])[:4], *(f"{claims[key][n]:,}" for n in ("support", "found"))]
+            for name, key in kinds.items()
+        ]
+        title = f"{result['model']} on {counted(claims['reviews'], 'review')} of {result['corpus']}"
+        show(
+            table(title, ["", "precision", "recall", "F1", "gold", "found"], lines),
+            f"Wins the wrong way round: {claims['beats']['reversed']:.1%}. "
+            f"Aspect right, where the label has one: {claims['beats']['aspect']:.1%}.",
+        )
+    if "structures" in result:
+        from cmpwb.structures.evaluation import structure_tables
+
+        show(*(table(*parts) for parts in structure_tables(result["structures"])))

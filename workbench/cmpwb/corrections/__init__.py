@@ -1,0 +1,1 @@
+"""Everything that a user says is right: labels, edits and audits."""

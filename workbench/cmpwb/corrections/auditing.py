@@ -1,0 +1,71 @@
+"""Drawing claims at random to be checked, and a corpus's claims with what such checks found."""
+
+from typing import Literal, NamedTuple
+
+from cmpwb.catalogue.evidence import Evidence
+from cmpwb.corrections.claims import corpus_claims
+from cmpwb.models.files import ModelFile
+from cmpwb.reports.linking import Level, corpus_catalogue, linked_claims
+from cmpwb_store.audits import Audit, load_audit, record_audit
+from cmpwb_store.claims import MIN_PROBABILITY, Claimed
+from cmpwb_store.database import Store
+from cmpwb_store.encoding import digest
+from cmpwb_store.records import Corpus
+
+Judgement = Literal["right", "wrong", "reversed"]
+
+
+class Drawn(NamedTuple):
+    """A claim with the catalogue's names, which is what is `shown`, and as it was `read`."""
+
+    shown: Claimed
+    read: Claimed
+
+
+def corpus_evidence(
+    store: Store,
+    corpus: Corpus,
+    model: ModelFile,
+    *,
+    min_probability: float = MIN_PROBABILITY,
+    level: Level = "product",
+) -> Evidence:
+    """All that a report needs, from claims that are already stored."""
+    claims = linked_claims(
+        store, corpus, model, min_probability=min_probability, gold=True, level=level
+    )
+    catalogue, audit = corpus_catalogue(store, corpus, model), corpus_audit(store, corpus, model)
+    return Evidence(model.name, claims, catalogue, level, min_probability, audit)
+
+
+def corpus_audit(store: Store, corpus: Corpus, model: ModelFile) -> Audit:
+    return load_audit(store, corpus, _reader(model))
+
+
+def draw_claims(store: Store, corpus: Corpus, model: ModelFile, size: int) -> list[Drawn]:
+    """From the wins and moves that a report counts and that nobody has checked.
+
+    Their order is random but fixed, so an audit that is stopped goes on with the same sample.
+    """
+    read = {each.id: each for each in corpus_claims(store, corpus, model, gold=True)}
+    counted: dict[object, Claimed] = {}
+    for each in linked_claims(store, corpus, model, gold=True):
+        relation, _, first, second, _, topic, *_ = each.claim
+        if relation != "ties" and first.entity and second.entity and first.entity != second.entity:
+            key = each.review.identity, relation, frozenset((first.entity, second.entity)), topic
+            if key not in counted or each.labelled:
+                counted[key] = each
+    unchecked = (each for each in counted.values() if not each.labelled and each.id in read)
+    drawn = sorted(unchecked, key=lambda each: digest(each.id, each.claim.quote))[:size]
+    return [Drawn(each, read[each.id]) for each in drawn]
+
+
+def judge(store: Store, model: ModelFile, drawn: Drawn, judgement: Judgement) -> None:
+    claim = drawn.read.claim
+    now = {"right": claim, "wrong": None, "reversed": claim.reversed()}[judgement]
+    record_audit(store, _reader(model), drawn.read, now)
+
+
+def _reader(model: ModelFile) -> str:
+    """An audit says nothing about another reader's claims."""
+    return model.digest if model.claims_from_pairs else model.reader.digest

@@ -1,0 +1,1 @@
+"""Scoring models and labellers against gold labels, and running experiments."""

@@ -1,0 +1,1 @@
+"""The files that analysts bring: tables, JSON dumps, plain text and product lists."""

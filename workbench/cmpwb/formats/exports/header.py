@@ -1,0 +1,63 @@
+"""Finding a table's header under any title rows, and its columns under any spelling."""
+
+import re
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from cmpwb_store.errors import CmpwbError
+
+HEAD_ROWS = 50
+
+
+class Row(NamedTuple):
+    """`separator` and `source`, the row as written, are empty for a workbook."""
+
+    line: int
+    cells: list[str]
+    separator: str = ""
+    source: str = ""
+
+
+def column_key(heading: str) -> str:
+    """ "Review Text", "review_text" and "reviewText" are the same column."""
+    return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def find_header(rows: Sequence[Row], names: frozenset[str]) -> tuple[int, bool]:
+    """The header's position, and whether it holds one of the expected `names`."""
+    filled = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
+    known = [i for i, row in enumerate(rows) if _may_head(row.cells, names)]
+    if known:
+        # A title such as "Reviews" is a known name too, but a narrower row than the header.
+        return max(known, key=filled.__getitem__), True
+    typical = median(filled[len(rows) // 2 :])
+    return next(i for i, count in enumerate(filled) if count >= typical), False
+
+
+def _may_head(cells: list[str], names: frozenset[str]) -> bool:
+    """A row of data can hold "review" too, as a kind, but beside numbers or a sentence."""
+    if names.isdisjoint(map(column_key, cells)):
+        return False
+    return not any(cell.strip().isdecimal() or reads_as_review(cell) for cell in cells)
+
+
+def reads_as_review(cell: str) -> bool:
+    return cell.rstrip().endswith((".", "!")) and len(cell.split()) > 3
+
+
+def named_column(headings: Sequence[str], name: str, option: str) -> str:
+    for heading in (name,) if name in headings else headings:
+        if column_key(heading) == column_key(name):
+            return heading
+    raise CmpwbError(f"there is no column {name!r} for {option}. It has: {listed(headings)}.")
+
+
+def listed(headings: Sequence[str]) -> str:
+    return ", ".join(heading[:60] for heading in headings[:40]) + ", ..." * (len(headings) > 40)
+
+
+def known_columns(headings: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The headings among `names`, in the order of `names`."""
+    keys = [(column_key(heading), heading) for heading in headings]
+    return [heading for name in names for key, heading in keys if key == name]

@@ -1,0 +1,1 @@
+"""Corpora with labels or parses, and the files of other research tools."""

@@ -1,0 +1,130 @@
+"""What every reader shares: the input as lines of text, its options, and its rejects."""
+
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from cmpwb.formats.unpacking import STANDARD_INPUT as STANDARD_INPUT
+from cmpwb.formats.unpacking import open_bytes
+from cmpwb.limits import MAX_LINE_CHARS
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Record
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BINARY = re.compile(r"\A\0|(?:[\0-\x08]++[^\0-\x08]{1,8}+){3}")
+_OTHER_KINDS = {
+    rb"PK\x03\x04": "a zip archive. Unpack it, or if it is a workbook, name it .xlsx",
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as XLSX or CSV",
+    rb"PAR1\x15": "a Parquet file. Name it .parquet, or pass --format parquet",
+    rb"BZh[1-9]1AY&SY|\xfd7zXZ\0|7z\xbc\xaf": "packed with bzip2, xz or 7-Zip. Unpack it",
+    rb"%PDF-": "a PDF. Save its text as plain text or CSV",
+    rb"\{\\rtf": "rich text. Save it as plain text",
+    rb"(?i)<(!doctype|html|table|\?xml)": "HTML or XML. Save it as CSV or JSON",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image. Save its text as plain text or CSV",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """A reader is given `format` as it was settled, and `piped` if it must not wait to answer.
+
+    `warn` is told of what was read, but perhaps not as it was meant.
+    """
+
+    format: str | None = None
+    encoding: str | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+    subject_column: str | None = None
+    a_column: str | None = None
+    b_column: str | None = None
+    label_column: str | None = None
+    class_column: str | None = None
+    trust_predictions: bool = False
+    piped: bool = False
+    warn: Callable[[str], None] | None = None
+
+
+class Rejected(NamedTuple):
+    line: int
+    reason: str
+
+
+Numbered = tuple[int, Record] | Rejected
+
+
+class RowError(ValueError):
+    """One row is bad. The rest of the file goes in."""
+
+
+def display(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None) -> Iterator[Iterator[str]]:
+    """Lines with their endings, one past the limit in pieces. Bad bytes become lone surrogates."""
+    with open_bytes(path) as stream:
+        sample = stream.peek()
+        for signature, kind in _OTHER_KINDS.items():
+            if re.match(signature, sample):
+                raise CmpwbError(f"{display(path)} is {kind}.")
+        name = _checked(encoding) if encoding else _encoding(path, sample)
+        with io.TextIOWrapper(stream, name, errors="surrogateescape") as text:
+            yield _pieces(path, text)
+
+
+def whole_lines(pieces: Iterator[str]) -> Iterator[str]:
+    for number, line in enumerate(pieces, 1):
+        if len(line) > MAX_LINE_CHARS:
+            raise too_long(number)
+        yield line
+
+
+def too_long(line: int) -> CmpwbError:
+    return CmpwbError(
+        f"the record at line {line} is past the limit of {MAX_LINE_CHARS:,} characters. "
+        "Split it, or check --format."
+    )
+
+
+def _checked(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except LookupError:
+        raise CmpwbError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
+    return codecs.lookup(encoding).name
+
+
+def _encoding(path: Path, sample: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    if len(sample) >= 4096 and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # A sample of a longer input may stop inside a character.
+        sample = sample.rstrip(bytes(range(128, 256))) or sample
+    matches = from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False
+    )
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    if name := next((name for name in _ENCODINGS if name in possible), None):
+        return name
+    raise CmpwbError(
+        f"{display(path)} is binary, or text in neither UTF-8, UTF-16 nor Windows-1252. If it is "
+        "text, pass --encoding."
+    )
+
+
+def _pieces(path: Path, text: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARS + 1), "")):
+        if number < 5 and _BINARY.search(line):
+            raise CmpwbError(
+                f"{display(path)} is binary, not text. Save it as CSV, or if it is UTF-16 with "
+                "no byte-order mark, pass --encoding utf-16-le."
+            )
+        # Joined files keep each one's byte-order mark, and fixed-width exports pad with NULs.
+        yield line.removeprefix("\ufeff").replace("\0", " ") or "\n"

@@ -1,0 +1,49 @@
+"""The stored `mentions` layer: search each stored sentence once for each product list."""
+
+from cmpwb.catalogue.mentions import MentionFinder
+from cmpwb.language.entities import Entities
+from cmpwb.pipeline.progress import Progress, silent
+from cmpwb_store import corpora, documents
+from cmpwb_store.corrections import corrected_mentions
+from cmpwb_store.database import Store
+from cmpwb_store.encoding import digest
+from cmpwb_store.records import Corpus, Sentence
+from cmpwb_store.sentences import load_mentions
+
+BATCH = 10_000
+
+
+def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> None:
+    """Search the sentences that this list has not searched; only changed ones are rewritten."""
+    subjects = corpora.subjects(store, corpus)
+    key = digest(corpus.entities, subjects)
+    through, done, finder = documents.found_through(store, corpus, key), 0, None
+    while rows := documents.texts_to_search(store, corpus, after=through, limit=BATCH):
+        finder = finder or MentionFinder(corpus.entities, subjects)
+        before = load_mentions(store, [number for number, _, _ in rows])
+        fixed = corrected_mentions(store, corpus)
+        now = [(n, text, fixed[n] if n in fixed else finder.find(text, s)) for n, text, s in rows]
+        changed = [
+            Sentence(id="", text=text, number=number, mentions=mentions)
+            for number, text, mentions in now
+            if mentions != before.get(number, ())
+        ]
+        through, done = rows[-1][0], done + len(rows)
+        documents.replace_mentions(store, corpus, changed, finder=key, through=through)
+        progress("Finding mentions", done, None)
+
+
+def ready_corpus(store: Store, name: str, progress: Progress = silent) -> Corpus:
+    """The named corpus, with whatever an interrupted ingest left undone now finished."""
+    corpus = corpora.settle_columns(store, corpora.get_corpus(store, name))
+    find_mentions(store, corpus, progress)
+    return corpus
+
+
+def set_entities(
+    store: Store, corpus: Corpus, entities: Entities | None, progress: Progress
+) -> Corpus:
+    corpus = corpus._replace(entities=entities)
+    corpora.update_corpus(store, corpus)
+    find_mentions(store, corpus, progress)
+    return corpus

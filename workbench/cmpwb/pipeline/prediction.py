@@ -1,0 +1,44 @@
+"""Applying a model to the sentences of a stored corpus."""
+
+from collections.abc import Iterator, Sequence
+
+from cmpwb.models.files import ModelFile
+from cmpwb.pipeline.filling import fill
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb.pipeline.workers import Workers
+from cmpwb.structures.screening import may_compare
+from cmpwb_store.database import Store
+from cmpwb_store.documents import found_texts
+from cmpwb_store.predictions import load_analyses
+from cmpwb_store.records import Analysis, Corpus, Sentence
+from cmpwb_store.sentences import batches, sentence_numbers
+
+
+def numbers_to_predict(store: Store, corpus: Corpus, *, everything: bool) -> list[int]:
+    """Every instance, and the sentences with a pair or with a word of comparison or measure."""
+    if everything:
+        return sentence_numbers(store, corpus)
+    needed = set(sentence_numbers(store, corpus, "needed"))
+    needed.update(number for number, text in found_texts(store, corpus) if may_compare(text))
+    return sorted(needed)
+
+
+def fill_predictions(
+    store: Store, numbers: Sequence[int], model: ModelFile, workers: Workers
+) -> None:
+    """Find and store the structures and pairs that are missing, parsing first if need be."""
+    for sentence in next(batches(store, numbers, 1), ()):
+        model.check_kind(sentence)
+    pipeline = Pipeline(model, gpu=workers.gpu)
+    fill(store, pipeline, "structures", numbers, workers)
+    if model.card["task"] != "structures":
+        fill(store, pipeline, "pairs", numbers, workers)
+
+
+def stored_predictions(
+    store: Store, numbers: Sequence[int], model: ModelFile
+) -> Iterator[tuple[Sentence, Analysis | None]]:
+    keys = Pipeline(model).keys
+    for sentences in batches(store, numbers):
+        analyses = load_analyses(store, [s.number for s in sentences], keys)
+        yield from ((sentence, analyses.get(sentence.number)) for sentence in sentences)

@@ -1,0 +1,81 @@
+"""The `claims` layer, and which reader makes it. Importing this loads no model."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from cmpwb.language.doc import Doc, code_digest, record_of
+from cmpwb.language.entities import Entities, EntityList
+from cmpwb_store.claims import Reading
+
+if TYPE_CHECKING:
+    from cmpwb.reader.reader import Reader
+
+FOLDER = Path(__file__).parents[1] / "assets" / "reader"
+FILES = ("encoder.onnx", "judge.onnx", "gate.onnx", "tokenizer.json", "heads.npz")
+_CODE = ("words", "scheme", "reader", "sides", "decoding", "aspects", "pair_reading")
+
+
+class ReaderFiles(NamedTuple):
+    """The name of a reader's model, its digest, and how to load it."""
+
+    name: str
+    digest: str
+    load: Callable[[], Reader]
+
+    @property
+    def code(self) -> str:
+        return code_digest(
+            *(f"reader/{n}.py" for n in _CODE), "language/sentences.py", "language/entities.py"
+        )
+
+
+def bundled_files() -> dict[str, bytes]:
+    return {name: (FOLDER / name).read_bytes() for name in FILES}
+
+
+@cache
+def bundled_digest() -> str:
+    total = hashlib.sha256()
+    for name in FILES:
+        total.update((FOLDER / name).read_bytes())
+    return total.hexdigest()[:24]
+
+
+@cache
+def bundled_reader() -> Reader:
+    from cmpwb.reader.reader import Reader
+
+    return Reader(bundled_files())
+
+
+@dataclass(frozen=True)
+class ClaimReader:
+    """It sees only a text, its subject and the user's list, so its answer is the same anywhere."""
+
+    reader: ReaderFiles
+    entities: Entities | None
+    layer, needs = "claims", ()
+
+    @property
+    def weights(self) -> str:
+        return self.reader.digest
+
+    @property
+    def settings(self) -> object:
+        return self.entities, self.reader.code
+
+    @cached_property
+    def _listed(self) -> EntityList | None:
+        return EntityList(self.entities) if self.entities else None
+
+    def __call__(self, docs: Sequence[Doc]) -> list[Reading]:
+        from cmpwb.reader.decoding import read_review
+
+        reader = self.reader.load()
+        return [read_review(reader, record_of(doc), self._listed) for doc in docs]

@@ -1,0 +1,1 @@
+"""Training a reader, or adapting one to new labels."""

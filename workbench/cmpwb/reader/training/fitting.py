@@ -1,0 +1,216 @@
+"""Training the gate and the whole network. It needs torch, and a GPU is used if there is one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from cmpwb.reader.reader import GATE, GATE_MARGIN
+from cmpwb.reader.scheme import BEATS
+from cmpwb.reader.training.examples import Example
+from cmpwb.reader.training.network import Gate, Network
+from cmpwb.reader.training.targets import Targets, describe, example_targets
+from cmpwb.reader.training.variations import Variations, skim
+from cmpwb.reader.words import Vocabulary
+
+_BATCH_PIECES = 1_300
+# While training, the encoder reads the sentences that the gate gives at least this logit.
+_DOUBTFUL = -1.5
+
+
+class Schedule(NamedTuple):
+    """`shares` gives each source of examples the share of it that one epoch draws."""
+
+    epochs: int
+    shares: Sequence[float]
+    rate: float = 1.6e-4
+    seed: int = 0
+
+
+def fit_gate(gate: Gate, examples: Sequence[Example], vocabulary: Vocabulary, epochs: int) -> None:
+    """A sentence matters if it holds a mention, a cue or an aspect."""
+    random, variations = Random(0), Variations(examples)
+    optimiser = torch.optim.AdamW(gate.parameters(), 3e-3, fused=True)
+    order = [e for _ in range(epochs) for e in random.sample(examples, len(examples))]
+    gate.train()
+    for start in range(0, len(order), 24):
+        batch = [variations.vary(example, random) for example in order[start : start + 24]]
+        logits = _gate_logits(gate, batch, vocabulary)
+        labelled = [t.product or t.cues or t.aspects for e in batch for t in e.tokens]
+        words = torch.tensor(list(map(bool, labelled))).float()
+        keys = [n * 100_000 + t.sentence for n, e in enumerate(batch) for t in e.tokens]
+        sentence = torch.tensor(keys).unique(return_inverse=True)[1]
+        best, matters = (
+            torch.zeros(int(sentence[-1]) + 1).scatter_reduce(
+                0, sentence, values, "amax", include_self=False
+            )
+            for values in (logits, words)
+        )
+        loss = functional.binary_cross_entropy_with_logits(best, matters)
+        loss = loss + functional.binary_cross_entropy_with_logits(logits, words)
+        optimiser.param_groups[0]["lr"] = 3e-3 * (1 - start / len(order))
+        _step(optimiser, loss)
+    gate.eval()
+
+
+@torch.no_grad()
+def widen_gate(
+    gate: Gate, held: Sequence[Example], vocabulary: Vocabulary, *, recall: float
+) -> None:
+    """Shift its logits so that it passes this share of the held examples' sentences with a cue."""
+    scores = []
+    for example in held:
+        logits = _gate_logits(gate, [example], vocabulary).numpy()
+        sentences = np.array([token.sentence for token in example.tokens])
+        cued = {token.sentence for token in example.tokens if token.cues}
+        scores += [logits[sentences == sentence].max() for sentence in cued]
+    gate.get_parameter("layers.5.bias").add_(
+        GATE + GATE_MARGIN - float(np.quantile(scores, 1 - recall))
+    )
+
+
+def fit_network(
+    network: Network,
+    gate: Gate,
+    sources: Sequence[Sequence[Example]],
+    vocabulary: Vocabulary,
+    schedule: Schedule,
+    *,
+    checkpoint: Path | None = None,
+    on_progress: Callable[[float, float], None] = lambda done, loss: None,
+) -> None:
+    """`checkpoint` is written after each epoch, and a run that finds it carries on from there."""
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    network.to(device).train()
+    body = [p for p in network.encoder.body.parameters() if p.requires_grad]
+    added = [p for name, p in network.named_parameters() if not name.startswith("encoder.body")]
+    rates = (schedule.rate, 5 * schedule.rate)
+    optimiser = torch.optim.AdamW(
+        [{"params": body}, {"params": added}], betas=(0.9, 0.98), fused=True
+    )
+    done = 0
+    if checkpoint and checkpoint.exists():
+        weights, moments, done = torch.load(checkpoint, map_location=device)
+        network.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+    variations = Variations([example for source in sources for example in source])
+    wanted = [[_doubtful(gate, example, vocabulary) for example in source] for source in sources]
+    for epoch in range(done, schedule.epochs):
+        random = Random(schedule.seed * 1_000 + epoch)
+        windows = [
+            window
+            for source, doubtful, share in zip(sources, wanted, schedule.shares, strict=True)
+            for n in _drawn(len(source), share, epoch)
+            for window in example_targets(
+                variations.vary(skim(source[n], doubtful[n], random), random), vocabulary
+            )
+        ]
+        batches = list(_batches(windows, random))
+        random.shuffle(batches)
+        for number, batch in enumerate(batches):
+            progress = (epoch + (number + 1) / len(batches)) / schedule.epochs
+            for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                group["lr"] = rate * min(progress / 0.04, 1, (1.01 - progress) / 0.7)
+            loss = _loss(network, batch, device)
+            _step(optimiser, loss)
+            on_progress(progress, loss.item())
+        if checkpoint:
+            unfinished = checkpoint.with_suffix(".part")
+            torch.save((network.state_dict(), optimiser.state_dict(), epoch + 1), unfinished)
+            unfinished.replace(checkpoint)
+    network.cpu().eval()
+
+
+def _drawn(count: int, share: float, epoch: int) -> list[int]:
+    """Successive epochs go round one shuffle, so that each example is drawn equally often."""
+    order, each = Random(count).sample(range(count), count), round(count * share)
+    return [order[n % count] for n in range(epoch * each, (epoch + 1) * each)]
+
+
+def _step(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
+    optimiser.zero_grad()
+    loss.backward()
+    weights = [p for group in optimiser.param_groups for p in group["params"]]
+    torch.nn.utils.clip_grad_norm_(weights, 2.0, foreach=True)
+    optimiser.step()
+
+
+def _gate_logits(gate: Gate, examples: Sequence[Example], vocabulary: Vocabulary) -> Tensor:
+    described = [describe(example.tokens, example.subject, vocabulary) for example in examples]
+    ids = torch.tensor([pieces[0] for words, _ in described for pieces in words])
+    logits: Tensor = gate(ids, torch.from_numpy(np.concatenate([m for _, m in described])))
+    return logits
+
+
+@torch.no_grad()
+def _doubtful(gate: Gate, example: Example, vocabulary: Vocabulary) -> set[int]:
+    if example.judged is not None:
+        return set()
+    logits = _gate_logits(gate, [example], vocabulary).tolist()
+    scored = [(logit, token.sentence) for token, logit in zip(example.tokens, logits, strict=True)]
+    return {sentence for logit, sentence in scored if logit > _DOUBTFUL} | {max(scored)[1]}
+
+
+def _batches(windows: list[Targets], random: Random) -> Iterator[list[Targets]]:
+    """Windows of like length, since padding costs as much as text."""
+    batch: list[Targets] = []
+    for window in sorted(windows, key=lambda w: (len(w.pieces.ids), random.random())):
+        if batch and (len(batch) + 1) * _padded(len(window.pieces.ids)) > _BATCH_PIECES:
+            yield batch
+            batch = []
+        batch.append(window)
+    yield batch
+
+
+def _padded(length: int) -> int:
+    """Few distinct shapes, so that the processor's library reuses its compiled routines."""
+    step = 2 if length < 64 else 8
+    return -(-length // step) * step
+
+
+def _loss(network: Network, batch: Sequence[Targets], device: str) -> Tensor:
+    def tensor(array: object) -> Tensor:
+        return torch.as_tensor(array, device=device)
+
+    ids = pad_sequence([tensor(w.pieces.ids) for w in batch], batch_first=True)
+    marks = pad_sequence([tensor(w.pieces.marks) for w in batch], batch_first=True)
+    extra = _padded(ids.shape[1]) - ids.shape[1]
+    ids, marks = functional.pad(ids, (0, extra)), functional.pad(marks, (0, 0, 0, extra))
+    mask = tensor(range(ids.shape[1])) < tensor([len(w.pieces.ids) for w in batch])[:, None]
+    with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
+        pieces = network.encoder.pieces(ids, marks, mask).float()
+    total = pieces.new_zeros(())
+    for window, row in zip(batch, pieces.unbind(), strict=True):
+        states = row[tensor(window.pieces.edges)].mean(dim=1)
+        total = total + 0.5 * functional.cross_entropy(
+            network.tags(states), tensor(window.tags), reduction="sum"
+        )
+        if not len(window.pairs):
+            continue
+        features, roles = network.judge(
+            states, tensor(window.sentences), tensor(window.sides), tensor(window.pairs)
+        )
+        logits = network.relations(features)
+        total = total + 0.7 * functional.softplus(logits[tensor(window.false)]).sum()
+        for output, rows in window.bags:
+            weight = 1.4 if output == BEATS else 0.8
+            total = total + weight * functional.softplus(-logits[rows, output].logsumexp(0))
+        for row_ahead, behind in window.leads:
+            total = total + functional.softplus(logits[behind, BEATS] - logits[row_ahead, BEATS])
+        if window.marked:
+            total = total + 0.2 * functional.binary_cross_entropy_with_logits(
+                roles[window.marked], tensor(window.marks), reduction="sum"
+            )
+    return total / 24
+
+
+def _has_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported())
+    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -1,0 +1,117 @@
+"""The layers of a whole corpus, its catalogue and its topics: made once, and then stored."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import Any
+
+from cmpwb.catalogue.catalogue import Catalogue
+from cmpwb.catalogue.meanings import meaning, table_digest
+from cmpwb.catalogue.topics import Topics
+from cmpwb.corrections.claims import model_claims
+from cmpwb.language.doc import code_digest
+from cmpwb.models.files import ModelFile
+from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb_store import catalogue as stored
+from cmpwb_store.claims import MIN_PROBABILITY, Reading, reading_from
+from cmpwb_store.database import Store
+from cmpwb_store.encoding import digest
+from cmpwb_store.layers import load_layers
+from cmpwb_store.records import Corpus
+from cmpwb_store.reviews import document_numbers
+
+
+class CorpusLayers:
+    """They come from what is stored for the model, so asking for them reads no review."""
+
+    def __init__(self, store: Store, corpus: Corpus, model: ModelFile) -> None:
+        self.store, self.corpus, self.model = store, corpus, model
+        self._edits = stored.load_edits(store, corpus)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        edits = self._edits
+        settings = edits.names, edits.kinds, edits.brands, edits.successors
+        return Catalogue.from_json(self._layer("catalogue", settings, self._build_catalogue))
+
+    @cached_property
+    def topics(self) -> Topics:
+        return Topics(self._layer("topics", self._edits.topics, self._build_topics))
+
+    @contextmanager
+    def editing(self) -> Iterator[stored.Edits]:
+        """The edits are saved if the block succeeds, and the layers then follow them."""
+        with self.store.writing():
+            edits = stored.load_edits(self.store, self.corpus)
+            yield edits
+            stored.save_edits(self.store, self.corpus, edits)
+        self._edits = edits
+        for layer in ("catalogue", "topics"):
+            self.__dict__.pop(layer, None)
+
+    def _readings(self) -> Iterator[tuple[str | None, Reading]]:
+        """With each one's subject. A pair model's names are the sides of its claims."""
+        store, corpus, model = self.store, self.corpus, self.model
+        numbers = document_numbers(store, corpus)
+        if model.claims_from_pairs:
+            for slot in model_claims(store, corpus, model, numbers):
+                yield slot.review.subject, Reading((), (slot.original,))
+        else:
+            for review, value in load_layers(store, numbers, self._reader, unless=Reading()):
+                yield review.subject, reading_from(value)
+
+    @cached_property
+    def _reader(self) -> str:
+        return Pipeline(self.model, self.corpus.entities).fingerprint("claims")
+
+    @cached_property
+    def _sources(self) -> object:
+        """A fingerprint of all that both layers are made from, the corpus's names among it."""
+        return (
+            code_digest("catalogue/*.py", "reports/corpus_layers.py"),
+            table_digest(),
+            self._reader,
+            self.corpus.brand_column,
+            stored.readings_digest(self.store, self.corpus, self._reader),
+            list(self._readings()) if self.model.claims_from_pairs else None,
+        )
+
+    def _layer(self, layer: str, settings: object, build: Callable[[], Any]) -> Any:
+        fingerprint = digest(self._sources, settings).hex()
+        value = stored.load_corpus_layer(self.store, self.corpus, layer, fingerprint)
+        if value is None:
+            value = build()
+            model = self.model.name
+            stored.save_corpus_layer(self.store, self.corpus, layer, model, fingerprint, value)
+        return value
+
+    @cached_property
+    def _counts(self) -> tuple[Counter[tuple[str, str | None]], Counter[str]]:
+        """Names with their subjects, and aspects. The aspect of an unlikely claim counts for 0."""
+        names, aspects = Counter[tuple[str, str | None]](), Counter[str]()
+        for subject, reading in self._readings():
+            sides = {side for claim in reading.claims for side in (claim.first, claim.second)}
+            for side in sides.union(reading.names):
+                if side.entity and not side.subject:
+                    names[side.text or side.entity, subject] += 1
+                    names[side.entity, subject] += 0
+            for claim in reading.claims:
+                aspects[claim.aspect.lower()] += claim.probability >= MIN_PROBABILITY
+        return Counter(dict(sorted(names.items(), key=str))), aspects
+
+    def _build_catalogue(self) -> Any:
+        from cmpwb.catalogue.building import Found, build_catalogue
+
+        def occurrences(words: str, most: int) -> int:
+            return len(stored.sentences_with(self.store, self.corpus, words, most, same_case=True))
+
+        subjects = stored.subject_counts(self.store, self.corpus)
+        found = Found(subjects, *self._counts, occurrences)
+        return build_catalogue(found, self.corpus.entities, self._edits).json()
+
+    def _build_topics(self) -> Any:
+        from cmpwb.catalogue.grouping import group_aspects
+
+        sentences = partial(stored.sentences_with, self.store, self.corpus)
+        return group_aspects(self._counts[1], meaning, sentences, self._edits.topics)

@@ -1,0 +1,42 @@
+"""What a name in a report stands for: a product, a brand alone, or an unnamed generation."""
+
+from cmpwb.catalogue.evidence import Evidence
+from cmpwb.catalogue.generations import split_generation
+
+
+class Kinds:
+    def __init__(self, evidence: Evidence) -> None:
+        self.level = evidence.level
+        self._catalogue = evidence.catalogue
+        sides = (s for each in evidence.claims for s in (each.claim.first, each.claim.second))
+        self._reviewed = {side.entity for side in sides if side.subject}
+
+    def resolve(self, typed: str) -> str | None:
+        name = self._catalogue.resolve(typed)
+        return name and ((self.level == "brand" and self._catalogue.brand(name)) or name)
+
+    def note(self, name: str) -> str:
+        """Why a name takes no place in the ranking, however many games it has. Else empty."""
+        if self.level == "brand" or name in self._reviewed:
+            return ""
+        if age := split_generation(name)[1]:
+            return f"{age} generation"
+        # Where no product is under review, as in a forum, brands are what people compare.
+        return "brand alone" if self._reviewed and self._catalogue.is_brand(name) else ""
+
+    def label(self, name: str) -> str:
+        return f"{name} (no model named)" if self.note(name) == "brand alone" else name
+
+    def same_line(self, one: str, other: str) -> bool:
+        """Whether the two are generations of one product."""
+        return self._latest(one) == self._latest(other)
+
+    def is_own_brand(self, product: str, other: str) -> bool:
+        return self._catalogue.brand(product) == other
+
+    def _latest(self, name: str) -> str:
+        name = split_generation(name)[0]
+        seen = {name}
+        while (later := self._catalogue.successor(name)) and later not in seen:
+            seen.add(name := later)
+        return name

@@ -1,0 +1,157 @@
+"""A corpus's claims, with their sides linked to its catalogue and their aspects to its topics."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, Literal
+
+from cmpwb.catalogue.catalogue import Catalogue
+from cmpwb.catalogue.generations import (
+    Age,
+    dated,
+    generation_name,
+    owned_before,
+    split_generation,
+    unnamed_age,
+)
+from cmpwb.catalogue.topics import Topics
+from cmpwb.corrections.claims import corpus_claims
+from cmpwb.language.entities import is_model_number
+from cmpwb.models.files import ModelFile
+from cmpwb.reports.corpus_layers import CorpusLayers
+from cmpwb_store.claims import MIN_PROBABILITY, Claim, Claimed, Party, Review
+from cmpwb_store.database import Store
+from cmpwb_store.records import Corpus
+
+Level = Literal["product", "brand"]
+
+
+def corpus_catalogue(store: Store, corpus: Corpus, model: ModelFile) -> Catalogue:
+    """From the claims that are stored: it reads no review."""
+    return CorpusLayers(store, corpus, model).catalogue
+
+
+def linked_claims(
+    store: Store,
+    corpus: Corpus,
+    model: ModelFile,
+    *,
+    min_probability: float = MIN_PROBABILITY,
+    gold: bool = False,
+    level: Level = "product",
+) -> list[Claimed]:
+    """`corpus_claims`, with each side's `entity` as the catalogue names it, and with topics.
+
+    Junk and unnamed sides have no entity. At level `brand`, a product with no brand keeps its name,
+    and both sides may have one brand.
+    """
+    layers = CorpusLayers(store, corpus, model)
+    claims = corpus_claims(store, corpus, model, min_probability=min_probability, gold=gold)
+    if (first := next(claims, None)) is None:
+        return []
+    linked = _linked(chain([first], claims), layers.catalogue, layers.topics, level)
+    return list(_sharing(linked))
+
+
+def _sharing(claims: Iterable[Claimed]) -> Iterator[Claimed]:
+    """Equal names, words and unsaid sides become one object, to save memory."""
+    held: dict[Any, Any] = {}
+    quote = ""
+
+    def one(value: Any) -> Any:
+        return held.setdefault(value, value)
+
+    def side(party: Party) -> Party:
+        party = party._replace(entity=one(party.entity), text=one(party.text))
+        return party if party.text else one(party)
+
+    for each in claims:
+        claim = each.claim
+        quote = quote if quote == claim.quote else claim.quote
+        claim = claim._replace(
+            relation=one(claim.relation),
+            first=side(claim.first),
+            second=side(claim.second),
+            aspect=one(claim.aspect),
+            cue=one(claim.cue),
+            quote=quote,
+        )
+        yield each._replace(claim=claim)
+
+
+def _linked(
+    claims: Iterable[Claimed], catalogue: Catalogue, topics: Topics, level: Level
+) -> Iterator[Claimed]:
+    for each in claims:
+        claim = each.claim
+        first, second = (_side(side, each, catalogue) for side in (claim.first, claim.second))
+        if not (each.labelled or first.subject or second.subject):
+            first, second = (_owner(side, each, catalogue) for side in (first, second))
+        # The reader took two names of one product for two products.
+        if first.entity and first.entity == second.entity and not each.labelled:
+            continue
+        if level == "brand":
+            first, second = (
+                side._replace(entity=side.entity and (catalogue.brand(side.entity) or side.entity))
+                for side in (first, second)
+            )
+        yield each._replace(
+            claim=claim._replace(first=first, second=second, topic=topics.of(claim))
+        )
+
+
+def _side(side: Party, claimed: Claimed, catalogue: Catalogue) -> Party:
+    review = claimed.review
+    subject = catalogue.subjects.get(review.subject or "")
+    if side.subject:
+        name = subject or (side.entity and (catalogue.link(side.entity, None) or side.entity))
+    elif side.entity:
+        name = catalogue.link(side.entity, review.subject) or side.entity
+        if not claimed.labelled and side.text and side.text != side.entity:
+            name = _own_meaning(side.text, name, review, catalogue)
+        if name == subject and _is_another(side, claimed.claim):
+            name = generation_name(name, "earlier")
+        elif subject and split_generation(name) == (subject, "earlier"):
+            name = generation_name(subject, _age(side.entity, review))
+    else:
+        age = unnamed_age(side.text or "")
+        name = subject and age and generation_name(subject, age)
+    junk = name and not claimed.labelled and catalogue.is_junk(name)
+    return side._replace(entity=None if junk else name)
+
+
+def _owner(side: Party, claimed: Claimed, catalogue: Catalogue) -> Party:
+    """In "Autofocus is slower than the K9" the aspect is no product. It is the subject's."""
+    subject = catalogue.subjects.get(claimed.review.subject or "")
+    is_aspect = side.entity is None and side.text == claimed.claim.aspect
+    return Party(subject, subject=True) if subject and is_aspect else side
+
+
+def _own_meaning(words: str, fuller: str, review: Review, catalogue: Catalogue) -> str:
+    """The reader gives a review's names their fullest form, but "Pixel 3" is no "Pixel 3 XL"."""
+    own = catalogue.entries.get(catalogue.link(words, review.subject) or "")
+    if own and words in catalogue.edited:
+        return own.name
+    if not own or own.kind != "product" or fuller in catalogue.listed:
+        return fuller
+    rest = dated(words).rest
+    if own.name == split_generation(fuller)[0] or (len(rest) < 5 and not is_model_number(rest)):
+        return fuller
+    return own.name if own.reviews or any(map(str.isdigit, own.name)) else fuller
+
+
+def _is_another(side: Party, claim: Claim) -> bool:
+    """Whether the subject's own name, set against the subject, means one that the writer had."""
+    if not (claim.first.subject or claim.second.subject):
+        return False
+    before = claim.quote[: max(0, (side.start or 0) - claim.quote_start)]
+    return (claim.relation == "replaces" and claim.first.subject) or owned_before(before)
+
+
+def _age(name: str, review: Review) -> Age:
+    """A year is a later one if it comes after the year in the subject or in a column for it."""
+    year = dated(name).year
+    if year is None:
+        return "earlier"
+    cells = (str(v) for c, v in review.meta.items() if c.casefold().endswith("year"))
+    own = next(filter(None, (dated(text).year for text in (review.subject or "", *cells))), year)
+    return "later" if year > own else "earlier"

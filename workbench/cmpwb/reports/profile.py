@@ -1,0 +1,97 @@
+"""One product's profile: its rivals, topics, moves, generations and trend."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from cmpwb.reports.periods import trend
+from cmpwb.reports.report import Report
+from cmpwb.reports.tallies import Tally, tally
+from cmpwb.reports.wins import VAGUE_TOPICS, Win, grouped
+
+
+class Profile:
+    """Games against the product's own generations are kept out of its rivals and its topics."""
+
+    def __init__(self, report: Report, entity: str) -> None:
+        self.report, self.entity = report, entity
+        self.wins = report.wins_of.get(entity, [])
+
+    def is_own(self, other: str) -> bool:
+        return self.report.kinds.same_line(self.entity, other)
+
+    @cached_property
+    def overall(self) -> Tally:
+        return tally(self.entity, self.wins, self.report.home)
+
+    @cached_property
+    def _opponents(self) -> dict[str, Tally]:
+        parts = grouped(self.wins, lambda win: win.other(self.entity))
+        tallies = {name: tally(self.entity, wins, self.report.home) for name, wins in parts.items()}
+        return dict(sorted(tallies.items(), key=lambda item: (-item[1].games, item[0])))
+
+    @cached_property
+    def rivals(self) -> dict[str, Tally]:
+        """The most compared first."""
+        return {name: each for name, each in self._opponents.items() if not self.is_own(name)}
+
+    @cached_property
+    def generations(self) -> dict[str, Tally]:
+        return {name: each for name, each in self._opponents.items() if self.is_own(name)}
+
+    @cached_property
+    def topics(self) -> dict[str, Tally]:
+        """The most discussed first."""
+        wins = [win for win in self.wins if win.other(self.entity) in self.rivals]
+        return self.report.by_topic(self.entity, wins)
+
+    @property
+    def strengths(self) -> dict[str, Tally]:
+        """The topics whose whole interval is above a half, the surest first."""
+        ahead = (
+            (t, x) for t, x in self.topics.items() if x.verdict == "ahead" and t not in VAGUE_TOPICS
+        )
+        return dict(sorted(ahead, key=lambda item: -item[1].low))
+
+    @property
+    def weaknesses(self) -> dict[str, Tally]:
+        behind = (
+            (t, x)
+            for t, x in self.topics.items()
+            if x.verdict == "behind" and t not in VAGUE_TOPICS
+        )
+        return dict(sorted(behind, key=lambda item: item[1].high))
+
+    @cached_property
+    def came_from(self) -> dict[str, list[Win]]:
+        """What its owners had before, the commonest first."""
+        return self._flows([move for move in self._moves if move.winner == self.entity])
+
+    @cached_property
+    def left_for(self) -> dict[str, list[Win]]:
+        return self._flows([move for move in self._moves if move.loser == self.entity])
+
+    @cached_property
+    def trend(self) -> dict[int, Tally]:
+        period = self.report.trend_period
+        return trend(self.entity, self.wins, period, self.report.home) if period else {}
+
+    @property
+    def _moves(self) -> Sequence[Win]:
+        return self.report.moves_of.get(self.entity, ())
+
+    def _flows(self, moves: list[Win]) -> dict[str, list[Win]]:
+        flows = grouped(moves, lambda move: move.other(self.entity))
+        return dict(sorted(flows.items(), key=lambda flow: (-len(flow[1]), flow[0])))
+
+
+def most_discussed(report: Report) -> list[str]:
+    """Products by their games and moves together, without brands alone and earlier generations.
+
+    Names that come up once or twice are often mistakes, and are left out unless all are so rare.
+    """
+    counts = {name: len(moves) for name, moves in report.moves_of.items()}
+    for entry in report.ranking:
+        counts[entry.entity] = counts.get(entry.entity, 0) + entry.games
+    products = [name for name in counts if not report.kinds.note(name)]
+    products = [name for name in products if counts[name] > 2] or products
+    return sorted(products, key=lambda name: (-counts[name], name))

@@ -1,0 +1,81 @@
+"""A report as JSON."""
+
+from collections.abc import Iterator, Mapping
+
+from cmpwb.reports.periods import Period, period_name, trend
+from cmpwb.reports.profile import Profile
+from cmpwb.reports.report import Matchup, Report
+from cmpwb.reports.tallies import Tally
+from cmpwb_store.records import Json
+
+
+def report_json(report: Report) -> Json:
+    result: Json = {
+        "corpus": report.corpus.name,
+        "model": report.model,
+        "level": report.kinds.level,
+        "reviews": report.reviews,
+        "reviews_with_claims": report.claiming,
+        "comparisons": len(report.wins),
+        "games": len(report.games),
+        "home_advantage": round(report.home.advantage, 3) + 0.0,
+        "home_advantage_interval": [round(bound, 3) for bound in report.home.interval],
+        "audit": report.audit.json() if report.audit.checked else None,
+        "ranking": [
+            entry._asdict() | {"kind": report.kinds.note(entry.entity) or report.kinds.level}
+            for entry in report.ranking
+        ],
+        "head_to_head": [_matchup(report, matchup) for matchup in report.matchups],
+        "topics": [{"topic": topic, "claims": count} for topic, count in report.topics.items()],
+        "moves": [{"from": a, "to": b, "count": len(m)} for (a, b), m in report.flows.items()],
+    }
+    if report.period:
+        result["trend"] = list(trend_rows(report, report.period))
+    if len(report.focus) == 1:
+        profile = Profile(report, report.focus[0])
+        result["profile"] = _profile(profile)
+        result["quotes"] = [win.json() for win in profile.wins]
+    elif report.focus:
+        result["quotes"] = [win.json() for win in report.matchups[0].tally.quotes]
+    if report.by:
+        result["groups"] = [{"value": v, **report_json(g)} for v, g in report.groups.items()]
+    return result
+
+
+def trend_rows(report: Report, period: Period) -> Iterator[Json]:
+    """By period, then by product."""
+    rows = [
+        (number, product, each)
+        for product, wins in report.wins_of.items()
+        for number, each in trend(product, wins, period, report.home).items()
+    ]
+    for number, product, each in sorted(rows, key=lambda row: row[:2]):
+        yield {"period": period_name(number, period), "entity": product, **each.json()}
+
+
+def _matchup(report: Report, matchup: Matchup) -> Json:
+    a, b, whole = matchup
+
+    def counts(each: Tally) -> Json:
+        leader = {"ahead": a, "behind": b}.get(each.verdict)
+        return {"a_wins": each.wins, "b_wins": each.losses, "leader": leader}
+
+    topics = report.by_topic(a, whole.quotes)
+    aspects = [{"aspect": topic, **counts(each)} for topic, each in topics.items()]
+    return {"a": a, "b": b, **counts(whole), "draws": whole.draws, "aspects": aspects}
+
+
+def _profile(profile: Profile) -> Json:
+    def listed(key: str, tallies: Mapping[str, Tally]) -> list[Json]:
+        return [{key: name, **each.json()} for name, each in tallies.items()]
+
+    return {
+        "entity": profile.entity,
+        "strengths": listed("topic", profile.strengths),
+        "weaknesses": listed("topic", profile.weaknesses),
+        "rivals": listed("entity", profile.rivals),
+        "topics": listed("topic", profile.topics),
+        "generations": listed("entity", profile.generations),
+        "came_from": [{"entity": name, "count": len(m)} for name, m in profile.came_from.items()],
+        "left_for": [{"entity": name, "count": len(m)} for name, m in profile.left_for.items()],
+    }

@@ -1,0 +1,142 @@
+"""A trained structure model: classify the predicates, score the candidates, decode."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cmpwb.formats.output import model_file
+from cmpwb.structures import decoder
+from cmpwb.structures.argument_features import argument_candidates, argument_features
+from cmpwb.structures.assembly import Choice, assemble
+from cmpwb.structures.constructions import Wording
+from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, Assignment, Scores
+from cmpwb.structures.inspection import Candidate, Inspection
+from cmpwb.structures.linear import Linear, log_softmax
+from cmpwb.structures.predicate_features import predicate_candidates, predicate_features
+from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Json, Parse, Span, Structure
+from cmpwb_store.structure_labels import PREDICATE_TYPES
+
+BUNDLED = Path(__file__).parents[1] / "assets" / "structures.cmpwb"
+TYPE_LABELS = (None, *PREDICATE_TYPES)
+# Weights are stored as whole numbers of this step, which pack far smaller than floats.
+STEP = 1 / 64
+
+
+@dataclass(eq=False)
+class StructureModel:
+    """The columns of `arguments` are the role labels, then the argument labels."""
+
+    predicates: Linear
+    arguments: Linear
+    card: Json
+    trained_on: NDArray[np.uint64]
+
+    def analyse(self, text: str, parse: Parse) -> tuple[Structure, ...]:
+        """Every structure of a sentence, in the order of the predicates."""
+        if not parse:
+            return ()
+        wording = Wording(parse)
+        structures = []
+        for node, kind in self.find_predicates(wording):
+            candidates, scores = self.score_candidates(wording, node, kind)
+            chosen = choices(candidates, decoder.decode(scores, kind))
+            structures.append(assemble(text, wording, node, kind, chosen))
+        return tuple(structures)
+
+    def find_predicates(self, wording: Wording) -> list[tuple[int, str]]:
+        nodes = predicate_candidates(wording)
+        best = self.predicates.scores(predicate_features(wording, n) for n in nodes).argmax(1)
+        return [(n, kind) for n, k in zip(nodes, best, strict=True) if (kind := TYPE_LABELS[k])]
+
+    def score_candidates(
+        self, wording: Wording, predicate: int, kind: str
+    ) -> tuple[list[int | None], Scores]:
+        candidates = argument_candidates(wording, predicate)
+        rows = argument_features(wording, predicate, kind, candidates)
+        return candidates, split_scores(self.arguments.scores(rows))
+
+    def inspect(self, text: str, parse: Parse, predicate: Span) -> Inspection:
+        """Explain the structure at a word, read as its likeliest type even if that is None."""
+        wording = Wording(parse) if parse else None
+        node = wording.head_of(predicate) if wording else None
+        if wording is None or node is None:
+            raise CmpwbError(
+                f"There is no word at {predicate.start}-{predicate.end}. Give the offsets of a "
+                "predicate."
+            )
+        types = log_softmax(self.predicates.scores([predicate_features(wording, node)]))[0]
+        kind = PREDICATE_TYPES[types[1:].argmax()]
+        candidates, scores = self.score_candidates(wording, node, kind)
+        best = decoder.decode(scores, kind)
+        second = decoder.runner_up(scores, kind, best)
+        names = ["the implicit figure" if n is None else f'"{parse[n].text}"' for n in candidates]
+        return Inspection(
+            assemble(text, wording, node, kind, choices(candidates, best)),
+            _probabilities(TYPE_LABELS, types),
+            tuple(
+                Candidate(
+                    None if n is None else parse[n].span,
+                    "(implicit)" if n is None else parse[n].text,
+                    ROLE_LABELS[best[j][0]],
+                    ARGUMENT_LABELS[best[j][1]],
+                    _probabilities(ROLE_LABELS, scores.roles[j]),
+                    _probabilities(ARGUMENT_LABELS, scores.arguments[j]),
+                )
+                for j, n in enumerate(candidates)
+            ),
+            tuple(decoder.violations(decoder.unconstrained(scores), kind, names)),
+            assemble(text, wording, node, kind, choices(candidates, second)) if second else None,
+            round(scores.total(best) - scores.total(second), 4) if second else None,
+        )
+
+    def to_arrays(self) -> tuple[Json, model_file.Arrays]:
+        arrays: model_file.Arrays = {"trained_on": self.trained_on}
+        for name, part in (("predicates", self.predicates), ("arguments", self.arguments)):
+            arrays[f"{name}/names"] = np.frombuffer("\0".join(part.names).encode(), np.uint8)
+            arrays[f"{name}/weights"] = np.rint(part.weights.T / STEP).astype(np.int16, order="C")
+        return self.card, arrays
+
+    @classmethod
+    def from_arrays(cls, card: Json, arrays: model_file.Arrays) -> "StructureModel":
+        def linear(name: str, labels: int) -> Linear:
+            names = arrays[f"{name}/names"].tobytes().decode().split("\0")
+            weights = arrays[f"{name}/weights"].reshape(labels, len(names)).T
+            return Linear(names, weights.astype(np.float32, order="C") * np.float32(STEP))
+
+        try:
+            return cls(
+                linear("predicates", len(TYPE_LABELS)),
+                linear("arguments", len(ROLE_LABELS) + len(ARGUMENT_LABELS)),
+                dict(card),
+                arrays["trained_on"].astype(np.uint64),
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise model_file.damaged("The structure model", error) from error
+
+
+@cache
+def bundled_structure_model() -> StructureModel:
+    card, arrays = model_file.unpack(BUNDLED.read_bytes(), str(BUNDLED))
+    return StructureModel.from_arrays(card["model"], arrays)
+
+
+def split_scores(scores: NDArray[np.float64]) -> Scores:
+    return Scores(*map(log_softmax, np.hsplit(scores, [len(ROLE_LABELS)])))
+
+
+def choices(candidates: Sequence[int | None], assignment: Assignment) -> list[Choice]:
+    return [
+        Choice(role, node, ARGUMENT_LABELS[g])
+        for node, (r, g) in zip(candidates, assignment, strict=True)
+        if (role := ROLE_LABELS[r])
+    ]
+
+
+def _probabilities(labels: Sequence[str | None], logs: NDArray[np.float64]) -> dict[str, float]:
+    order = np.argsort(-logs, kind="stable")
+    return {labels[k] or "none": round(float(np.exp(logs[k])), 4) for k in order}

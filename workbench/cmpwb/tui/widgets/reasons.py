@@ -1,0 +1,303 @@
+"""Why a pair or a claim scored as it did, in three depths, and the labelled pairs like it."""
+
+from collections.abc import Sequence
+from typing import ClassVar, cast
+
+from rich.text import Text
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+
+from cmpwb.corrections.browsing import Subject, pairs_with_fragment, with_parse
+from cmpwb.display import why
+from cmpwb.display.marking import headline, sides
+from cmpwb.display.text import inert
+from cmpwb.display.trees import LIT, draw_parse, draw_tree
+from cmpwb.explanations.account import Account, Reason
+from cmpwb.explanations.depths import Depths, Neighbour
+from cmpwb.explanations.wording import READER_VIEW
+from cmpwb.tui.page import Page, opener
+from cmpwb.tui.widgets.bars import clickable
+from cmpwb.tui.widgets.chips import Chips, chip
+from cmpwb.tui.widgets.lines import Menu, Pane, Prose
+from cmpwb_kernels.contribution import Contribution
+from cmpwb_store.database import Store
+from cmpwb_store.records import Parse, Span
+
+DEPTHS = ("reasons", "views", "fragments", "nearest")
+DEPTH_KEYS = [
+    opener(
+        "d", "deepen(1)", "Deeper", "Go on to the views, fragments and nearest pairs", show=True
+    ),
+    opener("D", "deepen(-1)", "Shallower", "Go back one depth"),
+]
+
+
+class Shaded(Prose):
+    """An account's text with the marks under its words, above some lines of prose."""
+
+    account: Account | None = None
+    below: Sequence[Text] = ()
+    lit: Sequence[Span] = ()
+
+    def tell(self, text: Text) -> None:
+        self.account = None
+        super().tell(text)
+
+    def shade(self, account: Account, below: Sequence[Text], lit: Sequence[Span]) -> None:
+        self.account, self.below, self.lit = account, below, lit
+        if (width := self.content_size.width - 1) > 0:
+            lines = why.shaded_lines(account, width, lit)
+            reveal = [y for y, line in enumerate(lines) if any(s.style == LIT for s in line.spans)]
+            lines += [part for line in below for part in why.hanging(line, width)]
+            if len(lines) != self.count:
+                self.refresh(layout=True)
+            self.show(lines, reveal=reveal)
+
+    def on_resize(self, event: events.Resize | None = None) -> None:
+        if self.account and event:
+            event.prevent_default()
+            self.shade(self.account, self.below, self.lit)
+
+
+class Reasons(Vertical):
+    """A large screen shows every depth at once, and a small one only the `depth` in focus."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*DEPTH_KEYS]
+
+    def __init__(self) -> None:
+        super().__init__(classes="-reasons")
+        self.subject: Subject | None = None
+        self.depths: Depths | None = None
+        self.depth = DEPTHS[0]
+        self.parse: Parse = ()
+        self.near: list[Neighbour] = []
+        self.rows: list[Reason | None] = []
+        # The places of the fragments that are listed: all, or those of one reason or view.
+        self.listed: Sequence[int] = ()
+        self.sentence = Shaded("Sentence", classes="sentence")
+        self.chips = Chips()
+        self.chips.target = self
+        self.reasons = Menu("Reasons", id="reasons")
+        self.views = Menu("Views", id="views")
+        self.fragments = Menu("Fragments", id="fragments")
+        self.nearest = Menu("Nearest labelled pairs", id="nearest")
+        self.drawing = Pane("Tree")
+        self.words = Pane("Dependency tree", id="words")
+
+    @property
+    def page(self) -> Page:
+        return cast(Page, self.screen)
+
+    @property
+    def menu(self) -> Menu:
+        """That of the depth in focus."""
+        return cast(Menu, getattr(self, self.depth))
+
+    def compose(self) -> ComposeResult:
+        yield self.sentence
+        yield self.chips
+        yield Horizontal(self.reasons, self.views, id="upper")
+        drawings = Vertical(self.drawing, self.words, id="drawings")
+        yield Horizontal(self.fragments, drawings, id="deep")
+        yield self.nearest
+
+    def on_mount(self) -> None:
+        self._set_depth(self.depth)
+
+    def action_deepen(self, by: int) -> None:
+        self.action_open(DEPTHS[(DEPTHS.index(self.depth) + by) % len(DEPTHS)])
+
+    def action_open(self, depth: str) -> None:
+        if self.depths and len(self.listed) < len(self.depths.explained.contributions):
+            self._list_fragments()
+        self._set_depth(depth)
+        self.screen.set_focus(self.menu)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget.has_focus and event.widget.id in DEPTHS and event.widget.id != self.depth:
+            self._set_depth(event.widget.id)
+
+    def _set_depth(self, depth: str) -> None:
+        self.remove_class(f"-{self.depth}").add_class(f"-{depth}")
+        self.depth = depth
+        tabs = (
+            clickable(f" {name.title()} ", f"open('{name}')", "reverse blue" * (name == depth))
+            for name in DEPTHS
+        )
+        after = DEPTHS[(DEPTHS.index(depth) + 1) % len(DEPTHS)]
+        self.chips.show([chip("d", "deeper:", f"open('{after}')"), *tabs])
+        self._light()
+
+    def clear(self, note: str) -> None:
+        self.depths, self.near, self.rows = None, [], []
+        self.page.workers.cancel_group(self.page, "reasons")
+        for name in DEPTHS[:3]:
+            getattr(self, name).caption(name.title())
+        self.drawing.caption("Tree")
+        for menu in (self.reasons, self.views, self.fragments, self.nearest):
+            menu.say(note)
+        for pane in (self.drawing, self.words):
+            pane.say("")
+
+    def explain(self, subject: Subject | None) -> None:
+        self.subject, name = subject, self.page.bench.model.name
+        if subject is None:
+            self.sentence.caption("Sentence")
+            self.sentence.say("")
+            self.clear("No pair is selected.")
+            return
+        sentence, pair, *_ = subject
+        kind = "Claim" if subject.claim else "Pair" if pair else "Sentence"
+        self.sentence.caption(
+            f"{kind} {subject.id}" if sentence.number else kind, sides(sentence, pair)
+        )
+        self.sentence.tell(headline(sentence, pair, None))
+        if pair is None:
+            self.clear("A pair needs two products, and this sentence names fewer.")
+            return
+        self.clear("Working…")
+
+        def work(store: Store) -> tuple[Parse, Depths]:
+            from cmpwb.explanations.why import subject_depths
+            from cmpwb.models.model import load_model
+
+            model = load_model(store, name)
+            depths = subject_depths(store, subject, model)
+            return with_parse(store, subject, model.parser), depths
+
+        self.page.background(work, self._show, lane="model", group="reasons", failed=self.clear)
+
+    def _show(self, result: tuple[Parse, Depths]) -> None:
+        self.parse, depths = result
+        self.depths, explained, name = depths, depths.explained, self.page.bench.model.name
+        self.words.set_class(not self.parse, "-absent")
+        *rows, (total, _) = why.reason_rows(depths.first)
+        self.rows = [reason for _, reason in rows]
+        self.reasons.caption("Reasons", total.plain)
+        self.reasons.note = "No reason stands out."
+        self.reasons.show([line for line, _ in rows], reveal=[1])
+        totals = explained.totals()
+        self.views.caption("Views", why.sum_words(explained))
+        self.views.offer(
+            len(totals), lambda i: why.view_line(explained, *totals[i], self.views.size.width)
+        )
+        self._list_fragments()
+        self._light()
+
+        def search(store: Store) -> list[Neighbour]:
+            from cmpwb.explanations.nearest import neighbours
+            from cmpwb.models.model import load_model
+
+            return neighbours(store, load_model(store, name), depths.sentence, explained, count=8)
+
+        self.nearest.say("Searching…")
+        self.page.background(
+            search, self._show_nearest, lane="search", group="reasons", failed=self.nearest.say
+        )
+
+    def _list_fragments(self, places: Sequence[int] | None = None, of: str = "") -> None:
+        assert self.depths
+        explained = self.depths.explained
+        self.listed = range(len(explained.contributions)) if places is None else places
+        listed = [explained.contributions[place] for place in self.listed]
+        largest = max((abs(each.value) for each in listed), default=0)
+        self.fragments.caption(f"{len(listed):,} fragments{of}", "enter finds pairs with it")
+        self.fragments.note = "None has any weight."
+        self.fragments.offer(
+            len(listed),
+            lambda i: why.fragment_line(explained, listed[i], largest, self.fragments.size.width),
+        )
+
+    def _show_nearest(self, near: list[Neighbour]) -> None:
+        self.near = near
+        self.nearest.note = "None yet. Open a labelled corpus (c) and predict it (p)."
+        self.nearest.caption("Nearest labelled pairs", "enter compares" if near else "")
+        self.nearest.show([line for each in near for line in why.neighbour_lines(each, lead=20)])
+
+    @property
+    def fragment(self) -> Contribution | None:
+        """The one under the cursor."""
+        places = self.listed[self.fragments.cursor :][:1]
+        return self.depths.explained.contributions[places[0]] if self.depths and places else None
+
+    @on(Menu.Moved)
+    def _moved(self, event: Menu.Moved) -> None:
+        event.stop()
+        self._light()
+
+    def _light(self) -> None:
+        depths = self.depths
+        if depths is None:
+            return
+        explained, each = depths.explained, self.fragment
+        words = explained.words(each) if each else []
+        if self.depth == "reasons":
+            account, reason = depths.first, next(iter(self.rows[self.reasons.cursor :]), None)
+            below = [*why.answer_lines(account), *why.note_lines(account)]
+            self.sentence.shade(account, below, reason.spans if reason else ())
+        else:
+            account = depths.of_pair
+            below = list(why.answer_lines(account._replace(summary="")))
+            below += why.structure_lines(depths) if self.depth == "views" else ()
+            self.sentence.shade(account, below, words if self.depth == "fragments" else ())
+        named = sides(depths.sentence, depths.pair)
+        self.sentence.border_subtitle = Text(
+            inert(why.legend(account) + f"   {named}" * bool(named))
+        )
+        part, nodes, skipped = (each.part, each.nodes, each.skipped) if each else (0, (), ())
+        self.drawing.caption(explained.views[part], "◀ matched  * skipped")
+        drawn = draw_tree(explained.trees[part].tree, lit=set(nodes), skipped=set(skipped))
+        self.drawing.show(list(drawn.split()), reveal=nodes)
+        if self.parse:
+            lit = {n for n, word in enumerate(self.parse) if any(map(word.span.overlaps, words))}
+            lines = list(draw_parse(self.parse, lit=lit).split())
+            self.words.show(lines, reveal=[y for y, line in enumerate(lines) if "◀" in line])
+
+    @on(Menu.Chosen, "#reasons")
+    def _open_reason(self) -> None:
+        reason = self.rows[self.reasons.cursor]
+        self.action_open("fragments" if reason and reason.fragments else "views")
+        if reason and reason.fragments:
+            self._list_fragments(sorted(reason.fragments), " behind this reason")
+
+    @on(Menu.Chosen, "#views")
+    def _open_view(self) -> None:
+        assert self.depths
+        explained = self.depths.explained
+        view, _ = explained.totals()[self.views.cursor]
+        own = enumerate(explained.contributions)
+        self.action_open("fragments")
+        self._list_fragments([i for i, c in own if explained.views[c.part] == view], f" of {view}")
+
+    @on(Menu.Chosen, "#fragments")
+    def _list_pairs(self) -> None:
+        bench, each = self.page.bench, self.fragment
+        corpus, name = bench.corpus, bench.model.name
+        if not (self.depths and corpus and each):
+            return
+        view = self.depths.explained.views[each.part]
+        if each.fragment_id is None and view != READER_VIEW:
+            bench.tell("Only a fragment of a skip-node kernel can be searched for.")
+            return
+
+        def work(store: Store) -> tuple[str, ...]:
+            from cmpwb.models.model import load_model
+
+            return pairs_with_fragment(store, corpus, load_model(store, name), each.text, view)
+
+        def found(ids: tuple[str, ...]) -> None:
+            bench.clear_notifications()
+            if self.page.is_current:
+                bench.browse_pairs(ids, f"Pairs containing {each.text}")
+
+        bench.tell(f"Searching {corpus.name} for {each.text}…")
+        self.page.background(work, found, lane="search", group="containing")
+
+    @on(Menu.Chosen, "#nearest")
+    def _compare(self) -> None:
+        assert self.subject
+        near = self.near[self.nearest.cursor // 2]
+        self.page.bench.beside = self.subject, Subject(near.sentence, near.pair)
+        self.page.bench.action_go("compare")

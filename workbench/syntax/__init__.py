@@ -1,1 +1,0 @@
-"""Stanza, and word knowledge."""

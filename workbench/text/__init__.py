@@ -1,1 +1,0 @@
-"""Cleaning, sentences and tokens."""
