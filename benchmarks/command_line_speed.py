@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from kernel_trees import LEMMA, TAG, pair_trees, read_sentences, sample_trees
 
 from cmpwb.formats.research.tree_lines import svmlight_line
-from cmpwb.models.kernel_cache import cached_gram
+from cmpwb.training.kernel_cache import cached_gram
 from cmpwb_kernels import Tree, make_kernel
 from cmpwb_store.database import open_store
 

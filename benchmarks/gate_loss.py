@@ -12,8 +12,8 @@ import runpy
 import sys
 import time
 
-from cmpwb.corrections.claims import unstored_claims
 from cmpwb.language.cleaning import clean_text
+from cmpwb.pipeline.claims import unstored_claims
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.reader.component import bundled_reader
 from cmpwb.reader.reader import GATE

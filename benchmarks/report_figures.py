@@ -16,8 +16,8 @@ from pathlib import Path
 
 from scipy.stats import spearmanr
 
-from cmpwb.corrections.auditing import corpus_evidence
 from cmpwb.models.files import bundled_file
+from cmpwb.reports.evidence import corpus_evidence
 from cmpwb.reports.ranking import UNKNOWN_HOME, Home, rank
 from cmpwb.reports.report import Report, build_report
 from cmpwb.reports.wins import Win, games_of

@@ -13,8 +13,9 @@ from pathlib import Path
 from scripts.build_structure_model import LABELS, OWN, labelled, parsed, read_records
 from sklearn.metrics import cohen_kappa_score
 
+from cmpwb.evaluation.structure_scores import Tally, analyses, score, structure_tables
 from cmpwb.language.parser import Parser, Unparsed
-from cmpwb.structures.evaluation import Analysis, Tally, analyses, score, structure_tables
+from cmpwb.structures.assembly import Analysis
 from cmpwb.structures.model import bundled_structure_model
 from cmpwb.structures.scheme import Example
 from cmpwb.structures.training import LEARNERS, train_structures

@@ -22,7 +22,6 @@ from cmpwb.language.parser_folder import BUNDLED
 from cmpwb.language.sentences import fingerprint
 from cmpwb.language.tokens import is_name
 from cmpwb.models.files import BUNDLED_FILES, KERNEL_ONLY
-from cmpwb.models.training import pair_model_bytes, parsed_corpora, sentence_examples
 from cmpwb.pairs.classifier import PairClassifier, Term, train_classifier
 from cmpwb.pairs.instances import Example, columns
 from cmpwb.pairs.recipe import best_recipe
@@ -32,6 +31,7 @@ from cmpwb.pipeline.workers import Workers
 from cmpwb.reader.component import bundled_reader
 from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb.structures.model import bundled_structure_model
+from cmpwb.training.sentence_models import pair_model_bytes, parsed_corpora, sentence_examples
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import open_store
 from cmpwb_store.records import Mention, Pair, Sentence

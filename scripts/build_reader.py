@@ -18,13 +18,13 @@ from reader_sentences import sentences
 
 from cmpwb.language.cleaning import clean_text
 from cmpwb.language.sentences import fingerprint
-from cmpwb.models.claim_training import reader_model_bytes
 from cmpwb.pipeline.samples import written_reviews
 from cmpwb.reader.component import FOLDER
 from cmpwb.reader.training.examples import pair_example, review_example
 from cmpwb.reader.training.fitting import Schedule, fit_gate, fit_network
 from cmpwb.reader.training.whole import finished, untrained
 from cmpwb.reader.words import Vocabulary
+from cmpwb.training.reader_model import reader_model_bytes
 
 ENCODER = "intfloat/e5-small-v2"
 EPOCHS = 6

@@ -144,3 +144,13 @@ def is_claim_id(name: str) -> bool:
     """A claim's id looks like `12:3`: its document's number, then its place in the document."""
     parts = name.split(":")
     return len(parts) == 2 and all(part.isdecimal() and len(part) < 19 for part in parts)
+
+
+class Slot(NamedTuple):
+    """A place among a review's claims: the `original` that was there, and what holds now."""
+
+    id: str
+    review: Review
+    original: Claim
+    claim: Claim | None
+    labelled: bool = False

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from cmpwb.corrections.claims import linked_claims
 from cmpwb.models.files import bundled_file
-from cmpwb.reports.linking import linked_claims
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import open_store
 from cmpwb_store.errors import CmpwbError

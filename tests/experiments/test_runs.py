@@ -11,10 +11,10 @@ from cmpwb.evaluation.class_scores import overall_scores
 from cmpwb.evaluation.experiments import dataset, search, spaces
 from cmpwb.evaluation.experiments.errors import pair_answers
 from cmpwb.language.sentences import fingerprint
-from cmpwb.models.training import sentence_examples
 from cmpwb.pairs.recipe import best_recipe
 from cmpwb.pipeline.workers import Workers
 from cmpwb.structures.model import bundled_structure_model
+from cmpwb.training.sentence_models import sentence_examples
 from cmpwb_store import runs
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import open_store

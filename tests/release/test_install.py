@@ -11,6 +11,16 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+SCRIPT = """
+import pathlib, kernels, store, workbench
+import cmpwb
+from cmpwb.pipeline.samples import FOLDER
+from cmpwb_kernels import Tree
+
+assert kernels.MINE and store.MINE and workbench.MINE and len(Tree.parse("(a (b))")) == 2
+assert cmpwb.load()("Much quieter than my old Civic.", subject="Mazda 3").claims
+print(pathlib.Path(cmpwb.__file__).parents[1], FOLDER, sep="\n")
+"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs setpriv")
@@ -30,16 +40,25 @@ def test_the_wheel_predicts_from_a_read_only_folder(tmp_path):
     ]
     subprocess.run([sys.executable, "-m", "pip", *build], check=True)
     [wheel] = tmp_path.glob("*.whl")
-    assert wheel.stat().st_size < 70_000_000
+    assert wheel.stat().st_size < 100_000_000
     zipfile.ZipFile(wheel).extractall(site)
-    for package in ("cmpwb", "kernels", "store", "workbench", "sample_corpora"):
-        files = [
-            path.relative_to(source) for path in (source / package).rglob("*") if path.is_file()
-        ]
-        # kernels/ is a source root: what it holds is installed at the top.
-        files = [Path(*path.parts[package == "kernels" :]) for path in files]
-        assert [path for path in files if not (site / path).exists()] == []
-    assert not (site / "kernels").exists()
+    homes = {
+        "kernels/cmpwb_kernels": "cmpwb_kernels",
+        "store/cmpwb_store": "cmpwb_store",
+        "workbench/cmpwb": "cmpwb",
+        "sample_corpora": "cmpwb/samples",
+    }
+    for folder, home in homes.items():
+        files = [p.relative_to(source / folder) for p in (source / folder).rglob("*.*")]
+        assert files and [path for path in files if not (site / home / path).exists()] == []
+    assert [path.name for path in site.iterdir() if not path.name.startswith("cmpwb")] == []
+
+    # The user's own modules have the names of our folders.
+    own = tmp_path / "own"
+    own.mkdir()
+    for name in ("store", "workbench", "kernels", "sample_corpora"):
+        (own / f"{name}.py").write_text("MINE = True")
+    (own / "script.py").write_text(SCRIPT)
 
     subprocess.run(["chmod", "-R", "a-w", site], check=True)
     # Root ignores permissions unless it gives up the right to.
@@ -51,8 +70,8 @@ def test_the_wheel_predicts_from_a_read_only_folder(tmp_path):
         return subprocess.check_output(command, cwd=site, env=environment, text=True)
 
     try:
-        assert run("-c", "import workbench; print(workbench.__file__)").startswith(str(site))
-        assert run("-m", "cmpwb", "--version").startswith("cmpwb 2.")
+        assert run(own / "script.py").splitlines() == [str(site), str(site / "cmpwb/samples")]
+        assert run("-m", "cmpwb", "--version").startswith("cmpwb 3.")
         record = json.loads(run("-m", "cmpwb", "predict", "The X2 beats the Z5.", "--json"))
     finally:
         subprocess.run(["chmod", "-R", "u+w", site], check=True)

@@ -2,7 +2,7 @@ import pytest
 from openpyxl import load_workbook
 
 from cmpwb.catalogue.catalogue import Catalogue, Entry
-from cmpwb.catalogue.evidence import Evidence
+from cmpwb.reports.evidence import Evidence
 from cmpwb.reports.kinds import Kinds
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Report

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from cmpwb.models.kernel_cache import cached_gram
+from cmpwb.training.kernel_cache import cached_gram
 from cmpwb_kernels import Tree, make_kernel
 from cmpwb_kernels.kernel import Kernel
 from cmpwb_store.database import open_store
@@ -52,7 +52,7 @@ def test_any_history_gives_the_true_matrix(store):
 
 
 def test_the_cap_drops_the_least_recently_used(store, computed, monkeypatch):
-    monkeypatch.setattr("cmpwb.models.kernel_cache.cache_cap", lambda: 2 * 4 * 4 * 8)
+    monkeypatch.setattr("cmpwb.training.kernel_cache.cache_cap", lambda: 2 * 4 * 4 * 8)
     for start in (0, 4, 0, 8, 0, 4):
         cached_gram(store, PT, TREES[start : start + 4])
     assert len(computed) == 4

@@ -1,8 +1,8 @@
 import pytest
 
+from cmpwb.evaluation.structure_scores import evaluate_structures, structure_tables
 from cmpwb.formats.output import model_file
 from cmpwb.language.sentences import fingerprint
-from cmpwb.structures.evaluation import evaluate_structures, structure_tables
 from cmpwb.structures.model import StructureModel
 from cmpwb.structures.scheme import Example
 from cmpwb.structures.training import LEARNERS, train_structures

@@ -70,7 +70,7 @@ def browse(
     as_json: o.AsJson = False,
 ) -> None:
     """List a corpus's pairs and sentences, with their labels and stored predictions."""
-    from cmpwb.corrections.browsing import pairs_with_fragment, row_json
+    from cmpwb.corpora.browsing import row_json
     from cmpwb.display.findings import sentence_text
     from cmpwb.display.marking import row_cells
     from cmpwb.display.text import table
@@ -88,6 +88,7 @@ def browse(
         target, tag, among = get_corpus(store, corpus), find_model(store, model), None
         keys = Pipeline(tag).keys
         if containing:
+            from cmpwb.explanations.fragments import pairs_with_fragment
             from cmpwb.models.model import load_model
 
             among = pairs_with_fragment(store, target, load_model(store, model), containing, view)
@@ -130,7 +131,8 @@ def show_one(
     from rich.padding import Padding
     from rich.text import Text
 
-    from cmpwb.corrections import browsing as stage
+    from cmpwb.corpora import browsing as stage
+    from cmpwb.corrections.structure_edits import inspect_structures
     from cmpwb.display import marking
     from cmpwb.display.text import inert
     from cmpwb.display.trees import draw_parse, draw_tree
@@ -142,7 +144,7 @@ def show_one(
         subject = stage.find_subject(store, wanted, chosen.file)
         parse = stage.with_parse(store, subject, chosen.parser)
     sentence, pair, *_ = subject
-    inspected = [] if sentence.trees else stage.inspect_structures(sentence, parse, chosen)
+    inspected = [] if sentence.trees else inspect_structures(sentence, parse, chosen)
     found = chosen.find_structures(sentence, parse)
     tree = pair and stage.paper_tree(sentence, parse, pair, found)
     if as_json:

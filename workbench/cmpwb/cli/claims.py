@@ -44,15 +44,15 @@ def claims(
         raise BadParameter("A corpus takes its subjects from `ingest --subject-column`.")
     if where and not corpus:
         raise BadParameter("--where goes with --corpus.")
-    from cmpwb.corrections import claims as stored
+    from cmpwb.corrections.claims import linked_claims
     from cmpwb.formats.exports.entity_file import read_entities
     from cmpwb.formats.source import ReadOptions
     from cmpwb.models.files import bundled_file, find_model
+    from cmpwb.pipeline import claims as stored
     from cmpwb.pipeline.ingest import with_subject
     from cmpwb.pipeline.mentions import ready_corpus, set_entities
     from cmpwb.pipeline.pipeline import Pipeline
     from cmpwb.reports.filters import kept_where
-    from cmpwb.reports.linking import linked_claims
     from cmpwb_store.claims import MIN_PROBABILITY
 
     least = MIN_PROBABILITY if min_probability is None else min_probability

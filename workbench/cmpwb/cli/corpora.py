@@ -59,7 +59,7 @@ def export(
     jobs: o.Jobs = None,
 ) -> None:
     """Write a corpus with its gold labels and your corrections. `predict` writes predictions."""
-    from cmpwb.corrections import export as stage
+    from cmpwb.corpora import export as stage
     from cmpwb.pairs.recipe import KernelChoice
     from cmpwb.pipeline.mentions import ready_corpus
 

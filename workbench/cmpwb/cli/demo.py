@@ -12,8 +12,6 @@ def demo(as_json: o.AsJson = False) -> None:
 
     from cmpwb.cli.explain import show_depths
     from cmpwb.cli.train import show_scores
-    from cmpwb.corrections.auditing import corpus_evidence
-    from cmpwb.corrections.claims import read_claims
     from cmpwb.display.findings import finding_lines, sentence_text
     from cmpwb.display.report import answer_lines, ranking_tables
     from cmpwb.display.text import inert
@@ -22,17 +20,19 @@ def demo(as_json: o.AsJson = False) -> None:
     from cmpwb.explanations.why import pair_depths
     from cmpwb.models.files import bundled_file
     from cmpwb.models.model import load_model, save_model
-    from cmpwb.models.training import train_pairs
     from cmpwb.pairs.recipe import KernelChoice
+    from cmpwb.pipeline.claims import read_claims
     from cmpwb.pipeline.parsing import parse_of
     from cmpwb.pipeline.prediction import fill_predictions, stored_predictions
     from cmpwb.pipeline.samples import ingest_samples
+    from cmpwb.reports.evidence import corpus_evidence
     from cmpwb.reports.files import write_report
     from cmpwb.reports.profile import Profile, most_discussed
     from cmpwb.reports.report import build_report
     from cmpwb.reports.report_json import report_json
     from cmpwb.reports.summary import answers, overview
     from cmpwb.structures.model import bundled_structure_model
+    from cmpwb.training.sentence_models import train_pairs
     from cmpwb_store.models import model_digest
     from cmpwb_store.sentences import sentence_numbers
 

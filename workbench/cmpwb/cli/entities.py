@@ -27,7 +27,7 @@ def show_(
     as_json: o.AsJson = False,
 ) -> None:
     """List the catalogue: each product and brand, with the spellings that mean it."""
-    from cmpwb.catalogue.editing import find_entry
+    from cmpwb.corrections.catalogue_edits import find_entry
     from cmpwb.display.text import table
 
     with read_corpus(corpus, model, jobs) as layers:
@@ -68,7 +68,7 @@ def export(
     as_json: o.AsJson = False,
 ) -> None:
     """Write the catalogue as a table, to edit and import."""
-    from cmpwb.catalogue.editing import table_of
+    from cmpwb.corrections.catalogue_edits import table_of
     from cmpwb.formats.exports.catalogue_table import write_catalogue_table
 
     with read_corpus(corpus, model, jobs) as layers:
@@ -89,7 +89,7 @@ def import_(
     as_json: o.AsJson = False,
 ) -> None:
     """Take an edited table back. What you changed is kept for good; no review is read twice."""
-    from cmpwb.catalogue.editing import take_table
+    from cmpwb.corrections.catalogue_edits import take_table
     from cmpwb.formats.exports.catalogue_table import read_catalogue_table
     from cmpwb.formats.inputs import naming
 
@@ -118,7 +118,7 @@ def merge(
     """Make several names one product, or rename one."""
     if into is None and len(names) < 2:
         raise BadParameter("Give two names, or one and --into NAME.")
-    from cmpwb.catalogue.editing import find_entry, merge_names
+    from cmpwb.corrections.catalogue_edits import find_entry, merge_names
 
     with read_corpus(corpus, model, jobs) as layers:
         catalogue = layers.catalogue
@@ -140,7 +140,7 @@ def split(
     as_json: o.AsJson = False,
 ) -> None:
     """Take a spelling away from its product."""
-    from cmpwb.catalogue.editing import split_name_off
+    from cmpwb.corrections.catalogue_edits import split_name_off
 
     with read_corpus(corpus, model, jobs) as layers:
         catalogue = layers.catalogue
@@ -209,8 +209,8 @@ def suggest(
     as_json: o.AsJson = False,
 ) -> None:
     """List the names that are often compared and are not in the corpus's list."""
+    from cmpwb.corrections.claims import linked_claims
     from cmpwb.display.text import table
-    from cmpwb.reports.linking import linked_claims
     from cmpwb.reports.suggestions import suggest_entities
 
     with read_corpus(corpus, model, jobs) as layers:

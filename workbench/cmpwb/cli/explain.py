@@ -12,7 +12,7 @@ from cmpwb.cli.session import opened, output_width, show, show_json, working
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from cmpwb.corrections.browsing import Subject
+    from cmpwb.corpora.browsing import Subject
     from cmpwb.explanations.account import Account
     from cmpwb.explanations.depths import Depths, Neighbour
     from cmpwb.explanations.fragments import Compared
@@ -67,7 +67,7 @@ def explain(
     """
     from dataclasses import replace
 
-    from cmpwb.corrections.browsing import with_parse
+    from cmpwb.corpora.browsing import with_parse
     from cmpwb.explanations import fragments as stage
     from cmpwb.explanations import why
     from cmpwb.explanations.public_explanation import Explanation

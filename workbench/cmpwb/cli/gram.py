@@ -36,9 +36,9 @@ def gram(
     """Write the kernel matrix of a corpus's pairs, as .npy or LIBSVM precomputed text."""
     from cmpwb.formats.output.files import replacing
     from cmpwb.formats.output.matrix import write_libsvm, write_npy
-    from cmpwb.models.gram import corpus_gram
     from cmpwb.pairs.recipe import KernelChoice
     from cmpwb.pipeline.mentions import ready_corpus
+    from cmpwb.training.gram import corpus_gram
 
     choice = KernelChoice(
         kernel=kernel or "snk",

@@ -10,8 +10,8 @@ from cmpwb.cli import options as o
 from cmpwb.cli.session import next_key, opened, say, show, show_aside, show_json, working
 
 if TYPE_CHECKING:
-    from cmpwb.corrections.browsing import Answer
-    from cmpwb.corrections.rulings import Slot
+    from cmpwb.corrections.pair_edits import Answer
+    from cmpwb_store.claims import Slot
     from cmpwb_store.records import Json
 
 
@@ -90,8 +90,9 @@ def label(
     """
     from cmpwb.cli import label_sentence
     from cmpwb.cli.label_queue import label_queue
-    from cmpwb.corrections.browsing import label_pair, winner_answer
+    from cmpwb.corpora.browsing import find_subject
     from cmpwb.corrections.claim_edits import add_claim, change_claim, find_review
+    from cmpwb.corrections.pair_edits import label_pair, winner_answer
     from cmpwb.display.findings import verdict
     from cmpwb.models.files import find_model
     from cmpwb_store.corpora import get_corpus
@@ -174,8 +175,10 @@ def label(
         else:
             chosen = find_model(store, model)
             answer: Answer = "accept" if accept else "reject"
-            answer = winner_answer(store, wanted, winner, chosen) if winner else answer
-            sentence, pair, *_ = label_pair(store, wanted, answer, chosen, blind=blind)
+            if winner:
+                answer = winner_answer(*find_subject(store, wanted, chosen)[:2], winner)
+            label_pair(store, wanted, answer, chosen, blind=blind)
+            sentence, pair, *_ = find_subject(store, wanted, chosen)
             assert pair
             result = {"id": wanted, "label": pair.label, "winner": pair.winner}
             own = Pair(*pair[:4]) if blind else pair._replace(category=None)
@@ -207,9 +210,9 @@ def audit(
     as a correction. The keys may also come from standard input.
     """
     from cmpwb.corrections.auditing import corpus_audit, draw_claims, judge
-    from cmpwb.corrections.claims import read_claims
     from cmpwb.display.claims import AUDIT_HELP, AUDIT_KEYS, audit_lines, audit_text
     from cmpwb.models.files import find_model
+    from cmpwb.pipeline.claims import read_claims
     from cmpwb.pipeline.mentions import ready_corpus
     from cmpwb_store.corrections import undo_correction
 

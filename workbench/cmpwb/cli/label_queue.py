@@ -1,7 +1,7 @@
 """`label --corpus`: the pairs that the user has not labelled, one key each."""
 
 from cmpwb.cli.session import counted, next_key, say, show_aside
-from cmpwb.corrections.browsing import Answer, label_pair
+from cmpwb.corrections.pair_edits import Answer, label_pair
 from cmpwb.display.marking import headline, sides
 from cmpwb.models.files import find_model
 from cmpwb.pipeline.mentions import ready_corpus

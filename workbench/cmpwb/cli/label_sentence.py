@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from typer import BadParameter
 
-from cmpwb.corrections.browsing import find_subject
+from cmpwb.corpora.browsing import find_subject
 from cmpwb.corrections.mention_edits import delete_mentions, find_words, mentions_at, put_mention
 from cmpwb.corrections.structure_edits import Sheet, open_sheet
 from cmpwb.display.findings import structure_text, verdict
@@ -40,7 +40,7 @@ def structures(
         raise BadParameter(f"Choose --type from: {', '.join(PREDICATE_TYPES)}.")
     chosen = load_model(store, model)
     subject = find_subject(store, wanted, chosen.file)
-    sheet = open_sheet(store, subject, chosen, blind=blind)
+    sheet = open_sheet(store, subject.sentence, chosen, blind=blind)
     if edit.delete:
         sheet.delete(store, _structure(sheet, edit))
     elif edit.complete:
@@ -52,7 +52,7 @@ def structures(
         sheet.save(store, edited)
         result = {"id": str(sheet.sentence.number), "structure": structure_json(edited)}
         return result, structure_text(sheet.sentence.text, edited).plain
-    return _shown(open_sheet(store, subject, chosen, blind=blind))
+    return _shown(open_sheet(store, subject.sentence, chosen, blind=blind))
 
 
 def _shown(sheet: Sheet) -> tuple[Json, str]:

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from cmpwb.cli.session import opened, working
 
 if TYPE_CHECKING:
-    from cmpwb.reports.corpus_layers import CorpusLayers
+    from cmpwb.pipeline.corpus_layers import CorpusLayers
 
 
 @contextmanager
 def read_corpus(corpus: str, model: str | None, jobs: int | None) -> Iterator[CorpusLayers]:
     """Reviews that the model has not read yet are read first."""
-    from cmpwb.corrections.claims import read_claims
     from cmpwb.models.files import find_model
+    from cmpwb.pipeline.claims import read_claims
+    from cmpwb.pipeline.corpus_layers import CorpusLayers
     from cmpwb.pipeline.mentions import ready_corpus
-    from cmpwb.reports.corpus_layers import CorpusLayers
 
     with opened() as store:
         with working(jobs) as workers:

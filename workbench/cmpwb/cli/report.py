@@ -48,11 +48,11 @@ def report(
     """Rank the products, and show who beats whom on what. Your corrections override the model."""
     if products and len(products) > 2:
         raise BadParameter("Name one product or two, with quotes around a name that has spaces.")
-    from cmpwb.corrections.auditing import corpus_evidence
-    from cmpwb.corrections.claims import read_claims
     from cmpwb.display.report import report_parts
     from cmpwb.models.files import find_model
+    from cmpwb.pipeline.claims import read_claims
     from cmpwb.pipeline.mentions import ready_corpus
+    from cmpwb.reports.evidence import corpus_evidence
     from cmpwb.reports.files import check_destination, write_report
     from cmpwb.reports.report import build_report, check_request
     from cmpwb.reports.report_json import report_json

@@ -12,7 +12,7 @@ from cmpwb.cli.read_corpus import read_corpus
 from cmpwb.cli.session import confirm, counted, opened, say, show, show_json
 
 if TYPE_CHECKING:
-    from cmpwb.reports.corpus_layers import CorpusLayers
+    from cmpwb.pipeline.corpus_layers import CorpusLayers
 
 app = Typer(help="See and correct the groups of a corpus's aspects.", no_args_is_help=True)
 
@@ -26,7 +26,7 @@ def show_(
     as_json: o.AsJson = False,
 ) -> None:
     """List the topics, each with its number of claims and its aspects."""
-    from cmpwb.catalogue.editing import find_topic
+    from cmpwb.corrections.catalogue_edits import find_topic
     from cmpwb_store.claims import OVERALL
 
     with read_corpus(corpus, model, jobs) as layers:
@@ -62,7 +62,7 @@ def merge(
     """Make several topics one."""
     if into is None and len(topics) < 2:
         raise BadParameter("Give two topics, or one and --into NAME.")
-    from cmpwb.catalogue.editing import find_topic, merge_topics
+    from cmpwb.corrections.catalogue_edits import find_topic, merge_topics
 
     with read_corpus(corpus, model, jobs) as layers:
         known = layers.topics
@@ -82,8 +82,8 @@ def move(
     as_json: o.AsJson = False,
 ) -> None:
     """Put aspects in another topic."""
-    from cmpwb.catalogue.editing import move_aspects
-    from cmpwb.reports.linking import linked_claims
+    from cmpwb.corrections.catalogue_edits import move_aspects
+    from cmpwb.corrections.claims import linked_claims
 
     with read_corpus(corpus, model, jobs) as layers:
         claims = linked_claims(layers.store, layers.corpus, layers.model)
@@ -113,8 +113,8 @@ def reset(corpus: o.CorpusName, yes: o.Yes = False, as_json: o.AsJson = False) -
 
 def _show_topics(layers: CorpusLayers, only: str | None, *, as_json: bool) -> None:
     from cmpwb.catalogue.topics import aspects_by_topic
+    from cmpwb.corrections.claims import linked_claims
     from cmpwb.display.text import table
-    from cmpwb.reports.linking import linked_claims
 
     claims = linked_claims(layers.store, layers.corpus, layers.model)
     found = aspects_by_topic(each.claim for each in claims)

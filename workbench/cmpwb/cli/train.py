@@ -60,11 +60,11 @@ def train(
     reader, which needs the `train` extra and is slow without a GPU.
     """
     from cmpwb.language.parser_folder import checked_parser
-    from cmpwb.models import training as stage
     from cmpwb.models.model import check_name, load_model, save_model
     from cmpwb.pairs.recipe import KernelChoice
     from cmpwb.pipeline.mentions import ready_corpus
     from cmpwb.structures.model import bundled_structure_model
+    from cmpwb.training import sentence_models as stage
     from cmpwb_store.errors import CmpwbError
     from cmpwb_store.models import model_digest
 
@@ -97,7 +97,7 @@ def train(
             say(f"The model {name!r} exists. Without --force it is kept, even if this one differs.")
         parser = checked_parser(parser) if parser else stage.common_parser(chosen)
         if task == "claims":
-            from cmpwb.models.claim_training import train_claims
+            from cmpwb.training.reader_model import train_claims
 
             content = train_claims(
                 store, chosen, encoder=encoder, epochs=epochs, progress=workers.progress
@@ -193,6 +193,6 @@ def show_scores(result: Json) -> None:
             f"Aspect right, where the label has one: {claims['beats']['aspect']:.1%}.",
         )
     if "structures" in result:
-        from cmpwb.structures.evaluation import structure_tables
+        from cmpwb.evaluation.structure_scores import structure_tables
 
         show(*(table(*parts) for parts in structure_tables(result["structures"])))

@@ -2,12 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from cmpwb.catalogue.evidence import Evidence
-from cmpwb.corrections.claims import corpus_claims
+from cmpwb.corrections.claims import corpus_claims, linked_claims
 from cmpwb.models.files import ModelFile
-from cmpwb.reports.linking import Level, corpus_catalogue, linked_claims
 from cmpwb_store.audits import Audit, load_audit, record_audit
-from cmpwb_store.claims import MIN_PROBABILITY, Claimed
+from cmpwb_store.claims import Claimed
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import digest
 from cmpwb_store.records import Corpus
@@ -20,22 +18,6 @@ class Drawn(NamedTuple):
 
     shown: Claimed
     read: Claimed
-
-
-def corpus_evidence(
-    store: Store,
-    corpus: Corpus,
-    model: ModelFile,
-    *,
-    min_probability: float = MIN_PROBABILITY,
-    level: Level = "product",
-) -> Evidence:
-    """All that a report needs, from claims that are already stored."""
-    claims = linked_claims(
-        store, corpus, model, min_probability=min_probability, gold=True, level=level
-    )
-    catalogue, audit = corpus_catalogue(store, corpus, model), corpus_audit(store, corpus, model)
-    return Evidence(model.name, claims, catalogue, level, min_probability, audit)
 
 
 def corpus_audit(store: Store, corpus: Corpus, model: ModelFile) -> Audit:

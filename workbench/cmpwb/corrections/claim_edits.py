@@ -3,12 +3,13 @@
 import re
 
 from cmpwb.catalogue.catalogue import Catalogue
-from cmpwb.corrections.claims import find_claim, read_claims, review_claims
-from cmpwb.corrections.rulings import Slot, same_side
+from cmpwb.corrections.claims import find_claim, review_claims
+from cmpwb.corrections.correction import same_side
 from cmpwb.models.files import ModelFile
+from cmpwb.pipeline.claims import read_claims
+from cmpwb.pipeline.corpus_layers import CorpusLayers
 from cmpwb.pipeline.workers import Workers
-from cmpwb.reports.linking import corpus_catalogue
-from cmpwb_store.claims import OVERALL, Claim, Party, Relation, is_claim_id
+from cmpwb_store.claims import OVERALL, Claim, Party, Relation, Slot, is_claim_id
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.corrections import correct_claim
 from cmpwb_store.database import Store
@@ -43,7 +44,7 @@ def change_claim(
         corpus = get_corpus(store, corpus_of(store, number) or "")
         review, known = (
             load_documents(store, [number])[number],
-            corpus_catalogue(store, corpus, model),
+            CorpusLayers(store, corpus, model).catalogue,
         )
         one, other = (
             side if typed is None else _party(typed, review, claim.quote_span, known)
@@ -78,7 +79,10 @@ def add_claim(
 ) -> Slot:
     """Its quote is the sentence that has `words`, or else the one that best matches the claim."""
     read_claims(store, corpus, model, Workers(jobs=1), [number])
-    review, known = load_documents(store, [number])[number], corpus_catalogue(store, corpus, model)
+    review, known = (
+        load_documents(store, [number])[number],
+        CorpusLayers(store, corpus, model).catalogue,
+    )
     sentences = list(sentences_in(store, number).values())
     cue = _find(words, review.text, Span(0, len(review.text))) if words else None
     if words and not cue:

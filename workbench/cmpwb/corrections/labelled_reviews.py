@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cmpwb.corrections.rulings import Ruling
-from cmpwb.corrections.stored_rulings import rulings
+from cmpwb.corrections.correction import Ruling
+from cmpwb.corrections.stored import rulings
 from cmpwb.language.entities import name_key
 from cmpwb.reader.training.examples import THIS
 from cmpwb_store.claims import OVERALL, Claim, Party

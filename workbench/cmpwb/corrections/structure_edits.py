@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from cmpwb.corrections.browsing import Subject, apart_from, overlaid, structures_of, with_parse
+from cmpwb.pipeline.parsing import parse_of
 from cmpwb_store.corrections import correct_structures
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
@@ -85,16 +86,46 @@ class Sheet:
         correct_structures(store, labelled)
 
 
-def open_sheet(store: Store, subject: Subject, model: Model, *, blind: bool) -> Sheet:
+def open_sheet(
+    store: Store, sentence: Sentence, model: Model, *, blind: bool, parse: Parse | None = None
+) -> Sheet:
     """A `blind` sheet has only the user's own labels, and none of the model's or the file's."""
-    sentence = subject.sentence
     if sentence.trees:
         raise CmpwbError("A line of trees has no words, so it has no structures.")
     if model.structures is None:
         raise CmpwbError(f"The model {model.name!r} reads trees, not text. Choose another.")
     if sentence.number:
         sentence = get_sentence(store, sentence.number, "own" if blind else "both")
-    parse = with_parse(store, subject._replace(sentence=sentence), model.parser)
+    parse = parse or parse_of(store, sentence, model.parser)
     if blind and sentence.number:
         return Sheet(sentence, parse, sentence.structures or (), None)
     return Sheet(sentence, parse, structures_of(sentence, parse, model), model.structures)
+
+
+def structures_of(sentence: Sentence, parse: Parse, model: Model) -> tuple[Structure, ...]:
+    """Those that the user or the file gave, or else the model's."""
+    if sentence.trees:
+        raise CmpwbError("A line of trees has no words, so it has no structures.")
+    if sentence.structures is not None:
+        beneath = model.find_structures(sentence, parse) if sentence.partial else ()
+        return overlaid(apart_from(beneath, sentence.not_predicates), sentence.structures)
+    return model.find_structures(sentence, parse)
+
+
+def inspect_structures(
+    sentence: Sentence, parse: Parse, model: Model
+) -> list[tuple[Structure, Inspection]]:
+    """Each structure, with how the model reads its predicate."""
+    structures = structures_of(sentence, parse, model)
+    if model.structures is None:
+        raise CmpwbError(f"The model {model.name!r} reads trees, not text. Choose another.")
+    return [(s, model.structures.inspect(sentence.text, parse, s.predicate)) for s in structures]
+
+
+def apart_from(structures: Sequence[Structure], words: Sequence[Span]) -> list[Structure]:
+    return [s for s in structures if not any(map(s.predicate.overlaps, words))]
+
+
+def overlaid(beneath: Sequence[Structure], above: Sequence[Structure]) -> tuple[Structure, ...]:
+    kept = apart_from(beneath, [structure.predicate for structure in above])
+    return tuple(sorted((*kept, *above), key=lambda structure: structure.predicate))

@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Sequence
 from statistics import fmean
 
-from cmpwb.corrections.claims import model_claims, read_claims
 from cmpwb.evaluation.class_scores import class_scores, overall_scores
 from cmpwb.language.sentences import fingerprint
 from cmpwb.models.model import Model
-from cmpwb.models.training import gold_class, structure_examples
+from cmpwb.pipeline.claims import model_claims, read_claims
 from cmpwb.pipeline.prediction import fill_predictions, stored_predictions
 from cmpwb.pipeline.workers import Workers
 from cmpwb.reader.scoring import score_claims
+from cmpwb.training.sentence_models import gold_class, structure_examples
 from cmpwb_store.claims import MIN_PROBABILITY, Claim
 from cmpwb_store.corpora import has_classes, holds_trees
 from cmpwb_store.database import Store
@@ -32,7 +32,7 @@ def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Js
         fill_predictions(store, numbers, model.file, workers)
         result |= _score_pairs(store, numbers, model)
     if model.structures and sentence_numbers(store, corpus, "structured"):
-        from cmpwb.structures.evaluation import evaluate_structures
+        from cmpwb.evaluation.structure_scores import evaluate_structures
 
         examples = structure_examples(store, [corpus], model.parser, workers)
         result["structures"] = evaluate_structures(model.structures, examples)

@@ -15,15 +15,17 @@ from cmpwb.pairs.instances import Column, given_trees, viewers
 from cmpwb.pairs.pair_tree import PairTree
 from cmpwb.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view, named_kernel
 from cmpwb.pairs.views import Viewer, star
+from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb_kernels import Tree
 from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.machine import Contribution
 from cmpwb_kernels.shared import SharedFragment, shared_fragments
+from cmpwb_kernels.tree import write_brackets
 from cmpwb_store.corpora import holds_trees
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
-from cmpwb_store.predictions import stored_trees
+from cmpwb_store.predictions import pairs_with_opinion, stored_trees
 from cmpwb_store.records import Corpus, Json, Pair, Parse, Sentence
 
 
@@ -193,3 +195,27 @@ def _direction(text: str, reading: PairReading) -> str:
     if reading.tie:
         return f"No winner: the reader takes {words} for a tie."
     return "No winner: the reader finds no words that favour either."
+
+
+def pairs_with_fragment(
+    store: Store, corpus: Corpus, model: Model, fragment: str, view: str | None
+) -> tuple[str, ...]:
+    """The predicted pairs that have a fragment, written as `explain` does, in one view or any."""
+    classifier = classifier_of(model)
+    if classifier.term and (term := READER_TERM.fullmatch(fragment)):
+        return pairs_with_opinion(store, corpus, Pipeline(model.file).keys.pairs, term["cue"])
+    if view and view not in classifier.views:
+        views = ", ".join(dict.fromkeys(classifier.views))
+        raise CmpwbError(f"The model {model.name!r} has no view {view!r}. It has: {views}.")
+    tree = Tree.parse(fragment)
+    # A fragment, read as a tree, has itself among its fragments, and that gives its id.
+    written = write_brackets([None if x == "*" else x for x in tree.labels], tree.parents, "[")
+    found: dict[str, None] = {}
+    for part, name in enumerate(classifier.views):
+        kernel = classifier.detector.parts[part].kernel
+        for own in kernel.fragments(tree) if view in (None, name) else ():
+            if own.text in (written, fragment):
+                wanted = Contribution(part, own.text, 0, (), (), own.id)
+                for batch in pairs_containing(store, corpus, model, wanted):
+                    found |= dict.fromkeys(batch)
+    return tuple(found)

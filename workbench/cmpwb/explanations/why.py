@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from cmpwb.corrections.browsing import Subject, find_subject, with_parse
-from cmpwb.corrections.claims import claim_sentence, model_claims
+from cmpwb.corpora.browsing import Subject, claim_sentence, find_subject, with_parse
 from cmpwb.explanations.account import Account, Share
 from cmpwb.explanations.causes import Cause, Tally, by_hiding, from_fragments, node_causes
 from cmpwb.explanations.claim_account import claim_account, claim_words
@@ -19,6 +18,7 @@ from cmpwb.language.tokens import fit_parse
 from cmpwb.models.model import Model
 from cmpwb.pairs.layout import Case, cases
 from cmpwb.pairs.views import Viewer
+from cmpwb.pipeline.claims import model_claims
 from cmpwb_store.claims import Claim, is_claim_id
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import Store

@@ -1,1 +1,1 @@
-"""Model files: finding, loading and training them."""
+"""Model files: finding, loading and saving them."""

@@ -1,7 +1,7 @@
 """What a name in a report stands for: a product, a brand alone, or an unnamed generation."""
 
-from cmpwb.catalogue.evidence import Evidence
 from cmpwb.catalogue.generations import split_generation
+from cmpwb.reports.evidence import Evidence
 
 
 class Kinds:

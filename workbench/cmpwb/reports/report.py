@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from cmpwb.catalogue.evidence import Evidence
 from cmpwb.language.entities import EntityList
+from cmpwb.reports.evidence import Evidence
 from cmpwb.reports.filters import check_settled, in_order, kept_where, known_column, value_text
 from cmpwb.reports.kinds import Kinds
 from cmpwb.reports.periods import Period, fitting_period

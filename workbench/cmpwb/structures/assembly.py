@@ -1,6 +1,6 @@
 """From chosen head words to a full structure: phrases, conjuncts, bounds and negation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from cmpwb.reasoning.notation import written_form
@@ -158,3 +158,20 @@ def _bound(wording: Wording, first: int, head: int, taken: set[int]) -> tuple[Bo
                 word = nodes[-1] if phrase[0] == "at" else nodes[phrase[0] == "no"]
                 return Bound(wording.words[word].span, argument), start
     return None, first
+
+
+# A sentence's structures: for each predicate's word, its type and arguments.
+Analysis = dict[int | None, tuple[str, list[Choice]]]
+
+
+def as_analysis(wording: Wording, structures: Iterable[Structure]) -> Analysis:
+    return {
+        wording.head_of(structure.predicate): (
+            structure.type,
+            [
+                Choice(role.role, wording.head_of(role.head) if role.head else None, role.argument)
+                for role in structure.roles
+            ],
+        )
+        for structure in structures
+    }

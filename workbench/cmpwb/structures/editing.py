@@ -1,9 +1,8 @@
 """A user's corrections to a structure: its roles, its type, and whether it is negated."""
 
-from cmpwb.structures.assembly import Choice, assemble
+from cmpwb.structures.assembly import Choice, as_analysis, assemble
 from cmpwb.structures.constructions import Wording
 from cmpwb.structures.decoder import decode
-from cmpwb.structures.evaluation import as_analysis
 from cmpwb.structures.model import StructureModel
 from cmpwb.structures.model import choices as decoded
 from cmpwb.structures.rules import usual_argument

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar, get_args
 
 from textual.app import App
 
-from cmpwb.corrections.browsing import Subject, find_subject
+from cmpwb.corpora.browsing import Subject, find_subject
 from cmpwb.display.text import inert
 from cmpwb.models.files import find_model, model_tags
 from cmpwb.pipeline.pipeline import Pipeline

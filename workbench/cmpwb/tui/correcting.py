@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from cmpwb.corrections.browsing import Answer, Subject, find_subject, label_pair
+from cmpwb.corpora.browsing import Subject, find_subject
+from cmpwb.corrections.pair_edits import Answer, label_pair
 from cmpwb.display.findings import verdict
 from cmpwb.models.files import find_model
 from cmpwb.pipeline.prediction import fill_predictions
@@ -196,8 +197,13 @@ class Labelling(Correcting):
         if subject is None or subject.pair is None or not subject.sentence.number:
             self.bench.tell("Select a stored pair to label.")
             return
-        label = partial(label_pair, blind=self.bench.blind)
-        self.write(lambda store: label(store, subject.id, answer, model).id, self.labelled)
+        blind = self.bench.blind
+
+        def label(store: Store) -> str:
+            label_pair(store, subject.id, answer, model, blind=blind)
+            return subject.id
+
+        self.write(label, self.labelled)
 
     def labelled(self, pair_id: str) -> None:
         sentence, pair, *_ = find_subject(self.bench.store, pair_id, self.bench.model)

@@ -8,12 +8,12 @@ import numpy as np
 from cmpwb.formats.research.tree_lines import as_labels
 from cmpwb.language.sentences import fingerprint
 from cmpwb.models.model import structures_digest
-from cmpwb.models.training import given_count, gold_class, parsed_corpora
 from cmpwb.pairs.classifier import BINARY
 from cmpwb.pairs.instances import Example, given_trees, needs_structures, viewers
 from cmpwb.pairs.views import Viewer, viewer_for
 from cmpwb.pipeline.workers import Workers
 from cmpwb.structures.model import StructureModel, bundled_structure_model
+from cmpwb.training.sentence_models import given_count, gold_class, parsed_corpora
 from cmpwb_kernels import Tree
 from cmpwb_kernels.compiling import Array
 from cmpwb_store.database import Store

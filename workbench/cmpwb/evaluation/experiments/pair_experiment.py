@@ -17,10 +17,10 @@ from cmpwb.evaluation.experiments.settings import DEFAULT, RECIPE, RULES, Experi
 from cmpwb.evaluation.experiments.spaces import Spaces
 from cmpwb.evaluation.experiments.splits import make_splits
 from cmpwb.evaluation.scores import MEASURES, mark
-from cmpwb.models.training import given_count
 from cmpwb.pairs.classifier import BINARY
 from cmpwb.pairs.recipe import GIVEN_VIEW, best_recipe
 from cmpwb.pipeline.workers import Workers
+from cmpwb.training.sentence_models import given_count
 from cmpwb_kernels.compiling import Array
 from cmpwb_store.corpora import has_classes
 from cmpwb_store.database import Store

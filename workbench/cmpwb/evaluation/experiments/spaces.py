@@ -15,9 +15,9 @@ from sklearn.svm import SVC
 from cmpwb.evaluation.experiments.dataset import Dataset
 from cmpwb.evaluation.experiments.settings import RULES, System
 from cmpwb.evaluation.experiments.splits import Split
-from cmpwb.models.kernel_cache import cached_gram
 from cmpwb.pairs.classifier import solver_of
 from cmpwb.pairs.sequential_rules import RuleMiner
+from cmpwb.training.kernel_cache import cached_gram
 from cmpwb_kernels.compiling import Array
 from cmpwb_kernels.linear_svm import instance_costs
 from cmpwb_kernels.machine import Solver as Fit

@@ -9,14 +9,14 @@ from cmpwb.evaluation.experiments.journal import Journal
 from cmpwb.evaluation.experiments.pair_experiment import HEADINGS
 from cmpwb.evaluation.experiments.settings import Experiment
 from cmpwb.evaluation.experiments.splits import make_splits
+from cmpwb.evaluation.structure_scores import analyses, facts_of, score
 from cmpwb.language.sentences import fingerprint
-from cmpwb.models.training import structure_examples
 from cmpwb.pipeline.workers import Workers
-from cmpwb.structures.assembly import Choice
+from cmpwb.structures.assembly import Analysis, Choice, as_analysis
 from cmpwb.structures.constructions import Wording
-from cmpwb.structures.evaluation import Analysis, analyses, as_analysis, facts_of, score
 from cmpwb.structures.scheme import Example
 from cmpwb.structures.training import train_structures
+from cmpwb.training.sentence_models import structure_examples
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus, Json
 from cmpwb_store.sentences import sentence_numbers

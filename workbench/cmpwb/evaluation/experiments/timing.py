@@ -11,8 +11,8 @@ from cmpwb.evaluation.experiments.journal import Journal
 from cmpwb.evaluation.experiments.pair_experiment import system_views
 from cmpwb.evaluation.experiments.settings import KERNEL_KEYS, Experiment, System
 from cmpwb.evaluation.experiments.splits import ranks
-from cmpwb.models.training import given_count
 from cmpwb.pipeline.workers import Workers
+from cmpwb.training.sentence_models import given_count
 from cmpwb_kernels import KernelError
 from cmpwb_store.corpora import has_classes
 from cmpwb_store.database import Store

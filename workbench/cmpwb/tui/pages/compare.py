@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 
-from cmpwb.corrections.browsing import Subject, find_subject, with_parse
+from cmpwb.corpora.browsing import Subject, find_subject, with_parse
 from cmpwb.display.marking import lit_sentence
 from cmpwb.display.text import bar, inert
 from cmpwb.display.trees import draw_tree

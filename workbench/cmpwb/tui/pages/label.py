@@ -8,7 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from cmpwb.corrections.browsing import Answer, Subject
+from cmpwb.corpora.browsing import Subject
+from cmpwb.corrections.pair_edits import Answer
 from cmpwb.display.marking import ROW_HEADER, headline, sides
 from cmpwb.tui.correcting import Labelling
 from cmpwb.tui.widgets.chips import Chips, chip

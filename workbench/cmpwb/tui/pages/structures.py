@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from cmpwb.corrections.browsing import Subject
+from cmpwb.corpora.browsing import Subject
 from cmpwb.corrections.structure_edits import Sheet, open_sheet
 from cmpwb.display import marking
 from cmpwb.display.text import inert
@@ -104,7 +104,8 @@ class StructuresScreen(Correcting):
         def work(store: Store) -> tuple[Sheet, list["Inspection"]]:
             from cmpwb.models.model import load_model
 
-            sheet = open_sheet(store, subject, load_model(store, name), blind=blind)
+            model = load_model(store, name)
+            sheet = open_sheet(store, subject.sentence, model, blind=blind, parse=subject.parse)
             return sheet, sheet.inspections()
 
         self.background(work, lambda r: self._show(*r, cursor), lane="model", failed=self._clear)

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.timer import Timer
 from textual.widgets import Input
 
-from cmpwb.corrections.browsing import Subject
+from cmpwb.corpora.browsing import Subject
 from cmpwb.display.findings import structure_text, verdict
 from cmpwb.display.text import inert
 from cmpwb.tui.page import Page, opener

@@ -11,14 +11,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from cmpwb.corrections.auditing import corpus_evidence
-from cmpwb.corrections.browsing import Subject, find_subject
-from cmpwb.corrections.claims import check_claims_model, has_unread
+from cmpwb.catalogue.linking import Level
+from cmpwb.corpora.browsing import Subject, find_subject
 from cmpwb.display.marking import headline, sides
 from cmpwb.display.report import answer_lines, interval_plot, quote_line, trend_plot
 from cmpwb.display.text import inert
 from cmpwb.models.files import ModelFile
-from cmpwb.reports.linking import Level
+from cmpwb.pipeline.claims import check_claims_model, has_unread
+from cmpwb.reports.evidence import corpus_evidence
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Report, build_report
 from cmpwb.reports.summary import answers, counted, overview

@@ -8,7 +8,7 @@ from typing import cast
 
 from rich.text import Text
 
-from cmpwb.corrections.browsing import Subject
+from cmpwb.corpora.browsing import Subject
 from cmpwb.display.marking import row_line
 from cmpwb.tui.page import Page
 from cmpwb.tui.widgets.lines import Menu

@@ -4,7 +4,7 @@ from typing import cast
 
 from rich.text import Text
 
-from cmpwb.corrections.browsing import Subject, paper_tree, stored_parse, with_parse
+from cmpwb.corpora.browsing import Subject, paper_tree, stored_parse, with_parse
 from cmpwb.display.trees import draw_parse, draw_tree
 from cmpwb.tui.page import Page
 from cmpwb.tui.widgets.lines import Pane

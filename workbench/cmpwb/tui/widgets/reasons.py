@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
-from cmpwb.corrections.browsing import Subject, pairs_with_fragment, with_parse
+from cmpwb.corpora.browsing import Subject, with_parse
 from cmpwb.display import why
 from cmpwb.display.marking import headline, sides
 from cmpwb.display.text import inert
@@ -283,6 +283,7 @@ class Reasons(Vertical):
             return
 
         def work(store: Store) -> tuple[str, ...]:
+            from cmpwb.explanations.fragments import pairs_with_fragment
             from cmpwb.models.model import load_model
 
             return pairs_with_fragment(store, corpus, load_model(store, name), each.text, view)

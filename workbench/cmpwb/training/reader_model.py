@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cmpwb.corrections.stored_rulings import rulings
+from cmpwb.corrections.stored import rulings
 from cmpwb.formats.output.model_file import nest, pack
 from cmpwb.language.parser_folder import BUNDLED
 from cmpwb.language.sentences import fingerprint

@@ -3,20 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cmpwb.language.doc import party
 from cmpwb.language.entities import name_key
-from cmpwb_store.claims import OVERALL, Claim, Party, Review
-from cmpwb_store.records import Pair, Prediction, Sentence, Span
-
-
-class Slot(NamedTuple):
-    """A place among a review's claims: the `original` that was there, and what holds now."""
-
-    id: str
-    review: Review
-    original: Claim
-    claim: Claim | None
-    labelled: bool = False
+from cmpwb_store.claims import OVERALL, Claim, Party, Review, Slot
+from cmpwb_store.records import Span
 
 
 class Ruling(NamedTuple):
@@ -33,25 +22,6 @@ class Ruling(NamedTuple):
     def moved_to(self, sentence: Span) -> "Ruling":
         by = sentence.start - self.sentence.start
         return Ruling(sentence, self.about.shifted(by), self.now and self.now.shifted(by), self.id)
-
-
-def pair_claim(
-    sentence: Sentence, pair: Pair, answer: Pair | Prediction, subject: str | None
-) -> Claim:
-    """A pair as a claim, the winner first. `subject` is the subject's name in the product list."""
-    a, b = (party(sentence, (sentence.mentions or ())[i], subject=subject) for i in pair[:2])
-    at = sentence.text.find(answer.opinion) if answer.opinion else -1
-    return Claim(
-        "beats" if answer.winner else "ties",
-        answer.probability if isinstance(answer, Prediction) else 1.0,
-        *((b, a) if answer.winner == "b" else (a, b)),
-        answer.aspect or OVERALL,
-        (answer.aspect or OVERALL).lower(),
-        answer.opinion,
-        sentence.text,
-        sentence.start,
-        None if at < 0 else sentence.start + at,
-    )
 
 
 def same_side(one: Party, other: Party) -> bool:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cmpwb.corrections.export import corpus_trees
-from cmpwb.models.kernel_cache import cached_gram
-from cmpwb.models.training import given_count
+from cmpwb.corpora.export import corpus_trees
 from cmpwb.pairs.recipe import GIVEN_VIEW, KernelChoice
 from cmpwb.pipeline.workers import Workers
+from cmpwb.training.kernel_cache import cached_gram
+from cmpwb.training.sentence_models import given_count
 from cmpwb_kernels import Tree
 from cmpwb_kernels.compiling import Array
 from cmpwb_store.database import Store

@@ -9,9 +9,9 @@ from typing import Any
 from cmpwb.catalogue.catalogue import Catalogue
 from cmpwb.catalogue.meanings import meaning, table_digest
 from cmpwb.catalogue.topics import Topics
-from cmpwb.corrections.claims import model_claims
 from cmpwb.language.doc import code_digest
 from cmpwb.models.files import ModelFile
+from cmpwb.pipeline.claims import model_claims
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb_store import catalogue as stored
 from cmpwb_store.claims import MIN_PROBABILITY, Reading, reading_from
@@ -69,7 +69,7 @@ class CorpusLayers:
     def _sources(self) -> object:
         """A fingerprint of all that both layers are made from, the corpus's names among it."""
         return (
-            code_digest("catalogue/*.py", "reports/corpus_layers.py"),
+            code_digest("catalogue/*.py", "pipeline/corpus_layers.py"),
             table_digest(),
             self._reader,
             self.corpus.brand_column,

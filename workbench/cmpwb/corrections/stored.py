@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cmpwb.corrections.rulings import Ruling, pair_claim
+from cmpwb.corrections.correction import Ruling
 from cmpwb.language.entities import EntityList
+from cmpwb.pairs.winners import pair_claim
 from cmpwb_store.corrections import Correction, current_corrections, names_winners
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus, Mention, Pair, Sentence, Span, key_spans

@@ -8,19 +8,17 @@ averages and role figures leave out plain positives and negatives.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from cmpwb.structures.assembly import Choice
+from cmpwb.structures.assembly import Analysis, as_analysis
 from cmpwb.structures.constructions import Wording
 from cmpwb.structures.decoder import decode, unconstrained
 from cmpwb.structures.model import StructureModel, choices
 from cmpwb.structures.rules import rule_structures
 from cmpwb.structures.scheme import Example
-from cmpwb_store.records import Json, Structure
+from cmpwb_store.records import Json
 from cmpwb_store.structure_labels import PLAIN, PREDICATE_TYPES, ROLES
 
 SYSTEMS = ("decoder", "unconstrained", "rules")
 Table = tuple[str, list[str], list[list[str]]]
-# A sentence's structures: for each predicate's word, its type and arguments.
-Analysis = dict[int | None, tuple[str, list[Choice]]]
 
 
 class Tally:
@@ -66,19 +64,6 @@ def analyses(model: StructureModel, example: Example) -> dict[str, Analysis]:
         found["unconstrained"][node] = kind, choices(candidates, unconstrained(scores))
     found["rules"] = as_analysis(wording, rule_structures(example.text, example.parse))
     return found
-
-
-def as_analysis(wording: Wording, structures: Iterable[Structure]) -> Analysis:
-    return {
-        wording.head_of(structure.predicate): (
-            structure.type,
-            [
-                Choice(role.role, wording.head_of(role.head) if role.head else None, role.argument)
-                for role in structure.roles
-            ],
-        )
-        for structure in structures
-    }
 
 
 def score(answers: Iterable[tuple[Example, dict[str, Analysis]]]) -> Json:

@@ -1,7 +1,6 @@
-"""A corpus's claims, with their sides linked to its catalogue and their aspects to its topics."""
+"""Linking the sides of claims to a catalogue, and their aspects to topics."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Any, Literal
 
 from cmpwb.catalogue.catalogue import Catalogue
@@ -14,42 +13,16 @@ from cmpwb.catalogue.generations import (
     unnamed_age,
 )
 from cmpwb.catalogue.topics import Topics
-from cmpwb.corrections.claims import corpus_claims
 from cmpwb.language.entities import is_model_number
-from cmpwb.models.files import ModelFile
-from cmpwb.reports.corpus_layers import CorpusLayers
-from cmpwb_store.claims import MIN_PROBABILITY, Claim, Claimed, Party, Review
-from cmpwb_store.database import Store
-from cmpwb_store.records import Corpus
+from cmpwb_store.claims import Claim, Claimed, Party, Review
 
 Level = Literal["product", "brand"]
 
 
-def corpus_catalogue(store: Store, corpus: Corpus, model: ModelFile) -> Catalogue:
-    """From the claims that are stored: it reads no review."""
-    return CorpusLayers(store, corpus, model).catalogue
-
-
-def linked_claims(
-    store: Store,
-    corpus: Corpus,
-    model: ModelFile,
-    *,
-    min_probability: float = MIN_PROBABILITY,
-    gold: bool = False,
-    level: Level = "product",
+def link_claims(
+    claims: Iterable[Claimed], catalogue: Catalogue, topics: Topics, level: Level
 ) -> list[Claimed]:
-    """`corpus_claims`, with each side's `entity` as the catalogue names it, and with topics.
-
-    Junk and unnamed sides have no entity. At level `brand`, a product with no brand keeps its name,
-    and both sides may have one brand.
-    """
-    layers = CorpusLayers(store, corpus, model)
-    claims = corpus_claims(store, corpus, model, min_probability=min_probability, gold=gold)
-    if (first := next(claims, None)) is None:
-        return []
-    linked = _linked(chain([first], claims), layers.catalogue, layers.topics, level)
-    return list(_sharing(linked))
+    return list(_sharing(_linked(claims, catalogue, topics, level)))
 
 
 def _sharing(claims: Iterable[Claimed]) -> Iterator[Claimed]:

@@ -6,7 +6,6 @@ from functools import partial
 from cmpwb.formats.output.model_file import FORMAT
 from cmpwb.formats.research.tree_lines import as_labels
 from cmpwb.language.sentences import fingerprint
-from cmpwb.models.kernel_cache import cached_gram
 from cmpwb.models.model import model_bytes, structures_digest
 from cmpwb.pairs.classifier import PairClassifier, train_classifier
 from cmpwb.pairs.instances import (
@@ -22,6 +21,7 @@ from cmpwb.pipeline.parsing import parsed_batches
 from cmpwb.pipeline.workers import Workers
 from cmpwb.structures import scheme
 from cmpwb.structures.model import StructureModel
+from cmpwb.training.kernel_cache import cached_gram
 from cmpwb_store.corpora import has_classes, holds_trees
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import present

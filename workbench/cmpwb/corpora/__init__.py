@@ -1,0 +1,1 @@
+"""Looking into a stored corpus as the user has corrected it, and writing it out."""

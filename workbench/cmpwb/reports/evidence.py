@@ -1,0 +1,45 @@
+"""What a report is counted from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cmpwb.catalogue.catalogue import Catalogue
+from cmpwb.catalogue.linking import Level
+from cmpwb.corrections.auditing import corpus_audit
+from cmpwb.corrections.claims import linked_claims
+from cmpwb.models.files import ModelFile
+from cmpwb.pipeline.corpus_layers import CorpusLayers
+from cmpwb_store.audits import Audit
+from cmpwb_store.claims import MIN_PROBABILITY, Claimed
+from cmpwb_store.database import Store
+from cmpwb_store.records import Corpus
+
+
+class Evidence(NamedTuple):
+    """A corpus's claims of `min_probability` or more, linked to its catalogue at one `level`."""
+
+    model: str
+    claims: Sequence[Claimed]
+    catalogue: Catalogue
+    level: Level
+    min_probability: float
+    audit: Audit
+
+
+def corpus_evidence(
+    store: Store,
+    corpus: Corpus,
+    model: ModelFile,
+    *,
+    min_probability: float = MIN_PROBABILITY,
+    level: Level = "product",
+) -> Evidence:
+    """All that a report needs, from claims that are already stored."""
+    claims = linked_claims(
+        store, corpus, model, min_probability=min_probability, gold=True, level=level
+    )
+    catalogue, audit = (
+        CorpusLayers(store, corpus, model).catalogue,
+        corpus_audit(store, corpus, model),
+    )
+    return Evidence(model.name, claims, catalogue, level, min_probability, audit)
