@@ -13,8 +13,8 @@ import pytest
 
 from cmpwb.formats import inputs as readers
 from cmpwb.formats.exports.entity_file import read_entities
-from cmpwb.formats.exports.xlsx import write_workbook
 from cmpwb.formats.output.model_file import pack, unpack
+from cmpwb.formats.output.workbook import write_workbook
 from cmpwb.formats.research.record_json import gold_json
 from cmpwb.formats.source import ReadOptions
 from cmpwb.language.sentence_component import sentences_of

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from cmpwb.formats.exports import xlsx
 from cmpwb.formats.inputs import read
+from cmpwb.formats.output import workbook
 from cmpwb.formats.research.conllu import conllu_blocks
 from cmpwb.formats.research.tree_lines import EMPTY, as_labels, kelp_line, svmlight_line
 from cmpwb.formats.source import ReadOptions
@@ -143,13 +143,13 @@ def test_excels_escapes_are_decoded(tmp_path):
 
 def test_text_survives_a_workbook(tmp_path):
     text = "One\vtwo\x07, and _x000B_ as typed"
-    xlsx.write_workbook(tmp_path / "r.xlsx", {"One": [["text"], [text]]})
+    workbook.write_workbook(tmp_path / "r.xlsx", {"One": [["text"], [text]]})
     assert [r.text for r in read(tmp_path / "r.xlsx", ReadOptions())] == [text]
 
 
 def test_a_cut_cell_is_named(tmp_path, caplog):
-    whole = "a" * xlsx.MAX_CELL_CHARS
-    xlsx.write_workbook(tmp_path / "r.xlsx", {"One": [["text"], [whole], [whole + "b"]]})
+    whole = "a" * workbook.MAX_CELL_CHARS
+    workbook.write_workbook(tmp_path / "r.xlsx", {"One": [["text"], [whole], [whole + "b"]]})
     assert "1 had to be cut, starting with One!A3" in caplog.text
     sheet = load_workbook(tmp_path / "r.xlsx").active
     assert sheet["A2"].value == whole
@@ -157,7 +157,7 @@ def test_a_cut_cell_is_named(tmp_path, caplog):
 
 
 def test_rows_past_a_sheets_limit_are_not_dropped(tmp_path, monkeypatch):
-    xlsx.write_workbook(tmp_path / "r.xlsx", {"One": [["text"], ["Fine."], ["Good."]]})
+    workbook.write_workbook(tmp_path / "r.xlsx", {"One": [["text"], ["Fine."], ["Good."]]})
     monkeypatch.setattr(xlsx, "MAX_ROWS", 2)
     with pytest.raises(CmpwbError, match="limit of 2 rows"):
         list(read(tmp_path / "r.xlsx", ReadOptions()))

@@ -12,7 +12,7 @@ import random, sys
 from pathlib import Path
 from cmpwb_store.errors import CmpwbError
 from cmpwb.formats.output.files import replacing
-from cmpwb.formats.exports.xlsx import write_workbook
+from cmpwb.formats.output.workbook import write_workbook
 rows = [["text"], *([random.randbytes(50).hex()] for _ in range(int(sys.argv[2])))]
 try:
     with replacing(Path(sys.argv[1]), force=True) as draft:

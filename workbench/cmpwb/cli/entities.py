@@ -91,7 +91,7 @@ def import_(
     """Take an edited table back. What you changed is kept for good; no review is read twice."""
     from cmpwb.corrections.catalogue_edits import take_table
     from cmpwb.formats.exports.catalogue_table import read_catalogue_table
-    from cmpwb.formats.inputs import naming
+    from cmpwb.formats.source import naming
 
     rows = read_catalogue_table(file)
     with read_corpus(corpus, model, jobs) as layers:

@@ -47,7 +47,9 @@ Format = Annotated[
     ),
 ]
 Encoding = Annotated[str | None, Option(metavar="E", help="If not UTF-8, UTF-16 or Windows-1252.")]
-TextColumn = Annotated[str | None, Option(metavar="C", help="The column that holds the text.")]
+TextColumn = Annotated[
+    list[str] | None, Option(metavar="C", help="The column of the text. Repeat it to join several.")
+]
 
 KernelName = Annotated[
     str | None,

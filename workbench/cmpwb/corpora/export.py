@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cmpwb.corrections.labelled_reviews import labelled_reviews
-from cmpwb.formats.exports.xlsx import write_workbook
+from cmpwb.formats.exports.pair_table import EXPORTED
 from cmpwb.formats.output.files import replacing, write_csv, write_text
+from cmpwb.formats.output.workbook import write_workbook
 from cmpwb.formats.research.conllu import conllu_blocks
-from cmpwb.formats.research.pair_table import EXPORTED
 from cmpwb.formats.research.record_json import gold_json
 from cmpwb.formats.research.review_labels import labels_json
 from cmpwb.formats.research.tree_lines import (

@@ -1,32 +1,35 @@
 """Choosing a reader for each input, and streaming checked records out of it."""
 
 import re
-import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 
 from cmpwb.formats.checks import check_record
 from cmpwb.formats.exports.delimited import delimited_rows
+from cmpwb.formats.exports.frames import frame_rows
 from cmpwb.formats.exports.header import HEAD_ROWS, column_key
 from cmpwb.formats.exports.json_records import object_records, read_json
-from cmpwb.formats.exports.json_text import PYTHON_OPENING
 from cmpwb.formats.exports.parquet import parquet_rows
 from cmpwb.formats.exports.plain_text import read_lines, read_paragraphs
 from cmpwb.formats.exports.table import ID_HEADINGS, expected_headings, table_records
 from cmpwb.formats.exports.xlsx import workbook_rows
+from cmpwb.formats.json_text import PYTHON_OPENING
 from cmpwb.formats.research.conllu import read_conllu
 from cmpwb.formats.research.coqe import SENTENCE, read_coqe
 from cmpwb.formats.research.tree_lines import read_trees
 from cmpwb.formats.source import (
     STANDARD_INPUT,
+    Frame,
+    Input,
     Numbered,
     ReadOptions,
     Rejected,
     RowError,
-    display,
+    ending,
+    naming,
     open_text,
     whole_lines,
 )
@@ -67,15 +70,17 @@ _OPENINGS = {
     "conllu": r"#\s*+(sent_id|text|newdoc id)\s*+=|1(-\d++)?(\t[^\t]*+){9}$",
     "csv": r"(?i)sep=.$",
 }
-_PACKED = re.compile(r"\.(gz|zstd?)$")
+_Given = TypeVar("_Given", bound=Input)
 _REJECT_REPORT = re.compile(r"-rejected-\d+\.csv$")
 
 
-def input_files(paths: Sequence[Path]) -> list[tuple[Path, str]]:
+def input_files(paths: Sequence[_Given]) -> list[tuple[_Given | Path, str]]:
     """Each file, with what to put before its ids: its name, if it came from a folder."""
-    files = []
+    files: list[tuple[_Given | Path, str]] = []
     for path in paths:
-        if path.is_dir():
+        if not isinstance(path, Path):
+            files.append((path, ""))
+        elif path.is_dir():
             inside = [(file, f"{file.relative_to(path).as_posix()}:") for file in _walk(path)]
             if not inside:
                 endings = ", ".join(sorted((*_ENDINGS, "txt", "zst")))
@@ -88,7 +93,8 @@ def input_files(paths: Sequence[Path]) -> list[tuple[Path, str]]:
     return files
 
 
-def read(path: Path, options: ReadOptions, prefix: str = "") -> Iterator[Record | Rejected]:
+def read(path: Input, options: ReadOptions, prefix: str = "") -> Iterator[Record | Rejected]:
+    """The records of a file or a pandas frame, and the rows that make none."""
     with naming(path):
         for item in _numbered(path, options, prefix):
             if isinstance(item, Rejected):
@@ -103,24 +109,6 @@ def read(path: Path, options: ReadOptions, prefix: str = "") -> Iterator[Record 
                 yield record
 
 
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Put the file's name on whatever goes wrong in reading it."""
-    try:
-        yield
-    except CmpwbError as error:
-        if str(error).startswith(display(path)):
-            raise
-        raise CmpwbError(f"{display(path)}: {error}") from error
-    except (EOFError, OSError, UnicodeError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise CmpwbError(f"{display(path)} cannot be read to its end: {cause}.") from error
-
-
-def ending(path: Path) -> str:
-    return Path(_PACKED.sub("", path.name.lower())).suffix[1:]
-
-
 def _walk(folder: Path) -> Iterator[Path]:
     for file in sorted(folder.rglob("*")):
         hidden = any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
@@ -130,7 +118,10 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield file
 
 
-def _numbered(path: Path, options: ReadOptions, prefix: str) -> Iterator[Numbered]:
+def _numbered(path: Input, options: ReadOptions, prefix: str) -> Iterator[Numbered]:
+    if isinstance(path, Frame):
+        yield from object_records(frame_rows(path), options)
+        return
     name = options.format.lower() if options.format else _ENDINGS.get(ending(path))
     if name is not None and name not in FORMATS:
         raise CmpwbError(f"there is no format {name!r}. Choose from: {', '.join(FORMATS)}.")

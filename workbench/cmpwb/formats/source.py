@@ -3,11 +3,13 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, Protocol, TextIO, runtime_checkable
 
 from cmpwb.formats.unpacking import STANDARD_INPUT as STANDARD_INPUT
 from cmpwb.formats.unpacking import open_bytes
@@ -16,6 +18,7 @@ from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Record
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_PACKED = re.compile(r"\.(gz|zstd?)$")
 _BINARY = re.compile(r"\A\0|(?:[\0-\x08]++[^\0-\x08]{1,8}+){3}")
 _OTHER_KINDS = {
     rb"PK\x03\x04": "a zip archive. Unpack it, or if it is a workbook, name it .xlsx",
@@ -38,7 +41,7 @@ class ReadOptions:
 
     format: str | None = None
     encoding: str | None = None
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
     id_column: str | None = None
     subject_column: str | None = None
     a_column: str | None = None
@@ -48,6 +51,12 @@ class ReadOptions:
     trust_predictions: bool = False
     piped: bool = False
     warn: Callable[[str], None] | None = None
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        """The columns that the user named for the text, in the order that they are joined."""
+        named = [self.text_column] if isinstance(self.text_column, str) else self.text_column
+        return tuple(filter(None, named or ()))
 
 
 class Rejected(NamedTuple):
@@ -62,8 +71,44 @@ class RowError(ValueError):
     """One row is bad. The rest of the file goes in."""
 
 
-def display(path: Path) -> str:
+@runtime_checkable
+class Frame(Protocol):
+    """As much of a pandas DataFrame as is read."""
+
+    @property
+    def columns(self) -> Any: ...
+
+    @property
+    def index(self) -> Any: ...
+
+    def items(self) -> Any: ...
+
+
+Input = Path | Frame
+
+
+def display(path: Input) -> str:
+    if isinstance(path, Frame):
+        return "The frame"
     return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+@contextmanager
+def naming(path: Input) -> Iterator[None]:
+    """Put the file's name on whatever goes wrong in reading it."""
+    try:
+        yield
+    except CmpwbError as error:
+        if str(error).startswith(display(path)):
+            raise
+        raise CmpwbError(f"{display(path)}: {error}") from error
+    except (EOFError, OSError, UnicodeError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CmpwbError(f"{display(path)} cannot be read to its end: {cause}.") from error
+
+
+def ending(path: Path) -> str:
+    return Path(_PACKED.sub("", path.name.lower())).suffix[1:]
 
 
 @contextmanager
@@ -84,6 +129,18 @@ def whole_lines(pieces: Iterator[str]) -> Iterator[str]:
         if len(line) > MAX_LINE_CHARS:
             raise too_long(number)
         yield line
+
+
+def blocks(lines: Iterator[str]) -> Iterator[list[tuple[int, str]]]:
+    """Runs of numbered lines between blank ones."""
+    for filled, run in groupby(enumerate(lines, 1), key=lambda line: bool(line[1].strip())):
+        if filled:
+            block, size = [], 0
+            for number, line in run:
+                block.append((number, line.rstrip("\n")))
+                if (size := size + len(line)) > MAX_LINE_CHARS:
+                    raise too_long(block[0][0])
+            yield block
 
 
 def too_long(line: int) -> CmpwbError:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from cmpwb.formats.exports.xlsx import write_workbook
 from cmpwb.formats.output.files import check_free, replacing, write_csv, write_text
+from cmpwb.formats.output.workbook import write_workbook
 from cmpwb.reports.page import page
 from cmpwb.reports.report import Report
 from cmpwb.reports.sheets import quotes, sheets

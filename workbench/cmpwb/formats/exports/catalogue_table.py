@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from cmpwb.formats.exports.entity_file import table_rows, tidy
 from cmpwb.formats.exports.header import HEAD_ROWS, column_key, find_header
-from cmpwb.formats.exports.xlsx import write_workbook
-from cmpwb.formats.inputs import ending, naming
 from cmpwb.formats.output.files import original_cell, replacing, write_csv
+from cmpwb.formats.output.workbook import write_workbook
+from cmpwb.formats.source import ending, naming
 from cmpwb_store.errors import CmpwbError
 
 COLUMNS = ("name", "kind", "brand", "successor", "reviews", "mentions", "aliases")

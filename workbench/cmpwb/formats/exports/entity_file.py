@@ -8,8 +8,7 @@ from pathlib import Path
 from cmpwb.formats.exports.delimited import delimited_rows
 from cmpwb.formats.exports.header import Row, column_key, find_header
 from cmpwb.formats.exports.xlsx import workbook_rows
-from cmpwb.formats.inputs import ending, naming
-from cmpwb.formats.source import Rejected, open_text, whole_lines
+from cmpwb.formats.source import Rejected, ending, naming, open_text, whole_lines
 from cmpwb.language.entities import Key, name_key
 from cmpwb.limits import MAX_NAME_CHARS, MAX_NAMES
 from cmpwb_store.errors import CmpwbError

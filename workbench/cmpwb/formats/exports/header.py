@@ -1,6 +1,7 @@
 """Finding a table's header under any title rows, and its columns under any spelling."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
@@ -44,6 +45,17 @@ def _may_head(cells: list[str], names: frozenset[str]) -> bool:
 
 def reads_as_review(cell: str) -> bool:
     return cell.rstrip().endswith((".", "!")) and len(cell.split()) > 3
+
+
+def distinct_headings(cells: Sequence[str]) -> list[str]:
+    """A blank or repeated heading is told apart by its column's number."""
+    names = [cell.strip() for cell in cells]
+    seen: Counter[str] = Counter()
+    for position, name in enumerate(names):
+        seen[name.casefold()] += 1
+        if not name or seen[name.casefold()] > 1:
+            names[position] = f"{name or 'column'} {position + 1}"
+    return names
 
 
 def named_column(headings: Sequence[str], name: str, option: str) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 from cmpwb.formats.exports.header import HEAD_ROWS, column_key
 from cmpwb.formats.exports.json_shapes import DEPTH, Shapes
 from cmpwb.formats.exports.json_stream import streamed_values
-from cmpwb.formats.exports.json_text import PYTHON_OPENING, Value, decode_json, decode_literal
 from cmpwb.formats.exports.table import Columns, choose_columns, expected_headings
+from cmpwb.formats.json_text import PYTHON_OPENING, Value, decode_json, decode_literal
 from cmpwb.formats.research.record_json import RESERVED, with_annotations
 from cmpwb.formats.research.review_labels import has_labels, read_labels
 from cmpwb.formats.source import Numbered, ReadOptions, Rejected, RowError, whole_lines
@@ -57,6 +57,7 @@ def object_records(values: Iterator[Value], options: ReadOptions) -> Iterator[Nu
     objects = _objects(values, _shapes(options))
     asked = options.subject_column or options.id_column or options.label_column
     asked = asked or options.class_column
+    wanted = {name.casefold() for name in options.text_columns} or {"text"}
     head: list[_Object] = []
     sample: list[Json] = []
     for item in objects:
@@ -64,7 +65,7 @@ def object_records(values: Iterator[Value], options: ReadOptions) -> Iterator[Nu
         if not isinstance(item, Rejected):
             sample.append(item[1])
             # A pipe of plain records is answered at once. Otherwise more are seen before choosing.
-            if not asked and (options.text_column or "text").casefold() in _fields(item[1]):
+            if not asked and wanted <= _fields(item[1]).keys():
                 break
         if len(sample) == HEAD_ROWS or len(head) == 100 * HEAD_ROWS:
             break

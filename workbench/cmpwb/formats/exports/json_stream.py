@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from cmpwb.formats.exports.json_shapes import Shapes
-from cmpwb.formats.exports.json_text import Value, plain_number, whole_characters
+from cmpwb.formats.json_text import Value, plain_number, whole_characters
 from cmpwb.formats.source import too_long
 from cmpwb.limits import MAX_HELD_CHARS, MAX_HELD_VALUES, MAX_LINE_CHARS, MAX_NESTING
 from cmpwb_store.errors import CmpwbError

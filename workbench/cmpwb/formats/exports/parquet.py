@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from cmpwb.formats.exports.json_text import Value, as_json
+from cmpwb.formats.json_text import Value, as_json
 from cmpwb.formats.research.record_json import RESERVED
 from cmpwb.formats.source import Rejected, RowError
 from cmpwb.formats.unpacking import check_unpacked, open_bytes, whole

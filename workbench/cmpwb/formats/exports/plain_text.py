@@ -1,23 +1,9 @@
 """Plain text: one document a line, or one a paragraph."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
-from cmpwb.formats.source import Numbered, ReadOptions, too_long
-from cmpwb.limits import MAX_LINE_CHARS
+from cmpwb.formats.source import Numbered, ReadOptions, blocks
 from cmpwb_store.records import Record
-
-
-def blocks(lines: Iterator[str]) -> Iterator[list[tuple[int, str]]]:
-    """Runs of numbered lines between blank ones."""
-    for filled, run in groupby(enumerate(lines, 1), key=lambda line: bool(line[1].strip())):
-        if filled:
-            block, size = [], 0
-            for number, line in run:
-                block.append((number, line.rstrip("\n")))
-                if (size := size + len(line)) > MAX_LINE_CHARS:
-                    raise too_long(block[0][0])
-            yield block
 
 
 def read_lines(lines: Iterator[str], _: ReadOptions) -> Iterator[Numbered]:

@@ -1,6 +1,5 @@
 """Rows with named columns, from CSV, a workbook or JSON, as records."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -9,14 +8,15 @@ from cmpwb.formats.exports.header import (
     HEAD_ROWS,
     Row,
     column_key,
+    distinct_headings,
     find_header,
     known_columns,
     listed,
     named_column,
 )
+from cmpwb.formats.exports.pair_table import PairColumns, joined_pairs, pair_columns, with_pair
 from cmpwb.formats.exports.titles import TITLE_HEADINGS, title_column, with_title
 from cmpwb.formats.output.files import original_cell
-from cmpwb.formats.research.pair_table import PairColumns, joined_pairs, pair_columns, with_pair
 from cmpwb.formats.source import Numbered, ReadOptions, Rejected, RowError
 from cmpwb.limits import MAX_COLUMNS
 from cmpwb_store.errors import CmpwbError
@@ -34,7 +34,7 @@ class RowNumber(str):
 
 
 class Columns(NamedTuple):
-    text: str
+    text: tuple[str, ...]
     id: str | None
     subject: str | None
     pair: PairColumns | None
@@ -43,14 +43,12 @@ class Columns(NamedTuple):
 
     def record(self, fields: Json, ordinal: int) -> Record:
         """Columns with no other use are kept as `meta`, under their headings in lower case."""
-        text = fields.get(self.text)
-        if isinstance(text, (dict, list)):
-            raise RowError(f"{self.text!r} must be text, not a list or an object")
-        title = fields.get(self.title) if self.title and self.text in fields else None
+        parts = [part for name in self.text if (part := fields.get(name)) is not None]
+        title = fields.get(self.title) if self.title and self.text[0] in fields else None
         title = title.strip() if isinstance(title, str) else ""
-        text = "" if text is None else text
-        if not isinstance(text, str) or not (text.strip() or title):
-            raise RowError(f"there is no text in {self.text!r}")
+        text = "\n\n".join(part for part in parts if isinstance(part, str) and part.strip())
+        if not (text or title):
+            raise RowError(f"there is no text in {' or '.join(map(repr, self.text))}")
         name = _cell(fields, self.id)
         record = Record(
             id=name or str(ordinal),
@@ -69,14 +67,14 @@ class Columns(NamedTuple):
 
     def with_title_from(self, headings: Sequence[str], sample: Sequence[Json]) -> "Columns":
         """Labelled pairs and single sentences are read alone."""
-        if self.pair or column_key(self.text) in ("sentence", *TITLE_HEADINGS):
+        if self.pair or column_key(self.text[0]) in ("sentence", *TITLE_HEADINGS):
             return self
         return self._replace(title=title_column(headings, sample, {*self.used, self.subject}))
 
 
 def expected_headings(options: ReadOptions) -> frozenset[str]:
     usual = _SURE + _LIKELY + _POST
-    return frozenset([column_key(options.text_column)] if options.text_column else usual)
+    return frozenset(map(column_key, options.text_columns or usual))
 
 
 def choose_columns(
@@ -87,12 +85,13 @@ def choose_columns(
 
     if len(headings) > MAX_COLUMNS:
         raise CmpwbError(f"it has {len(headings):,} columns, past the limit of {MAX_COLUMNS:,}.")
-    text = chosen(options.text_column, "--text-column") or _text_column(headings, sample)
+    named = [named_column(headings, name, "--text-column") for name in options.text_columns]
+    text = tuple(dict.fromkeys(named)) or (_text_column(headings, sample),)
     ids = known_columns(headings, ID_HEADINGS)
     name = chosen(options.id_column, "--id-column") or next(iter(ids), None)
     subject = chosen(options.subject_column, "--subject-column")
     pair = pair_columns(headings, options, subject)
-    used = frozenset((text, name, *(pair.headings() if pair else ()))) - {subject}
+    used = frozenset((*text, name, *(pair.headings() if pair else ()))) - {subject}
     return Columns(text, name, subject, pair, used)
 
 
@@ -141,12 +140,7 @@ def _headings(header: Row) -> list[str]:
     names = [cell.strip() for cell in header.cells]
     while not names[-1]:
         names.pop()
-    seen: Counter[str] = Counter()
-    for position, name in enumerate(names):
-        seen[name.casefold()] += 1
-        if not name or seen[name.casefold()] > 1:
-            names[position] = f"{name or 'column'} {position + 1}"
-    return names
+    return distinct_headings(names)
 
 
 def _fields(headings: list[str], row: Row) -> Json:

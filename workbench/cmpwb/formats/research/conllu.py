@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cmpwb.formats.checks import check_length
-from cmpwb.formats.exports.json_text import decode_json
-from cmpwb.formats.exports.plain_text import blocks
+from cmpwb.formats.json_text import decode_json
 from cmpwb.formats.research.multiword import Token, kept_tokens, spaced, usual_tokens
 from cmpwb.formats.research.record_json import gold_json, with_annotations
-from cmpwb.formats.source import Numbered, ReadOptions, Rejected, RowError
+from cmpwb.formats.source import Numbered, ReadOptions, Rejected, RowError, blocks
 from cmpwb.language.tokens import locate_tokens
 from cmpwb.limits import MAX_SENTENCE_CHARS
 from cmpwb_store.records import Json, Parse, Record, Sentence, Span, Word

@@ -71,7 +71,7 @@ def as_json(value: Any) -> Any:
     return decode_json(text)
 
 
-def _plain(value: object) -> object:
+def _plain(value: Any) -> object:
     if isinstance(value, bytes):
         # Older writers store text as bytes. Other bytes, such as a picture's, are no column.
         with suppress(UnicodeError):
@@ -81,4 +81,13 @@ def _plain(value: object) -> object:
         value = value.date()
     if isinstance(value, set):
         return sorted(value, key=str)
-    return float(value) if isinstance(value, Decimal) else str(value)
+    if isinstance(value, Decimal):
+        if value.is_finite() and value == value.to_integral_value():
+            return int(value)
+        return float(value) if Decimal(str(float(value))) == value else str(value)
+    # NumPy's values. A short float means the digits that it prints.
+    if hasattr(value, "dtype"):
+        if value.ndim:
+            return list(value)
+        return float(str(value)) if value.dtype.kind == "f" else value.tolist()
+    return str(value)
