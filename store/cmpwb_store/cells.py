@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -26,10 +26,15 @@ _DATE = re.compile(
     re.I | re.X,
 )
 _STAMP = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?|(?:19|20)\d{6}")
+# A spreadsheet counts days from this one. These counts are the years 1954 to 2064.
+_DAY_ZERO = datetime(1899, 12, 30)
+_SERIAL = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?")
+# Full-width digits and signs, as East Asian keyboards type them.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0xFFE5: 0xA5}
 _NUMBER = re.compile(
     r"(?P<sign>[-+−]?)(?P<before>(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|INR|Rs\.?)\s?)?"
     r"(?P<digits>\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?|[.,]?\d+(?:[.,]\d+)*)"
-    r"(?P<after>\s.*|[$€£¥%★].*|/\d+)?"
+    r"(?P<exponent>[eE][-+]?\d\d?)?(?P<after>\s.*|[$€£¥%★].*|/\d+)?"
 )
 _WRITTEN = {
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+|\d*)(?:\.\d+)?"),
@@ -47,7 +52,17 @@ class DateShape(NamedTuple):
     plain: bool
 
 
+def is_serial(cell: str) -> bool:
+    """Whether it could be a spreadsheet's count of days. Only its column's name can tell."""
+    return _SERIAL.fullmatch(_narrow(cell)) is not None
+
+
+def _narrow(cell: str) -> str:
+    return cell if cell.isascii() else cell.translate(_NARROW)
+
+
 def date_shape(cell: str) -> DateShape | None:
+    cell = _narrow(cell)
     match = _DATE.search(cell)
     if match is None:
         return DateShape((), False) if _STAMP.fullmatch(cell) else None
@@ -61,6 +76,9 @@ def date_shape(cell: str) -> DateShape | None:
 @lru_cache(100_000)
 def iso_date(cell: str, order: Order | None) -> str | None:
     """As in "2024-03", "2024-03-07" or "2024-03-07T10:00:00", on the writer's own clock."""
+    cell = _narrow(cell)
+    if is_serial(cell):
+        return _iso(_DAY_ZERO + timedelta(seconds=round(86_400 * float(cell.replace(",", ".")))))
     if (stamp := _STAMP.fullmatch(cell)) and stamp[1]:
         return _iso(datetime.fromtimestamp(int(stamp[1]), UTC))
     with suppress(ValueError):
@@ -91,14 +109,16 @@ class NumberShape(NamedTuple):
 @lru_cache(100_000)
 def number_shape(cell: str) -> NumberShape | None:
     """ "1,234", "4,5", "$20" and "4.0 out of 5 stars" all have a number."""
-    match = _NUMBER.fullmatch(cell) if len(cell) <= LONGEST else None
+    match = _NUMBER.fullmatch(_narrow(cell)) if len(cell) <= LONGEST else None
     if match is None:
         return None
     digits, readings = re.sub(r"[\s'’]", "", match["digits"]), {}
     for mark, written in _WRITTEN.items():
-        if written.fullmatch(digits):
+        # A number with an exponent has no thousands marks.
+        grouped = match["exponent"] and set(digits) & set(".,") - {mark}
+        if written.fullmatch(digits) and not grouped:
             whole, _, fraction = digits.partition(mark)
-            value = float(f"{re.sub('[.,]', '', whole) or 0}.{fraction}")
+            value = float(f"{re.sub('[.,]', '', whole) or 0}.{fraction}{match['exponent'] or ''}")
             value = -value if match["sign"] in ("-", "−") else value
             readings[mark] = int(value) if value.is_integer() else value
     unit = f"{match['before'] or ''}{match['after'] or ''}".strip().casefold().removesuffix("s")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from cmpwb_store.cells import LONGEST, Order, date_shape, iso_date, number, number_shape
+from cmpwb_store.cells import LONGEST, Order, date_shape, is_serial, iso_date, number, number_shape
 
 # Surest first.
 _DATE_NAMES = """date reviewdate reviewsdate datepublished publisheddate dateposted posteddate
@@ -13,6 +13,8 @@ _DATE_NAMES = """date reviewdate reviewsdate datepublished publisheddate datepos
     publishedat published postedat posted submissiontime time at updated""".split()
 _BRAND_NAMES = "brand brandname productbrand make manufacturer maker".split()
 _DATED = re.compile(r"date|time|created|updated|posted|published")
+# Five digits under "playtime" or "updates" are a count of something else.
+_DAYS = re.compile(r"(?<!candi)date(?![sd])|(?:created|updated|posted|published)(?:.?(?:at|on))?$")
 # Digits that name something: "2.10" is not "2.1".
 _CODE = re.compile(r"(?:^|[\W_])(?:id|sku|zip|ean|upc|isbn)$|version|code$")
 _PADDED_OR_LONG = re.compile(r"0\d+|\d{16,}")
@@ -69,6 +71,7 @@ def settled_column(
     A column is of the kind that most of its cells are. `dates` says that the user named it so.
     """
     dated = dates or _key(name) in _DATE_NAMES or bool(_DATED.search(name))
+    serial = dates or (_key(name) in _DATE_NAMES and name != "time") or bool(_DAYS.search(name))
     kinds: Counter[str] = Counter()
     units: Counter[str] = Counter()
     marks: Counter[str] = Counter()
@@ -84,6 +87,8 @@ def settled_column(
                 orders.add(said or date.orders[0])
             elif date.orders:
                 doubts.setdefault("date", text)
+        elif serial and is_serial(text):
+            kinds["date"] += count
         elif (amount := number_shape(text)) and _is_amount(text):
             kinds["number"] += count
             units[amount.unit] += count
