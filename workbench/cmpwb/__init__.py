@@ -7,13 +7,22 @@
 ('Mazda 3', 'beats', 'Civic', 'noise')
 """
 
-from cmpwb.analyser import Analyser, load
-from cmpwb.explanations.public_explanation import Explanation
-from cmpwb.language.doc import Doc, FoundStructure, ScoredPair
-from cmpwb.pairs.word_vectors import word_vectors
-from cmpwb.reasoning.entailment import Entailment, entails
-from cmpwb_store.claims import Claim, Party
-from cmpwb_store.errors import CmpwbError
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+# onnxruntime reports to Microsoft unless this is set before it is imported. Every process that
+# runs our code imports this file first, worker processes and Dask's included.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+if TYPE_CHECKING:
+    from cmpwb.analyser import Analyser, load
+    from cmpwb.explanations.public_explanation import Explanation
+    from cmpwb.language.doc import Doc, FoundStructure, ScoredPair
+    from cmpwb.pairs.word_vectors import word_vectors
+    from cmpwb.reasoning.entailment import Entailment, entails
+    from cmpwb_store.claims import Claim, Party
+    from cmpwb_store.errors import CmpwbError
 
 __all__ = [
     "Analyser",
@@ -29,3 +38,24 @@ __all__ = [
     "load",
     "word_vectors",
 ]
+# Searched in this order when a name is first used, so that the command starts at once.
+_HOMES = (
+    "cmpwb_store.claims",
+    "cmpwb_store.errors",
+    "cmpwb.analyser",
+    "cmpwb.explanations.public_explanation",
+    "cmpwb.language.doc",
+    "cmpwb.pairs.word_vectors",
+    "cmpwb.reasoning.entailment",
+)
+
+
+def __getattr__(name: str) -> Any:
+    for home in map(import_module, _HOMES if name in __all__ else ()):
+        if hasattr(home, name):
+            return getattr(home, name)
+    raise AttributeError(f"module 'cmpwb' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -1,6 +1,34 @@
-"""`python -m cmpwb` is `cmpwb`, which is how the TUI starts its long jobs."""
+"""Where the `cmpwb` command starts. `python -m cmpwb` is how the TUI starts its long jobs."""
 
-from cmpwb.cli.main import main
+import os
+import signal
+import sys
+
+
+def main() -> None:
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # A closed stream's number would otherwise go to the next file opened, such as the store.
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    try:
+        from cmpwb.cli import main as commands
+
+        commands.main()
+    except BaseException:
+        # A library that is being imported may turn Ctrl-C into an error of its own.
+        if not interrupted:
+            raise
+        sys.exit(130)
+
 
 if __name__ == "__main__":
     main()

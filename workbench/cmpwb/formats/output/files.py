@@ -1,6 +1,7 @@
 """Writing a file whole or not at all, and never over another unless asked."""
 
 import csv
+import glob
 import os
 import re
 import shutil
@@ -45,15 +46,38 @@ def replacing(path: Path, *, force: bool) -> Iterator[Path]:
         yield path
         return
     check_free(path, force=force)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    part = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        yield draft
-        draft.replace(path)
+        _remove_abandoned(path)
+        with _drafting(part) as draft:
+            yield draft
+        part.replace(path)
     except OSError as error:
         raise CmpwbError(f"{path} cannot be written: {error.strerror}.") from error
     finally:
-        if draft.exists():
-            draft.unlink()
+        if part.exists():
+            part.unlink()
+
+
+@contextmanager
+def _drafting(part: Path) -> Iterator[Path]:
+    """On Linux a draft has no name until it is whole, so a kill leaves nothing of it."""
+    if not Path("/proc/self/fd").is_dir():
+        yield part
+        return
+    with tempfile.TemporaryFile(dir=part.parent) as nameless:
+        yield (draft := Path(f"/proc/self/fd/{nameless.fileno()}"))
+        shutil.copyfile(draft, part)
+
+
+def _remove_abandoned(path: Path) -> None:
+    """Drafts of this file whose process is gone."""
+    import psutil
+
+    for part in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+        owner = part.name[len(path.name) + 2 : -len(".part")]
+        if owner.isdecimal() and len(owner) < 10 and not psutil.pid_exists(int(owner)):
+            part.unlink(missing_ok=True)
 
 
 def write_text(path: Path, pieces: Iterable[str]) -> None:
