@@ -29,12 +29,7 @@ def test_a_frames_values_arrive_as_they_were_written():
         index=pd.Index(["r1", "r2", "r3"], name="id"),
     )
     first, second, empty = records(frame, subject_column="shop")
-    assert (first.id, first.id_given, first.text, first.subject) == (
-        "r1",
-        True,
-        "It is light.",
-        "a",
-    )
+    assert (first.id, first.id_given, first.text, first.subject) == ("r1", True, "Light.", "a")
     assert first.meta == {
         **{"stars": 4.1, "votes": 3, "day": "2024-03-01", "shop": "a"},
         **{"order": 1234567890123456789, "sizes": [1, 2], "7": True},

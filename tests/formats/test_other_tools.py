@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 from openpyxl import Workbook, load_workbook
 
+from cmpwb.formats.exports import xlsx
 from cmpwb.formats.inputs import read
 from cmpwb.formats.output import workbook
 from cmpwb.formats.research.conllu import conllu_blocks
@@ -158,6 +159,6 @@ def test_a_cut_cell_is_named(tmp_path, caplog):
 
 def test_rows_past_a_sheets_limit_are_not_dropped(tmp_path, monkeypatch):
     workbook.write_workbook(tmp_path / "r.xlsx", {"One": [["text"], ["Fine."], ["Good."]]})
-    monkeypatch.setattr(xlsx, "MAX_ROWS", 2)
+    monkeypatch.setattr(xlsx, "MAX_SHEET_ROWS", 2)
     with pytest.raises(CmpwbError, match="limit of 2 rows"):
         list(read(tmp_path / "r.xlsx", ReadOptions()))
