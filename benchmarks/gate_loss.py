@@ -17,7 +17,7 @@ from cmpwb.pipeline.claims import unstored_claims
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.reader.component import bundled_reader
 from cmpwb.reader.reader import GATE
-from cmpwb_store.claims import MIN_PROBABILITY
+from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb_store.records import Record
 
 

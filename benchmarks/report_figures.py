@@ -20,7 +20,8 @@ from cmpwb.models.files import bundled_file
 from cmpwb.reports.evidence import corpus_evidence
 from cmpwb.reports.ranking import UNKNOWN_HOME, Home, rank
 from cmpwb.reports.report import Report, build_report
-from cmpwb.reports.wins import Win, games_of
+from cmpwb.reports.wins import games_of
+from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import Store, open_store
 from cmpwb_store.reviews import document_numbers, load_reviews
@@ -30,7 +31,7 @@ ENOUGH_STARS = 10
 PRIORS = {"with the home term": UNKNOWN_HOME, "without": Home(0, 1e-6)}
 
 
-def strengths(report: Report, wins: Iterable[Win], prior: Home) -> dict[str, float]:
+def strengths(report: Report, wins: Iterable[Claim], prior: Home) -> dict[str, float]:
     ranking = rank(games_of(wins), prior).ranking
     ranked = (e for e in ranking if not e.few_games and not report.kinds.note(e.entity))
     return {entry.entity: entry.strength for entry in ranked}
@@ -43,9 +44,11 @@ def agreement(one: Mapping[str, float], other: Mapping[str, float]) -> tuple[flo
 
 
 def halves(report: Report, prior: Home, seed: int) -> tuple[float, int]:
-    reviews = sorted({win.identity for win in report.wins})
+    reviews = sorted({win.review.identity for win in report.wins})
     first = set(random.Random(seed).sample(reviews, len(reviews) // 2))
-    parts = ([w for w in report.wins if (w.identity in first) == side] for side in (True, False))
+    parts = (
+        [w for w in report.wins if (w.review.identity in first) == side] for side in (True, False)
+    )
     return agreement(*(strengths(report, part, prior) for part in parts))
 
 

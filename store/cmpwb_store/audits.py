@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any, NamedTuple
 
-from cmpwb_store.claims import Claim, Claimed, claim_from
+from cmpwb_store.claims import Claim, claim_from
 from cmpwb_store.corrections import correct_claim
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus, Json
@@ -36,10 +36,10 @@ class Audit(NamedTuple):
         return self._asdict() | dict(zip(names, figures, strict=True))
 
 
-def record_audit(store: Store, reader: str, drawn: Claimed, now: Claim | None) -> None:
-    """`drawn` is the claim as `reader` made it. The answer is a correction, and undone as one."""
+def record_audit(store: Store, reader: str, drawn: Claim, now: Claim | None) -> None:
+    """`reader` made the `drawn` claim. The answer is a correction, and is undone as one."""
     with store.writing():
-        correct_claim(store, drawn.review.number, drawn.id, drawn.claim, now)
+        correct_claim(store, drawn.review.number, drawn.id, drawn.as_read, now)
         store.run("INSERT INTO audits SELECT max(id), ? FROM corrections", reader)
 
 

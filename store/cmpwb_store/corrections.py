@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from cmpwb_store.claims import Claim, claim_from
 from cmpwb_store.database import Store
@@ -100,31 +100,14 @@ def correct_claim(store: Store, document: int, name: str, about: Claim, now: Cla
     sides = sorted("" if p.subject else (p.text or p.name).casefold() for p in about[2:4])
     key = f"claim {dumps([*sides, about.relation == 'replaces', about.aspect.casefold()])}"
     shift = -whole.start
-    record = dumps([name, about.shifted(shift), now and now.shifted(shift)])
+    record = dumps([name, about.shifted(shift).row(), now and now.shifted(shift).row()])
     _log(store, number, key, claim=record)
 
 
-class Correction(NamedTuple):
-    """Of a pair, with its `label` and `winner`, or else `about` a claim.
-
-    Offsets count from the start of the sentence.
+def current_corrections(store: Store, corpus: Corpus) -> list[tuple[Any, ...]]:
+    """Oldest first: the document, the sentence, the key, a pair's label and winner, and the claim
+    that it is about with what holds now. A pair's is among them whether or not it is a pair still.
     """
-
-    document: int
-    sentence: int
-    key: str
-    label: int | None
-    winner: Side | None
-    about: Claim | None
-    now: Claim | None
-
-    @property
-    def pair_id(self) -> str:
-        return f"{self.sentence}:{self.key}"
-
-
-def current_corrections(store: Store, corpus: Corpus) -> list[Correction]:
-    """Oldest first. A pair's is among them whether or not it is a pair still."""
     found = []
     for *fields, record in store.rows(
         "SELECT document_id, sentence_id, key, label, winner, claim FROM corrections c"
@@ -133,7 +116,7 @@ def current_corrections(store: Store, corpus: Corpus) -> list[Correction]:
         corpus.number,
     ):
         claims = json.loads(record)[1:] if record else (None, None)
-        found.append(Correction._make((*fields, *(c and claim_from(c) for c in claims))))
+        found.append((*fields, *(c and claim_from(c) for c in claims)))
     return found
 
 

@@ -67,7 +67,7 @@ def test_claims_are_linked_and_roll_up_to_brands(run):
     }
     with open_store(run.store) as store:
         claims = linked_claims(store, get_corpus(store, "c"), bundled_file(), level="brand")
-    sides = {c.review.source: (c.claim.first.entity, c.claim.second.entity) for c in claims}
+    sides = {c.review.source: (c.first.entity, c.second.entity) for c in claims}
     assert (sides["r1"], sides["r5"]) == (("Honda", "Toyota"), ("Toyota", "Borgward Isabella"))
     suggested = run.json("entities", "suggest", "--corpus", "c")
     assert [each["name"] for each in suggested] == ["Bella", "Borgward Isabella", "Honda"]

@@ -7,11 +7,11 @@ import pytest
 from tests.experiments.test_runs import answers_of, run_text
 from tests.pairs.test_classes import ingest, records
 
-from cmpwb.evaluation.class_scores import overall_scores
 from cmpwb.evaluation.experiments import dataset
 from cmpwb.evaluation.experiments.experiment_file import parse_experiment, presets
+from cmpwb.evaluation.experiments.significance import scored_cases
 from cmpwb.evaluation.experiments.splits import Split, thinned
-from cmpwb.evaluation.scores import scored_cases
+from cmpwb.evaluation.metrics import overall_scores
 from cmpwb.pairs.classifier import train_classifier
 from cmpwb.pairs.instances import columns
 from cmpwb.pairs.recipe import CANDIDATES, best_recipe

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
 from cmpwb.evaluation.experiments.settings import Experiment
+from cmpwb.evaluation.experiments.significance import Cases, mark
 from cmpwb.evaluation.experiments.spaces import compact
 from cmpwb.evaluation.experiments.splits import make_splits, search_splits
-from cmpwb.evaluation.scores import Cases, mark
 from cmpwb.pairs.sequential_rules import RuleMiner, patterns
 from cmpwb_kernels import Tree, make_kernel
 from cmpwb_kernels.machine import Part, design_matrix

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cmpwb.evaluation.class_scores import overall_scores
 from cmpwb.evaluation.experiments import dataset, search, spaces
 from cmpwb.evaluation.experiments.errors import pair_answers
+from cmpwb.evaluation.metrics import overall_scores
 from cmpwb.language.sentences import fingerprint
 from cmpwb.pairs.recipe import best_recipe
 from cmpwb.pipeline.workers import Workers

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cmpwb.display.why import shaded_lines
-from cmpwb.explanations.account import Account, Share
+from cmpwb.explanations.explanation import Explanation
 from cmpwb.explanations.halving import MOST_READINGS, Halving
-from cmpwb.explanations.pair_account import phrases
+from cmpwb.explanations.pair_reasons import phrases
+from cmpwb.explanations.parts import Share
 from cmpwb_store.records import Span
 
 VALUES = st.lists(st.floats(-5, 5), min_size=1, max_size=150)
@@ -58,7 +59,9 @@ def test_each_mark_stands_under_its_word(words, width):
     for word, value in words:
         shares.append(Share(Span(len(text), len(text) + len(word)), value))
         text += word + " "
-    account = Account(text, (), "", None, False, "", 0, 0, 0, shares, [])
+    account = Explanation(
+        "", None, None, None, None, text, (), "", None, False, "", 0, 0, 0, shares, []
+    )
     lines = shaded_lines(account, width)
     assert all(line.cell_len <= width and "\x1b" not in line.plain for line in lines)
     read = []

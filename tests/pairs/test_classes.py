@@ -13,7 +13,7 @@ from sklearn.metrics import confusion_matrix, f1_score
 
 import cmpwb as library
 from cmpwb.display.confusion import confusion_tables
-from cmpwb.evaluation.class_scores import overall_scores
+from cmpwb.evaluation.metrics import overall_scores
 from cmpwb.formats.research.pair_classes import in_order
 from cmpwb.language.noun_kinds import singular
 from cmpwb_store.errors import CmpwbError

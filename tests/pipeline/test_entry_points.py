@@ -46,7 +46,7 @@ def unnamed(claims):
 def stored_claims(path, name):
     with open_store(path) as store:
         return [
-            c.claim.json() for c in corpus_claims(store, get_corpus(store, name), bundled_file())
+            c.as_read.json() for c in corpus_claims(store, get_corpus(store, name), bundled_file())
         ]
 
 

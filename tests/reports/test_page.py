@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from cmpwb.reports import drawers
-from cmpwb.reports.wins import Win
+from cmpwb_store.claims import Claim, Party
 
 
 def test_the_page_works_in_a_browser_and_fetches_nothing(market, tmp_path):
@@ -60,8 +60,9 @@ def test_quotes_are_cut_to_fit_and_the_page_says_so(market, tmp_path, monkeypatc
 
 def test_a_long_quote_is_shortened_around_its_cue():
     quote = "word " * 500 + "better than" + " more" * 500
-    win = Win._make([None] * len(Win._fields))._replace(quote=quote, cue="better than")
-    before, cue, after = drawers.excerpt(win._replace(cue_start=2500))
+    sides = Party("a"), Party("b")
+    win = Claim("beats", 0.9, *sides, "size", "size", "better than", quote, 40, 2540)
+    before, cue, after = drawers.excerpt(win)
     assert (before[:6], cue, after[-6:]) == ("… word", "better than", "more …")
     assert len(before + after) < 330
 

@@ -8,7 +8,7 @@ from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Report
 from cmpwb.reports.summary import answers
 from cmpwb_store.audits import Audit
-from cmpwb_store.claims import Claim, Claimed, Party, Review
+from cmpwb_store.claims import Claim, Party, Review
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Corpus
 
@@ -89,11 +89,9 @@ def test_the_workbook_has_the_pages_tables_after_its_released_columns(market):
 def test_generations_and_brands_alone_are_no_main_rival_and_take_no_place():
     others = ["Acme Alto (earlier)"] * 30 + ["Bolt"] * 20 + [BRIO] * 12
     claims = [
-        Claimed(
-            f"{n}:1",
-            Review(n, str(n), ALTO, bytes([n]), {}),
-            Claim("beats", 0.9, Party(ALTO, True), Party(other), "size", "size", None, "", 0, None),
-        )
+        Claim(
+            "beats", 0.9, Party(ALTO, True), Party(other), "size", "size", None, "", 0, None
+        )._replace(id=f"{n}:1", review=Review(n, str(n), ALTO, bytes([n]), {}))
         for n, other in enumerate(others)
     ]
     entries = [Entry(ALTO, brand="Acme"), Entry(BRIO, brand="Bolt"), Entry("Bolt", "brand")]

@@ -7,7 +7,8 @@ from scipy.stats import spearmanr
 from cmpwb.reports import ranking
 from cmpwb.reports.ranking import Home, rank
 from cmpwb.reports.tallies import Tally, chance, tally
-from cmpwb.reports.wins import Game, Win
+from cmpwb.reports.wins import Game
+from cmpwb_store.claims import Claim, Party, Review
 
 HOME = 1.2
 NO_HOME = Home(0, 1e-6)
@@ -74,11 +75,11 @@ def test_products_that_never_meet_are_in_different_leagues():
     ],
 )
 def test_a_lead_allows_for_luck_and_for_whose_reviews_they_are(won, lost, home, verdict):
-    blank = Win._make([None] * len(Win._fields))
-    results = [("a", "b", home)] * won + [("b", "a", -home)] * lost
+    a, b = Party("a", home == 1), Party("b", home == -1)
+    win = Claim("beats", 0.9, a, b, "size", "size", None, "", 0, None)
     wins = [
-        blank._replace(winner=winner, loser=loser, home=side, identity=number)
-        for number, (winner, loser, side) in enumerate(results)
+        claim._replace(review=Review(n, str(n), None, bytes([n]), {}))
+        for n, claim in enumerate([win] * won + [win.reversed()] * lost)
     ]
     ours, theirs = (tally(name, wins, Home(HOME, 0.1)) for name in "ab")
     assert (ours.wins, ours.losses, ours.verdict) == (won, lost, verdict)

@@ -17,7 +17,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from cmpwb.analyser import Analyser, load
-    from cmpwb.explanations.public_explanation import Explanation
+    from cmpwb.explanations.explanation import Explanation
     from cmpwb.language.doc import Doc, FoundStructure, ScoredPair
     from cmpwb.pairs.word_vectors import word_vectors
     from cmpwb.reasoning.entailment import Entailment, entails
@@ -43,7 +43,7 @@ _HOMES = (
     "cmpwb_store.claims",
     "cmpwb_store.errors",
     "cmpwb.analyser",
-    "cmpwb.explanations.public_explanation",
+    "cmpwb.explanations.explanation",
     "cmpwb.language.doc",
     "cmpwb.pairs.word_vectors",
     "cmpwb.reasoning.entailment",

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from cmpwb.explanations.public_explanation import Explanation
+from cmpwb.explanations.explanation import Explanation
 from cmpwb.formats.checks import check_record
 from cmpwb.formats.exports.entity_file import read_entities
 from cmpwb.formats.output.model_file import read_model_file
@@ -59,16 +59,17 @@ class Analyser:
         nearest labelled pairs come from the `store` that `load` was given.
         """
         from cmpwb.explanations.nearest import neighbours
-        from cmpwb.explanations.why import doc_depths
+        from cmpwb.explanations.why import explain_doc
         from cmpwb.models.model import read_model
 
         model = read_model(self._pipeline.model)
         doc = self(doc) if isinstance(doc, str) else doc
-        depths, near = doc_depths(doc, which, self._pipeline.entities, model), None
+        explanation = explain_doc(doc, which, self._pipeline.entities, model)
         if self._store:
             with open_store(self._store) as store:
-                near = neighbours(store, model, depths.sentence, depths.explained)
-        return Explanation(depths, model, near)
+                near = neighbours(store, model, explanation.sentence, explanation.fragments)
+            return replace(explanation, nearest=near)
+        return explanation
 
 
 def load(

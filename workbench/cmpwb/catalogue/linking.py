@@ -14,18 +14,18 @@ from cmpwb.catalogue.generations import (
 )
 from cmpwb.catalogue.topics import Topics
 from cmpwb.language.entities import is_model_number
-from cmpwb_store.claims import Claim, Claimed, Party, Review
+from cmpwb_store.claims import Claim, Party, Review
 
 Level = Literal["product", "brand"]
 
 
 def link_claims(
-    claims: Iterable[Claimed], catalogue: Catalogue, topics: Topics, level: Level
-) -> list[Claimed]:
+    claims: Iterable[Claim], catalogue: Catalogue, topics: Topics, level: Level
+) -> list[Claim]:
     return list(_sharing(_linked(claims, catalogue, topics, level)))
 
 
-def _sharing(claims: Iterable[Claimed]) -> Iterator[Claimed]:
+def _sharing(claims: Iterable[Claim]) -> Iterator[Claim]:
     """Equal names, words and unsaid sides become one object, to save memory."""
     held: dict[Any, Any] = {}
     quote = ""
@@ -37,10 +37,9 @@ def _sharing(claims: Iterable[Claimed]) -> Iterator[Claimed]:
         party = party._replace(entity=one(party.entity), text=one(party.text))
         return party if party.text else one(party)
 
-    for each in claims:
-        claim = each.claim
+    for claim in claims:
         quote = quote if quote == claim.quote else claim.quote
-        claim = claim._replace(
+        yield claim._replace(
             relation=one(claim.relation),
             first=side(claim.first),
             second=side(claim.second),
@@ -48,54 +47,50 @@ def _sharing(claims: Iterable[Claimed]) -> Iterator[Claimed]:
             cue=one(claim.cue),
             quote=quote,
         )
-        yield each._replace(claim=claim)
 
 
 def _linked(
-    claims: Iterable[Claimed], catalogue: Catalogue, topics: Topics, level: Level
-) -> Iterator[Claimed]:
-    for each in claims:
-        claim = each.claim
-        first, second = (_side(side, each, catalogue) for side in (claim.first, claim.second))
-        if not (each.labelled or first.subject or second.subject):
-            first, second = (_owner(side, each, catalogue) for side in (first, second))
+    claims: Iterable[Claim], catalogue: Catalogue, topics: Topics, level: Level
+) -> Iterator[Claim]:
+    for claim in claims:
+        first, second = (_side(side, claim, catalogue) for side in (claim.first, claim.second))
+        if not (claim.labelled or first.subject or second.subject):
+            first, second = (_owner(side, claim, catalogue) for side in (first, second))
         # The reader took two names of one product for two products.
-        if first.entity and first.entity == second.entity and not each.labelled:
+        if first.entity and first.entity == second.entity and not claim.labelled:
             continue
         if level == "brand":
             first, second = (
                 side._replace(entity=side.entity and (catalogue.brand(side.entity) or side.entity))
                 for side in (first, second)
             )
-        yield each._replace(
-            claim=claim._replace(first=first, second=second, topic=topics.of(claim))
-        )
+        yield claim._replace(first=first, second=second, topic=topics.of(claim))
 
 
-def _side(side: Party, claimed: Claimed, catalogue: Catalogue) -> Party:
-    review = claimed.review
+def _side(side: Party, claim: Claim, catalogue: Catalogue) -> Party:
+    review = claim.review
     subject = catalogue.subjects.get(review.subject or "")
     if side.subject:
         name = subject or (side.entity and (catalogue.link(side.entity, None) or side.entity))
     elif side.entity:
         name = catalogue.link(side.entity, review.subject) or side.entity
-        if not claimed.labelled and side.text and side.text != side.entity:
+        if not claim.labelled and side.text and side.text != side.entity:
             name = _own_meaning(side.text, name, review, catalogue)
-        if name == subject and _is_another(side, claimed.claim):
+        if name == subject and _is_another(side, claim):
             name = generation_name(name, "earlier")
         elif subject and split_generation(name) == (subject, "earlier"):
             name = generation_name(subject, _age(side.entity, review))
     else:
         age = unnamed_age(side.text or "")
         name = subject and age and generation_name(subject, age)
-    junk = name and not claimed.labelled and catalogue.is_junk(name)
+    junk = name and not claim.labelled and catalogue.is_junk(name)
     return side._replace(entity=None if junk else name)
 
 
-def _owner(side: Party, claimed: Claimed, catalogue: Catalogue) -> Party:
+def _owner(side: Party, claim: Claim, catalogue: Catalogue) -> Party:
     """In "Autofocus is slower than the K9" the aspect is no product. It is the subject's."""
-    subject = catalogue.subjects.get(claimed.review.subject or "")
-    is_aspect = side.entity is None and side.text == claimed.claim.aspect
+    subject = catalogue.subjects.get(claim.review.subject or "")
+    is_aspect = side.entity is None and side.text == claim.aspect
     return Party(subject, subject=True) if subject and is_aspect else side
 
 

@@ -12,7 +12,7 @@ from cmpwb.cli.session import opened, say, show, show_json, working
 from cmpwb.cli.typed import record_batches
 
 if TYPE_CHECKING:
-    from cmpwb_store.claims import Claimed
+    from cmpwb_store.claims import Claim
 
 
 def claims(
@@ -52,8 +52,8 @@ def claims(
     from cmpwb.pipeline.ingest import with_subject
     from cmpwb.pipeline.mentions import ready_corpus, set_entities
     from cmpwb.pipeline.pipeline import Pipeline
+    from cmpwb.reader.threshold import MIN_PROBABILITY
     from cmpwb.reports.filters import kept_where
-    from cmpwb_store.claims import MIN_PROBABILITY
 
     least = MIN_PROBABILITY if min_probability is None else min_probability
     listed = read_entities(entities) if entities else None
@@ -85,7 +85,7 @@ def claims(
         sys.stdout.flush()
 
 
-def _emit(found: list[Claimed], *, as_json: bool, quiet: bool) -> None:
+def _emit(found: list[Claim], *, as_json: bool, quiet: bool) -> None:
     """`quiet` leaves out the remark that there is nothing."""
     if as_json:
         for each in found:

@@ -10,14 +10,13 @@ def demo(as_json: o.AsJson = False) -> None:
     """Ingest the sample corpora, then train, predict, explain and report on them."""
     from rich.text import Text
 
-    from cmpwb.cli.explain import show_depths
+    from cmpwb.cli.explain import show_explanation
     from cmpwb.cli.train import show_scores
     from cmpwb.display.findings import finding_lines, sentence_text
     from cmpwb.display.report import answer_lines, ranking_tables
     from cmpwb.display.text import inert
     from cmpwb.evaluation.scoring import evaluate
-    from cmpwb.explanations.public_explanation import Explanation
-    from cmpwb.explanations.why import pair_depths
+    from cmpwb.explanations.why import explain_pair
     from cmpwb.models.files import bundled_file
     from cmpwb.models.model import load_model, save_model
     from cmpwb.pairs.recipe import KernelChoice
@@ -62,15 +61,16 @@ def demo(as_json: o.AsJson = False) -> None:
             if analysis.predictions[0].winner and analysis.predictions[0].aspect
         ][:3]
         sentence, pair = results[0][0], results[0][0].pairs[0]
-        depths = pair_depths(sentence, parse_of(store, sentence, model.parser), pair, model)
-        explanation = Explanation(depths, model, None).json()
+        explanation = explain_pair(sentence, parse_of(store, sentence, model.parser), pair, model)
         read_claims(store, reviews, bundled, workers)
         report = build_report(store, reviews, corpus_evidence(store, reviews, bundled))
     page = session.store.with_name(f"{session.store.stem}-demo.html")
     if fresh := not page.exists():
         write_report(report, page, force=False)
     if as_json:
-        show_json({"evaluate": scores, "explain": explanation, "report": report_json(report)})
+        show_json(
+            {"evaluate": scores, "explain": explanation.json(), "report": report_json(report)}
+        )
         return
 
     def step(command: str) -> None:
@@ -88,7 +88,7 @@ def demo(as_json: o.AsJson = False) -> None:
     for shown, analysis in results:
         show(sentence_text(shown), *finding_lines(shown, analysis, everything=False))
     step(f"explain {sentence.pair_id(pair)} --model {_MODEL}")
-    show_depths(depths, 1)
+    show_explanation(explanation, 1)
     step(f"report --corpus {reviews.name}")
     show(answer_lines(overview(report)), "", *ranking_tables(report, 10))
     product = most_discussed(report)[0]

@@ -10,12 +10,10 @@ from cmpwb.cli import options as o
 from cmpwb.cli.session import opened, output_width, show, show_json, working
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from cmpwb.corpora.browsing import Subject
-    from cmpwb.explanations.account import Account
-    from cmpwb.explanations.depths import Depths, Neighbour
+    from cmpwb.explanations.explanation import Explanation
     from cmpwb.explanations.fragments import Compared
+    from cmpwb.explanations.parts import Neighbour
     from cmpwb.language.doc import Doc
     from cmpwb.models.model import Model
     from cmpwb_store.database import Store
@@ -70,7 +68,6 @@ def explain(
     from cmpwb.corpora.browsing import with_parse
     from cmpwb.explanations import fragments as stage
     from cmpwb.explanations import why
-    from cmpwb.explanations.public_explanation import Explanation
     from cmpwb.formats.exports.entity_file import read_entities
     from cmpwb.models.model import load_model
     from cmpwb.pairs.recipe import KernelChoice
@@ -106,18 +103,20 @@ def explain(
     with opened() as store:
         chosen = load_model(store, model)
         sides = [find(pair), find(other)] if other else []
-        depths, near = None, None
+        explanation = None
         if not (sides or _is_id(pair)):
             doc = typed(pair)
             which = None if claim is None else why.numbered_claim(doc, claim)
-            depths = why.doc_depths(doc, which, listed, chosen)
+            explanation = why.explain_doc(doc, which, listed, chosen)
         # Two lines of trees can be compared with no model that reads trees.
         elif not sides or bool(sides[0].sentence.trees) != bool(chosen.structures):
-            depths = why.subject_depths(store, sides[0] if sides else find(pair), chosen)
-        if depths:
-            if nearest or (depths.claim and (as_json or depth == 3)):
-                near = _nearest(store, chosen, depths, predict=nearest)
-            result = Explanation(depths, chosen, near).json()
+            explanation = why.explain_subject(store, sides[0] if sides else find(pair), chosen)
+        if explanation:
+            if nearest or (explanation.claim and (as_json or depth == 3)):
+                explanation = replace(
+                    explanation, nearest=_nearest(store, chosen, explanation, predict=nearest)
+                )
+            result = explanation.json()
         else:
             result = {"id": sides[0].id, "text": sides[0].sentence.text}
         pairs = [(side.sentence, side.pair) for side in sides if side.pair]
@@ -139,15 +138,17 @@ def explain(
         show_json(result)
     elif sides:
         _show_shared(compared, pairs, shown)
-    elif depths:
-        show_depths(depths, 3 if everything else depth, shown, near)
+    elif explanation:
+        show_explanation(explanation, 3 if everything else depth, shown)
 
 
 def _is_id(wanted: str) -> bool:
     return " " not in wanted.strip()
 
 
-def _nearest(store: Store, model: Model, depths: Depths, *, predict: bool) -> list[Neighbour]:
+def _nearest(
+    store: Store, model: Model, explanation: Explanation, *, predict: bool
+) -> list[Neighbour]:
     from cmpwb.explanations.nearest import labelled_corpora, neighbours
     from cmpwb.pipeline.prediction import fill_predictions
     from cmpwb_store.sentences import sentence_numbers
@@ -157,29 +158,27 @@ def _nearest(store: Store, model: Model, depths: Depths, *, predict: bool) -> li
             fill_predictions(
                 store, sentence_numbers(store, corpus, "labelled"), model.file, workers
             )
-    return neighbours(store, model, depths.sentence, depths.explained)
+    return neighbours(store, model, explanation.sentence, explanation.fragments)
 
 
-def show_depths(
-    depths: Depths, depth: int, shown: int | None = _SHOWN, near: Sequence[Neighbour] | None = None
-) -> None:
+def show_explanation(explanation: Explanation, depth: int, shown: int | None = _SHOWN) -> None:
     from rich.text import Text
 
     from cmpwb.display import why
 
-    explained, width = depths.explained, min(output_width(), _WIDEST)
-    _show_account(depths.first, width)
+    explained, width = explanation.fragments, min(output_width(), _WIDEST)
+    _show_words(explanation, width)
     if depth > 1:
-        if depths.of_claim:
+        if explanation.of_pair:
             show("", Text("Its sentence, as the pair model sees it", "bold"))
-            _show_account(depths.of_pair, width)
-        if structures := list(why.structure_lines(depths)):
+            _show_words(explanation.of_pair, width)
+        if structures := list(why.structure_lines(explanation)):
             show("", Text("Structure", "bold"), *structures)
         show("", Text.assemble(("Views", "bold"), (f"  {why.sum_words(explained)}", "dim")))
         show(*(why.view_line(explained, *total, width) for total in explained.totals()))
     if depth > 2:
-        _show_fragments(depths, shown, width)
-    if near is not None:
+        _show_fragments(explanation, shown, width)
+    if (near := explanation.nearest) is not None:
         show("", Text("Nearest labelled pairs", "bold"))
         for each in near:
             sentence, label = why.neighbour_lines(each)
@@ -190,28 +189,29 @@ def show_depths(
         show(Text("--depth 2 adds the views, and --depth 3 the fragments in their trees.", "dim"))
 
 
-def _show_account(account: Account, width: int) -> None:
+def _show_words(explanation: Explanation, width: int) -> None:
     from rich.text import Text
 
     from cmpwb.display import why
 
-    show(*why.shaded_lines(account, width))
-    if any(piece.marks for piece in account.pieces()):
-        show(Text(f"(Under a word, {why.legend(account)}.)", "dim"))
-    notes = why.note_lines(account)
+    show(*why.shaded_lines(explanation, width))
+    if any(piece.marks for piece in explanation.pieces()):
+        show(Text(f"(Under a word, {why.legend(explanation)}.)", "dim"))
+    notes = why.note_lines(explanation)
     show(
-        "", *(x for line in (*why.answer_lines(account), *notes) for x in why.hanging(line, width))
+        "",
+        *(x for line in (*why.answer_lines(explanation), *notes) for x in why.hanging(line, width)),
     )
-    show("", *(x for line, _ in why.reason_rows(account) for x in why.hanging(line, width, 9)))
+    show("", *(x for line, _ in why.reason_rows(explanation) for x in why.hanging(line, width, 9)))
 
 
-def _show_fragments(depths: Depths, shown: int | None, width: int) -> None:
+def _show_fragments(explanation: Explanation, shown: int | None, width: int) -> None:
     from rich.text import Text
 
     from cmpwb.display import why
     from cmpwb.display.trees import draw_tree
 
-    explained = depths.explained
+    explained = explanation.fragments
     fragments = explained.contributions
     show("", Text.assemble(("Fragments", "bold"), ("  * is a skipped node", "dim")))
     largest = max((abs(each.value) for each in fragments), default=0)

@@ -11,7 +11,7 @@ from cmpwb.cli.session import next_key, opened, say, show, show_aside, show_json
 
 if TYPE_CHECKING:
     from cmpwb.corrections.pair_edits import Answer
-    from cmpwb_store.claims import Slot
+    from cmpwb_store.claims import Claim
     from cmpwb_store.records import Json
 
 
@@ -133,7 +133,7 @@ def label(
     with opened() as store:
         if add and corpus and first and second:
             target = get_corpus(store, corpus)
-            slot = add_claim(
+            claim = add_claim(
                 store,
                 target,
                 find_review(store, target, add),
@@ -144,7 +144,7 @@ def label(
                 relation=relation or "beats",
                 words=quote,
             )
-            result, words = _told("Added", slot)
+            result, words = _told("Added", claim)
         elif queue and corpus:
             result, words = label_queue(store, corpus, model, blind=blind)
         elif not wanted:
@@ -154,7 +154,7 @@ def label(
             if (added := result["undone"].removesuffix(":0")).isdecimal():
                 words = f"Took back the change to a claim that you added to review {added}."
         elif changed:
-            slot = change_claim(
+            claim = change_claim(
                 store,
                 wanted,
                 find_model(store, model),
@@ -164,7 +164,7 @@ def label(
                 aspect=aspect,
                 relation=relation,
             )
-            result, words = _told("Labelled", slot)
+            result, words = _told("Labelled", claim)
         elif naming:
             result, words = label_sentence.mention(
                 store, wanted, words=mention, unsaid=unsaid, entity=entity, delete=delete
@@ -186,13 +186,10 @@ def label(
     show_json(result) if as_json else show(words)
 
 
-def _told(verb: str, slot: Slot) -> tuple[Json, str]:
+def _told(verb: str, claim: Claim) -> tuple[Json, str]:
     from cmpwb.display.text import inert
-    from cmpwb_store.claims import Claimed
 
-    assert slot.claim
-    result = Claimed(slot.id, slot.review, slot.claim, labelled=True).json()
-    return result, inert(f"{verb} {slot.id}: {slot.claim}.")
+    return claim.json(), inert(f"{verb} {claim.id}: {claim}.")
 
 
 def audit(
@@ -224,7 +221,7 @@ def audit(
         if size and not sample:
             say("There is no unchecked claim between two named products.")
         while place < len(sample):
-            show_aside("", *audit_lines(sample[place].shown))
+            show_aside("", *audit_lines(sample[place]))
             say(f"{place + 1} of {len(sample)}. {AUDIT_HELP}, q stop")
             if (key := next_key("".join(AUDIT_KEYS) + "q" + "u" * bool(place))) == "q":
                 break

@@ -52,11 +52,11 @@ def report(
     from cmpwb.models.files import find_model
     from cmpwb.pipeline.claims import read_claims
     from cmpwb.pipeline.mentions import ready_corpus
+    from cmpwb.reader.threshold import MIN_PROBABILITY
     from cmpwb.reports.evidence import corpus_evidence
     from cmpwb.reports.files import check_destination, write_report
     from cmpwb.reports.report import build_report, check_request
     from cmpwb.reports.report_json import report_json
-    from cmpwb_store.claims import MIN_PROBABILITY
 
     for path in out or ():
         check_destination(path, force=force)

@@ -87,7 +87,7 @@ def move(
 
     with read_corpus(corpus, model, jobs) as layers:
         claims = linked_claims(layers.store, layers.corpus, layers.model)
-        known = layers.topics.including(each.claim for each in claims if each.labelled)
+        known = layers.topics.including(each for each in claims if each.labelled)
         with layers.editing() as edits:
             name = move_aspects(edits, known, aspects, to)
         _show_topics(layers, name, as_json=as_json)
@@ -117,7 +117,7 @@ def _show_topics(layers: CorpusLayers, only: str | None, *, as_json: bool) -> No
     from cmpwb.display.text import table
 
     claims = linked_claims(layers.store, layers.corpus, layers.model)
-    found = aspects_by_topic(each.claim for each in claims)
+    found = aspects_by_topic(claims)
     found = {topic: aspects for topic, aspects in found.items() if only in (None, topic)}
     if as_json:
         show_json(

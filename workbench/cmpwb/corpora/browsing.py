@@ -12,7 +12,7 @@ from cmpwb.models.files import ModelFile, bundled_file
 from cmpwb.pipeline.parsing import parse_of
 from cmpwb_kernels.tree import Tree
 from cmpwb_store.browse import Row
-from cmpwb_store.claims import Claim, Party, Slot, is_claim_id
+from cmpwb_store.claims import Claim, Party, is_claim_id
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import mention_json
 from cmpwb_store.errors import CmpwbError
@@ -34,7 +34,7 @@ class Subject(NamedTuple):
     sentence: Sentence
     pair: Pair | None
     parse: Parse | None = None
-    claim: Slot | None = None
+    claim: Claim | None = None
 
     @property
     def id(self) -> str:
@@ -46,8 +46,7 @@ class Subject(NamedTuple):
 def find_subject(store: Store, wanted: str, model: ModelFile | None = None) -> Subject:
     """By a pair's id, a claim's, or a sentence's number, which gives its first pair."""
     if is_claim_id(wanted):
-        claim = find_claim(store, wanted, model or bundled_file())
-        return Subject(*claim_as_pair(store, claim), claim=claim)
+        return _claim_subject(store, find_claim(store, wanted, model or bundled_file()))
     if ":" in wanted:
         return Subject(*get_pair(store, wanted))
     if not wanted.isdecimal() or len(wanted) > 18:
@@ -93,18 +92,16 @@ def paper_tree(sentence: Sentence, parse: Parse, pair: Pair, found: Sequence[Str
     return pair_tree(cases(sentence, parse, found, [pair])[0]).tree
 
 
-def claim_as_pair(store: Store, slot: Slot) -> tuple[Sentence, Pair]:
-    """The claim's sentence, with the model's first side as mention a and its second as b."""
-    claim = slot.original
-    at = (claim.cue_span or claim.second.span or claim.first.span or claim.quote_span).start
-    number, _ = sentence_at(store, slot.review.number, at)
-    pair = Pair(0, 1)
-    if slot.labelled and (now := slot.claim):
-        winner: Side = "a" if same_side(now.first, claim.first) else "b"
-        pair = Pair(0, 1, 1, None if now.relation == "ties" else winner)
-    elif slot.labelled:
+def _claim_subject(store: Store, claim: Claim) -> Subject:
+    """Its pair is only for showing: a label given here goes to the claim."""
+    read, pair = claim.as_read, Pair(0, 1)
+    if claim.rejected:
         pair = Pair(0, 1, 0)
-    return claim_sentence(get_sentence(store, number), claim, pair), pair
+    elif claim.labelled:
+        winner: Side = "a" if same_side(claim.first, read.first) else "b"
+        pair = Pair(0, 1, 1, None if claim.relation == "ties" else winner)
+    number, _ = sentence_at(store, claim.review.number, read.anchor)
+    return Subject(claim_sentence(get_sentence(store, number), read, pair), pair, claim=claim)
 
 
 def claim_sentence(sentence: Sentence, claim: Claim, pair: Pair) -> Sentence:

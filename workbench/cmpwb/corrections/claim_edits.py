@@ -9,7 +9,7 @@ from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.claims import read_claims
 from cmpwb.pipeline.corpus_layers import CorpusLayers
 from cmpwb.pipeline.workers import Workers
-from cmpwb_store.claims import OVERALL, Claim, Party, Relation, Slot, is_claim_id
+from cmpwb_store.claims import OVERALL, Claim, Party, Relation, is_claim_id
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.corrections import correct_claim
 from cmpwb_store.database import Store
@@ -31,14 +31,14 @@ def change_claim(
     second: str | None = None,
     aspect: str | None = None,
     relation: Relation | None = None,
-) -> Slot:
+) -> Claim:
     """Earlier changes stay. `first` and `second` are the sides after any reversal."""
     if not is_claim_id(name):
         raise CmpwbError(
             f"{name!r} is no claim's id, such as 12:3. A pair takes --accept, --reject or --winner."
         )
-    slot = find_claim(store, name, model)
-    number, claim = slot.review.number, slot.claim or slot.original
+    claim = find_claim(store, name, model)
+    number, read = claim.review.number, claim.as_read
     claim = claim.reversed() if reverse else claim
     if first is not None or second is not None:
         corpus = get_corpus(store, corpus_of(store, number) or "")
@@ -54,7 +54,7 @@ def change_claim(
     if aspect is not None:
         claim = _about(claim, aspect)
     claim = claim._replace(relation=relation or claim.relation)
-    correct_claim(store, number, slot.id, slot.original, claim)
+    correct_claim(store, number, name, read, claim)
     return find_claim(store, name, model)
 
 
@@ -76,7 +76,7 @@ def add_claim(
     aspect: str | None = None,
     relation: Relation = "beats",
     words: str | None = None,
-) -> Slot:
+) -> Claim:
     """Its quote is the sentence that has `words`, or else the one that best matches the claim."""
     read_claims(store, corpus, model, Workers(jobs=1), [number])
     review, known = (
@@ -98,12 +98,12 @@ def add_claim(
     claim = _about(Claim(relation, 1.0, one, other, OVERALL, OVERALL, *said), aspect or "")
     correct_claim(store, number, f"{number}:0", _distinct(claim, known), claim)
     added = [
-        slot
-        for slot in review_claims(store, corpus, model, number)
-        if slot.labelled and slot.claim and slot.claim.relation == relation
-        if same_side(slot.claim.first, one) and same_side(slot.claim.second, other)
+        each
+        for each in review_claims(store, corpus, model, number)
+        if each.labelled and not each.rejected and each.relation == relation
+        if same_side(each.first, one) and same_side(each.second, other)
     ]
-    return max(added, key=lambda slot: bool(slot.claim and slot.claim.aspect == claim.aspect))
+    return max(added, key=lambda each: each.aspect == claim.aspect)
 
 
 def _about(claim: Claim, aspect: str) -> Claim:

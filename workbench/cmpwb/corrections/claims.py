@@ -5,17 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from cmpwb.catalogue.linking import Level, link_claims
-from cmpwb.corrections.correction import overruled
-from cmpwb.corrections.stored import rulings
+from cmpwb.corrections.correction import corrected
+from cmpwb.corrections.stored import corpus_corrections
 from cmpwb.models.files import ModelFile, find_model
 from cmpwb.pipeline.claims import model_claims, read_claims
 from cmpwb.pipeline.corpus_layers import CorpusLayers
 from cmpwb.pipeline.workers import Workers
-from cmpwb_store.claims import (
-    MIN_PROBABILITY,
-    Claimed,
-    Slot,
-)
+from cmpwb.reader.threshold import MIN_PROBABILITY
+from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import Store
 from cmpwb_store.errors import StoreError
@@ -32,17 +29,17 @@ def corpus_claims(
     *,
     min_probability: float = MIN_PROBABILITY,
     gold: bool = False,
-) -> Iterator[Claimed]:
+) -> Iterator[Claim]:
     """The stored claims in the order of the documents, after the user's corrections.
 
     With `gold`, the labels of pairs that came with the corpus stand for the model too.
     """
-    for slot in _slots(store, corpus, model, document_numbers(store, corpus), gold=gold):
-        if slot.claim and slot.claim.probability >= min_probability:
-            yield Claimed(slot.id, slot.review, slot.claim, slot.labelled)
+    for claim in _corrected(store, corpus, model, document_numbers(store, corpus), gold=gold):
+        if not claim.rejected and claim.probability >= min_probability:
+            yield claim
 
 
-def find_claim(store: Store, name: str, model: ModelFile) -> Slot:
+def find_claim(store: Store, name: str, model: ModelFile) -> Claim:
     """By its id, even if it has been rejected. Its review is read now if it has not been."""
     number = int(name.partition(":")[0])
     if owner := corpus_of(store, number):
@@ -50,33 +47,33 @@ def find_claim(store: Store, name: str, model: ModelFile) -> Slot:
         model = model.for_claims
         model = model if model.content else find_model(store, model.name)
         read_claims(store, corpus, model, Workers(jobs=1), [number])
-        for slot in _slots(store, corpus, model, [number], gold=False):
-            if slot.id == name:
-                return slot
+        for claim in _corrected(store, corpus, model, [number], gold=False):
+            if claim.id == name:
+                return claim
     raise StoreError(
         f"There is no claim {name!r} in {store.path}. `cmpwb claims --corpus NAME` shows each id."
     )
 
 
-def review_claims(store: Store, corpus: Corpus, model: ModelFile, number: int) -> list[Slot]:
+def review_claims(store: Store, corpus: Corpus, model: ModelFile, number: int) -> list[Claim]:
     """One document's stored claims, however unlikely, and even if they have been rejected."""
-    return list(_slots(store, corpus, model, [number], gold=False))
+    return list(_corrected(store, corpus, model, [number], gold=False))
 
 
-def _slots(
+def _corrected(
     store: Store, corpus: Corpus, model: ModelFile, numbers: Sequence[int], *, gold: bool
-) -> Iterator[Slot]:
-    ruled = rulings(store, corpus, numbers, gold=gold, shared=True)
+) -> Iterator[Claim]:
+    ruled = corpus_corrections(store, corpus, numbers, gold=gold, shared=True)
     # A part at a time: most of what the model said is too unlikely for the caller to keep.
     size = len(numbers) + 1 if model.claims_from_pairs else _PART
     for start in range(0, len(numbers), size):
-        part, slots = numbers[start : start + size], defaultdict(list)
-        for slot in model_claims(store, corpus, model, part):
-            slots[slot.review.number].append(slot)
+        part, claims = numbers[start : start + size], defaultdict(list)
+        for claim in model_claims(store, corpus, model, part):
+            claims[claim.review.number].append(claim)
         for number, review in load_reviews(store, [n for n in part if n in ruled]).items():
-            slots[number] = overruled(review, slots[number], ruled[number])
-        for number in sorted(slots):
-            yield from slots[number]
+            claims[number] = corrected(review, claims[number], ruled[number])
+        for number in sorted(claims):
+            yield from claims[number]
 
 
 def linked_claims(
@@ -87,7 +84,7 @@ def linked_claims(
     min_probability: float = MIN_PROBABILITY,
     gold: bool = False,
     level: Level = "product",
-) -> list[Claimed]:
+) -> list[Claim]:
     """`corpus_claims`, with each side's `entity` as the catalogue names it, and with topics.
 
     Junk and unnamed sides have no entity. At level `brand`, a product with no brand keeps its name,

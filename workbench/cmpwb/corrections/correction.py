@@ -1,27 +1,29 @@
-"""Putting labels and corrections in place of the model's claims."""
+"""A correction, and putting corrections in place of the model's claims."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from cmpwb.language.entities import name_key
-from cmpwb_store.claims import OVERALL, Claim, Party, Review, Slot
+from cmpwb_store.claims import OVERALL, Claim, Party, Review
 from cmpwb_store.records import Span
 
 
-class Ruling(NamedTuple):
+class Correction(NamedTuple):
     """What a person said of a claim in one sentence. `now` is None where it does not hold.
 
-    A pair's label, which has that pair's `id`, speaks for every aspect of its two mentions.
+    A pair's label, which has a `pair_id`, speaks for every aspect of its two mentions.
     """
 
     sentence: Span
     about: Claim
     now: Claim | None
-    id: str | None = None
+    pair_id: str | None = None
 
-    def moved_to(self, sentence: Span) -> "Ruling":
+    def moved_to(self, sentence: Span) -> "Correction":
         by = sentence.start - self.sentence.start
-        return Ruling(sentence, self.about.shifted(by), self.now and self.now.shifted(by), self.id)
+        return Correction(
+            sentence, self.about.shifted(by), self.now and self.now.shifted(by), self.pair_id
+        )
 
 
 def same_side(one: Party, other: Party) -> bool:
@@ -37,44 +39,53 @@ def same_side(one: Party, other: Party) -> bool:
     return any(a and b and (a <= b or b <= a) for a in ours for b in theirs)
 
 
-def overruled(review: Review, slots: Sequence[Slot], rulings: Sequence[Ruling]) -> list[Slot]:
-    """Every slot keeps its id. A claim that the model did not make gets a new one."""
-    slots = list(slots)
-    for ruling in rulings:
-        places = _covered(slots, ruling)
+def corrected(
+    review: Review, claims: Sequence[Claim], corrections: Sequence[Correction]
+) -> list[Claim]:
+    """Each keeps its id, even if it is rejected. One that the model did not make gets a new one."""
+    claims, read = list(claims), [claim.as_read for claim in claims]
+
+    def put(place: int, name: str, now: Claim | None) -> None:
+        claims[place] = (now or read[place])._replace(
+            id=name, review=review, labelled=True, rejected=not now, original=read[place]
+        )
+
+    for correction in corrections:
+        about, now = correction.about, correction.now
+        places = _covered(claims, correction)
         for place in places:
-            slots[place] = slots[place]._replace(claim=None, labelled=True)
+            put(place, claims[place].id, None)
         if not places:
-            name = ruling.id or f"{review.number}:{len(slots) + 1}"
-            now = ruling.now and ruling.now._replace(probability=1.0)
-            slots.append(Slot(name, review, ruling.about, now, True))
-        elif ruling.now:
-            best = max(places, key=lambda place: slots[place].original.probability)
-            now = _updated(slots[best].original, ruling.about, ruling.now)
-            slots[best] = slots[best]._replace(claim=now)
-    return slots
+            claims.append(about)
+            read.append(about)
+            name = correction.pair_id or f"{review.number}:{len(claims)}"
+            put(-1, name, now and now._replace(probability=1.0))
+        elif now:
+            best = max(places, key=lambda place: read[place].probability)
+            put(best, claims[best].id, _updated(read[best], about, now))
+    return claims
 
 
-def _covered(slots: Sequence[Slot], ruling: Ruling) -> list[int]:
-    about = ruling.about
+def _covered(claims: Sequence[Claim], correction: Correction) -> list[int]:
+    about = correction.about
     alike = {
         place: claim
-        for place, (_, _, claim, *_) in enumerate(slots)
-        if (claim.relation == "replaces") == (about.relation == "replaces")
-        and (claim.cue_span or claim.quote_span).overlaps(ruling.sentence)
+        for place, claim in enumerate(each.original or each for each in claims)
+        if claim.moved == about.moved
+        and (claim.cue_span or claim.quote_span).overlaps(correction.sentence)
         and any(
             same_side(c.first, about.first) and same_side(c.second, about.second)
             for c in (claim, claim.reversed())
         )
     }
-    if ruling.id:
+    if correction.pair_id:
         return list(alike)
     cue = about.cue_span
     same = [place for place, c in alike.items() if c.aspect.casefold() == about.aspect.casefold()]
     return same or [
         place
         for place, claim in alike.items()
-        if cue and claim.cue_span and cue.overlaps(claim.cue_span) and not slots[place].labelled
+        if cue and claim.cue_span and cue.overlaps(claim.cue_span) and not claims[place].labelled
     ]
 
 

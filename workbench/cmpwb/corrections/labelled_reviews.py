@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cmpwb.corrections.correction import Ruling
-from cmpwb.corrections.stored import rulings
+from cmpwb.corrections.correction import Correction
+from cmpwb.corrections.stored import corpus_corrections
 from cmpwb.language.entities import name_key
 from cmpwb.reader.training.examples import THIS
 from cmpwb_store.claims import OVERALL, Claim, Party
@@ -18,15 +18,15 @@ def labelled_reviews(store: Store, corpus: Corpus, whose: Whose = "both") -> Ite
     """Nothing that only a model said is among their labels."""
     given = [] if whose == "own" else document_numbers(store, corpus, labelled=True)
     everything = [] if whose == "file" else document_numbers(store, corpus)
-    ruled = rulings(store, corpus, everything, gold=False)
+    ruled = corpus_corrections(store, corpus, everything, gold=False)
     # A pair's label alone does not say what else its review claims.
-    checked = (number for number, own in ruled.items() if any(r.id is None for r in own))
+    checked = (number for number, own in ruled.items() if any(r.pair_id is None for r in own))
     numbers = sorted({*given, *checked})
     for start in range(0, len(numbers), BATCH):
         for number, review in load_documents(store, numbers[start : start + BATCH]).items():
             labels = Labels() if whose == "own" else review.labels or Labels()
-            for ruling in ruled.get(number, ()):
-                labels = _after(labels, ruling)
+            for correction in ruled.get(number, ()):
+                labels = _after(labels, correction)
             yield replace(review, labels=labels)
 
 
@@ -48,8 +48,8 @@ def _aspect(claim: Claim) -> str:
     return "" if claim.aspect == OVERALL else claim.aspect
 
 
-def _after(labels: Labels, ruling: Ruling) -> Labels:
-    about, now = ruling.about, ruling.now
+def _after(labels: Labels, correction: Correction) -> Labels:
+    about, now = correction.about, correction.now
     first, second = _side(about.first), _side(about.second)
 
     def between(one: str, other: str) -> bool:
@@ -65,7 +65,7 @@ def _after(labels: Labels, ruling: Ruling) -> Labels:
         cue = set(name_key(about.cue or ""))
         same = [claim for claim in alike if name_key(claim.aspect) == name_key(_aspect(about))]
         same = same or [claim for claim in alike if cue & set(name_key(claim.cue)) - {"than", "as"}]
-        claims = [claim for claim in claims if claim not in (alike if ruling.id else same)]
+        claims = [claim for claim in claims if claim not in (alike if correction.pair_id else same)]
     if now and now.relation == "replaces":
         moves.append((_side(now.second), _side(now.first)))
     elif now:

@@ -46,13 +46,12 @@ def label_pair(
     With `blind`, it keeps only a winner that the user named.
     """
     if is_claim_id(pair_id):
-        slot = find_claim(store, pair_id, model)
-        said = slot.claim or slot.original
-        forward = said if same_side(said.first, slot.original.first) else said.reversed()
+        said = find_claim(store, pair_id, model)
+        forward = said if same_side(said.first, said.as_read.first) else said.reversed()
         won = forward if said.relation == "replaces" else forward._replace(relation="beats")
         tie = forward._replace(relation="ties")
         now = {"accept": said, "reject": None, "a": won, "b": won.reversed(), "tie": tie}[answer]
-        correct_claim(store, slot.review.number, slot.id, slot.original, now)
+        correct_claim(store, said.review.number, said.id, said.as_read, now)
         return
     sentence, pair = get_pair(store, pair_id, "own" if blind else "both")
     winner: Side | None = answer if answer in ("a", "b") else None

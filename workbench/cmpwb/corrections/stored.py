@@ -1,44 +1,48 @@
-"""A corpus's labels and corrections, as rulings on its documents' claims."""
+"""A corpus's labels and corrections, by document. A pair's label corrects its claims too."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cmpwb.corrections.correction import Ruling
+from cmpwb.corrections.correction import Correction
 from cmpwb.language.entities import EntityList
 from cmpwb.pairs.winners import pair_claim
-from cmpwb_store.corrections import Correction, current_corrections, names_winners
+from cmpwb_store.corrections import current_corrections, names_winners
 from cmpwb_store.database import Store
-from cmpwb_store.records import Corpus, Mention, Pair, Sentence, Span, key_spans
+from cmpwb_store.records import Corpus, Mention, Pair, Sentence, Side, Span, key_spans
 from cmpwb_store.reviews import documents_of, sentences_in_twins
 from cmpwb_store.sentences import batches, load_sentences, sentence_gist, sentence_numbers
 
 
-def rulings(
+def corpus_corrections(
     store: Store, corpus: Corpus, numbers: Sequence[int], *, gold: bool, shared: bool = False
-) -> dict[int, list[Ruling]]:
+) -> dict[int, list[Correction]]:
     """By document: with `gold` the labels of its pairs, then its corrections, oldest first.
 
     A `shared` correction also holds for the same sentence in a copy or a version of its review.
     """
-    corrections = current_corrections(store, corpus)
+    rows = current_corrections(store, corpus)
     labelled = sentence_numbers(store, corpus, "labelled") if gold else []
-    known = EntityList(corpus.entities or {} if corrections or labelled else {})
+    known = EntityList(corpus.entities or {} if rows or labelled else {})
     found = defaultdict(list)
-    for document, ruling in _labels(store, corpus, labelled, known, corrections):
-        found[document].append(ruling)
-    corrected = load_sentences(store, sorted({c.sentence for c in corrections}))
-    sentences = {sentence.number: sentence for sentence in corrected}
-    twins = sentences_in_twins(store, corpus, {c.document for c in corrections if shared})
-    for correction in corrections:
-        sentence = sentences[correction.sentence]
-        ruling = _ruling(correction, sentence, known)
-        found[correction.document].append(ruling)
-        for document, span in twins.get(correction.document, {}).get(
-            sentence_gist(sentence.text), ()
-        ):
-            if document != correction.document:
-                found[document].append(ruling.moved_to(span))
+    replaced = {f"{number}:{key}" for _, number, key, *_ in rows}
+    for document, correction in _file_labels(store, corpus, labelled, known):
+        if correction.pair_id not in replaced:
+            found[document].append(correction)
+    sentences = {s.number: s for s in load_sentences(store, sorted({row[1] for row in rows}))}
+    twins = sentences_in_twins(store, corpus, {row[0] for row in rows if shared})
+    for document, number, key, label, winner, about, now in rows:
+        sentence = sentences[number]
+        if about:
+            # Its offsets are stored from the start of the sentence.
+            whole = Span(0, len(sentence.text))
+            correction = Correction(whole, about, now).moved_to(_whole(sentence))
+        else:
+            correction = _of_pair(*_keyed(sentence, key, label, winner), f"{number}:{key}", known)
+        found[document].append(correction)
+        for twin, span in twins.get(document, {}).get(sentence_gist(sentence.text), ()):
+            if twin != document:
+                found[twin].append(correction.moved_to(span))
     return {number: found[number] for number in numbers if number in found}
 
 
@@ -46,38 +50,28 @@ def _whole(sentence: Sentence) -> Span:
     return Span(sentence.start, sentence.start + len(sentence.text))
 
 
-def _pair_ruling(sentence: Sentence, pair: Pair, name: str, known: EntityList) -> Ruling:
+def _of_pair(sentence: Sentence, pair: Pair, name: str, known: EntityList) -> Correction:
     about = pair_claim(sentence, pair, pair, known.subject(sentence.subject or ""))
-    return Ruling(_whole(sentence), about, about if pair.label else None, name)
+    return Correction(_whole(sentence), about, about if pair.label else None, name)
 
 
-def _labels(
-    store: Store,
-    corpus: Corpus,
-    numbers: Sequence[int],
-    known: EntityList,
-    corrections: Sequence[Correction],
-) -> Iterator[tuple[int, Ruling]]:
+def _file_labels(
+    store: Store, corpus: Corpus, numbers: Sequence[int], known: EntityList
+) -> Iterator[tuple[int, Correction]]:
     owners = documents_of(store, numbers)
     settled = bool(numbers) and names_winners(store, corpus)
-    corrected = {correction.pair_id for correction in corrections}
     for batch in batches(store, numbers):
         for sentence in batch:
             for pair in sentence.pairs:
-                name = sentence.pair_id(pair)
-                if pair.label is not None and (settled or not pair.label) and name not in corrected:
-                    yield owners[sentence.number], _pair_ruling(sentence, pair, name, known)
+                if pair.label is not None and (settled or not pair.label):
+                    name = sentence.pair_id(pair)
+                    yield owners[sentence.number], _of_pair(sentence, pair, name, known)
 
 
-def _ruling(correction: Correction, sentence: Sentence, known: EntityList) -> Ruling:
-    if about := correction.about:
-        whole = Span(0, len(sentence.text))
-        return Ruling(whole, about, correction.now).moved_to(_whole(sentence))
-    name = correction.pair_id
-    pair = next((pair for pair in sentence.pairs if sentence.pair_id(pair) == name), None)
-    if pair is None:
-        # Today's list makes no such pair, but the reader may still find a claim in these words.
-        mentions = (Mention(s, None if s else sentence.subject) for s in key_spans(correction.key))
-        sentence = replace(sentence, mentions=tuple(mentions))
-        pair = Pair(0, 1, correction.label, correction.winner)
-    return _pair_ruling(sentence, pair, name, known)
+def _keyed(sentence: Sentence, key: str, label: int, winner: Side | None) -> tuple[Sentence, Pair]:
+    for pair in sentence.pairs:
+        if sentence.pair_key(pair) == key:
+            return sentence, pair
+    # Today's list makes no such pair, but the reader may still find a claim in these words.
+    mentions = (Mention(span, None if span else sentence.subject) for span in key_spans(key))
+    return replace(sentence, mentions=tuple(mentions)), Pair(0, 1, label, winner)

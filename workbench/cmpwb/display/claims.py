@@ -8,7 +8,7 @@ from rich.text import Text
 
 from cmpwb.display.text import inert, marked
 from cmpwb_store.audits import Audit
-from cmpwb_store.claims import Claim, Claimed
+from cmpwb_store.claims import Claim
 
 AUDIT_KEYS: dict[str, Literal["right", "wrong", "reversed"]] = {
     "y": "right",
@@ -29,15 +29,16 @@ def quote_text(claim: Claim) -> Text:
     return text
 
 
-def claim_lines(found: Iterable[Claimed]) -> Iterator[Text]:
+def claim_lines(found: Iterable[Claim]) -> Iterator[Text]:
     """Each quote, then the claims that it carries."""
-    for _, group in groupby(found, lambda each: (each.review, each.claim.quote_span)):
-        for place, (name, review, claim, labelled) in enumerate(group):
+    for _, group in groupby(found, lambda each: (each.review, each.quote_span)):
+        for place, claim in enumerate(group):
             if not place:
                 yield quote_text(claim)
             notes = [f'"{claim.cue}"'] if claim.cue else []
-            notes.append("labelled" if labelled else f"p={claim.probability:.2f}")
-            notes += [f"claim {name}, review {review.source}"] if review.number else []
+            notes.append("labelled" if claim.labelled else f"p={claim.probability:.2f}")
+            review = claim.review
+            notes += [f"claim {claim.id}, review {review.source}"] if review.number else []
             yield Text.assemble(
                 "  ",
                 (inert(str(claim)), _STYLES[claim.relation]),
@@ -45,9 +46,9 @@ def claim_lines(found: Iterable[Claimed]) -> Iterator[Text]:
             )
 
 
-def audit_lines(drawn: Claimed) -> Iterator[Text]:
+def audit_lines(claim: Claim) -> Iterator[Text]:
     """A claim to judge. Its probability is left out, since it would sway the answer."""
-    review, claim = drawn.review, drawn.claim
+    review = claim.review
     of = f" of {review.subject}" if review.subject else ""
     yield Text(inert(f"Review {review.source}{of}"), "dim")
     yield quote_text(claim)

@@ -13,7 +13,8 @@ from cmpwb.reports.profile import Profile, most_discussed
 from cmpwb.reports.ranking import ENOUGH_GAMES, Rank
 from cmpwb.reports.report import Matchup, Report
 from cmpwb.reports.tallies import Tally
-from cmpwb.reports.wins import VAGUE_TOPICS, Win, grouped
+from cmpwb.reports.wins import VAGUE_TOPICS, grouped
+from cmpwb_store.claims import Claim
 
 VERDICT_STYLES = {"ahead": "green", "behind": "red", "unsettled": "dim"}
 _MOST_GROUPS = 100
@@ -178,26 +179,26 @@ def profile_parts(profile: Profile, top: int, width: int) -> Iterator[Renderable
         yield trend_table(report, [name])
 
 
-def quote_line(win: Win) -> Text:
+def quote_line(win: Claim) -> Text:
     """The quote, with its cue marked."""
     text = Text(inert(win.quote))
-    if win.cue and win.cue_start is not None:
-        text.stylize("bold", win.cue_start, win.cue_start + len(win.cue))
+    if cue := win.cue_in_quote:
+        text.stylize("bold", *cue)
     return text
 
 
-def quote_lines(product: str, wins: Sequence[Win]) -> Iterator[Text]:
+def quote_lines(product: str, wins: Sequence[Claim]) -> Iterator[Text]:
     """Under their topics. Those that favour the product are green."""
     parts = grouped(wins, lambda win: "moves" if win.moved else win.topic)
     for topic, part in sorted(parts.items(), key=lambda item: -len(item[1])):
         yield Text(inert(topic), "bold")
         for win in part:
-            sure = "labelled" if win.probability is None else f"p={win.probability:.2f}"
+            sure = "labelled" if win.labelled else f"p={win.probability:.2f}"
             lead = f"  {'to ' * win.moved}{win.winner}: "
             yield Text.assemble(
                 (inert(lead), "green" if win.winner == product else "yellow"),
                 quote_line(win),
-                (inert(f"  review {win.source}, claim {win.pair}, {sure}"), "dim"),
+                (inert(f"  review {win.review.source}, claim {win.id}, {sure}"), "dim"),
             )
 
 

@@ -11,8 +11,8 @@ from rich.text import Text
 from cmpwb.display.findings import MENTION, structure_text
 from cmpwb.display.text import bar, inert
 from cmpwb.display.trees import LIT
-from cmpwb.explanations.account import Account, Reason
-from cmpwb.explanations.depths import Depths, Explained, Neighbour
+from cmpwb.explanations.explanation import Explanation
+from cmpwb.explanations.parts import Fragments, Neighbour, Reason
 from cmpwb.explanations.wording import bracketed, view_words
 from cmpwb_kernels.contribution import Contribution
 from cmpwb_store.records import Span
@@ -44,16 +44,16 @@ def signed_bar(value: float, largest: float, width: int) -> Text:
     return Text.assemble((left.rjust(width), "red"), ("│", "dim"), (right.ljust(width), "green"))
 
 
-def shaded_lines(account: Account, width: int, lit: Iterable[Span] = ()) -> list[Text]:
+def shaded_lines(explanation: Explanation, width: int, lit: Iterable[Span] = ()) -> list[Text]:
     """The wrapped text, with the two sides in brackets and + or - under each word that counts."""
-    plain = Text(inert(account.text))
+    plain = Text(inert(explanation.text))
     marks: dict[int, int] = {}
-    for piece in account.pieces():
+    for piece in explanation.pieces():
         plain.stylize(_SHADES[piece.marks] or MENTION * piece.side, *piece.span)
         marks[piece.span.start] = marks.get(piece.span.start) or piece.marks
     for span in lit:
         plain.stylize(LIT, *span)
-    opens, closes = ({span[edge] for span in account.sides} for edge in (0, 1))
+    opens, closes = ({span[edge] for span in explanation.sides} for edge in (0, 1))
     edges = sorted({*marks, *opens, *closes})
     lines = [(Text(), Text())]
     for chunk in _CHUNK.finditer(plain.plain):
@@ -82,21 +82,23 @@ def _level(one: Text, other: Text) -> None:
         each.append(" " * (width - each.cell_len))
 
 
-def legend(account: Account) -> str:
-    return inert(f"+ speaks for {account.toward}, - against")
+def legend(explanation: Explanation) -> str:
+    return inert(f"+ speaks for {explanation.toward}, - against")
 
 
-def answer_lines(account: Account) -> Iterator[Text]:
-    yield Text.assemble(("Model: ", "dim"), (inert(account.answer), "bold"), f" ({account.sure})")
-    if account.label:
-        wrong = " ✗ (the model is wrong)" * account.wrong
-        yield Text.assemble(("Label: ", "dim"), inert(account.label), (wrong, "bold red"))
-    if account.summary:
-        yield Text.assemble(("Why:   ", "dim"), inert(account.summary))
+def answer_lines(explanation: Explanation) -> Iterator[Text]:
+    yield Text.assemble(
+        ("Model: ", "dim"), (inert(explanation.answer), "bold"), f" ({explanation.sure})"
+    )
+    if explanation.label:
+        wrong = " ✗ (the model is wrong)" * explanation.wrong
+        yield Text.assemble(("Label: ", "dim"), inert(explanation.label), (wrong, "bold red"))
+    if explanation.summary:
+        yield Text.assemble(("Why:   ", "dim"), inert(explanation.summary))
 
 
-def note_lines(account: Account) -> Iterator[Text]:
-    return (Text(" " * 7 + inert(note), "dim") for note in account.notes)
+def note_lines(explanation: Explanation) -> Iterator[Text]:
+    return (Text(" " * 7 + inert(note), "dim") for note in explanation.notes)
 
 
 def hanging(line: Text, width: int, indent: int = 7) -> list[Text]:
@@ -114,18 +116,18 @@ def reason_line(reason: Reason) -> Text:
     return Text.assemble("  ", signed(reason.value), "  ", inert(reason.text))
 
 
-def reason_rows(account: Account) -> Iterator[tuple[Text, Reason | None]]:
+def reason_rows(explanation: Explanation) -> Iterator[tuple[Text, Reason | None]]:
     """The strongest reasons on each side, the winning side first, and how they make the score."""
     shown = []
-    for sign in account.signs:
-        if reasons := account.strongest(sign):
-            yield Text(inert(account.heading(sign)), "bold"), None
+    for sign in explanation.signs:
+        if reasons := explanation.strongest(sign):
+            yield Text(inert(explanation.heading(sign)), "bold"), None
             yield from ((reason_line(reason), reason) for reason in reasons)
             shown += reasons
-    yield Text(account.arithmetic(shown), "dim"), None
+    yield Text(explanation.arithmetic(shown), "dim"), None
 
 
-def view_line(explained: Explained, view: str, value: float, width: int) -> Text:
+def view_line(explained: Fragments, view: str, value: float, width: int) -> Text:
     totals = explained.totals()
     column = max(len(name) for name, _ in totals)
     return Text.assemble(
@@ -137,13 +139,13 @@ def view_line(explained: Explained, view: str, value: float, width: int) -> Text
     )
 
 
-def sum_words(explained: Explained) -> str:
+def sum_words(explained: Fragments) -> str:
     values = [each.value for each in explained.contributions]
     pro, con = (math.fsum(v for v in values if sign * v > 0) for sign in (1, -1))
     return f"{pro:+.2f} {con:+.2f}, bias {explained.bias:+.2f} = {explained.prediction.score:+.2f}"
 
 
-def fragment_line(explained: Explained, each: Contribution, largest: float, width: int) -> Text:
+def fragment_line(explained: Fragments, each: Contribution, largest: float, width: int) -> Text:
     column = max(map(len, explained.views))
     return Text.assemble(
         signed(each.value, 3),
@@ -154,10 +156,10 @@ def fragment_line(explained: Explained, each: Contribution, largest: float, widt
     )
 
 
-def structure_lines(depths: Depths) -> Iterator[Text]:
-    for structure in depths.explained.structures:
+def structure_lines(explanation: Explanation) -> Iterator[Text]:
+    for structure in explanation.fragments.structures:
         if structure.type not in PLAIN:
-            yield structure_text(depths.sentence.text, structure)
+            yield structure_text(explanation.sentence.text, structure)
             if structure.logical_form:
                 yield Text(f"  {inert(structure.logical_form)}", "yellow")
 

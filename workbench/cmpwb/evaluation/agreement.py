@@ -4,12 +4,13 @@ Texts are matched by their characters, and words by overlap. An item counts only
 labellings speak of it. Its two answers are categories, of which `NONE` says that there is nothing.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from cmpwb.corrections.labelled_reviews import labelled_reviews, same_label
+from cmpwb.evaluation.metrics import counted_scores, kappa
 from cmpwb.reader.training.examples import THIS
 from cmpwb_store.database import Store
 from cmpwb_store.records import (
@@ -59,15 +60,14 @@ def agreement(first: Labelling, second: Labelling) -> Json:
 
 def figures(answers: Sequence[tuple[str, str]]) -> Json:
     """Cohen's kappa, and the F1 of either side against the other. None where it is undefined."""
-    count, same = len(answers), sum(a == b for a, b in answers)
-    ours, theirs = (Counter(side) for side in zip(*answers, strict=True))
-    chance = sum(ours[answer] * theirs[answer] for answer in ours)
-    marked = 2 * count - ours[NONE] - theirs[NONE]
+    first, second = zip(*answers, strict=True)
+    found, gold = (len(side) - side.count(NONE) for side in (first, second))
+    right = sum(a == b != NONE for a, b in answers)
     return {
-        "items": count,
-        "agreed": same,
-        "kappa": (same * count - chance) / (count**2 - chance) if chance < count**2 else None,
-        "f1": 2 * sum(a == b != NONE for a, b in answers) / marked if marked else None,
+        "items": len(answers),
+        "agreed": sum(a == b for a, b in answers),
+        "kappa": kappa(first, second),
+        "f1": counted_scores(right=right, found=found, gold=gold)["f1"] if found + gold else None,
     }
 
 

@@ -1,17 +1,17 @@
 """Scoring a model against a corpus's gold labels."""
 
-from collections.abc import Hashable, Sequence
-from statistics import fmean
+from collections.abc import Sequence
 
-from cmpwb.evaluation.class_scores import class_scores, overall_scores
+from cmpwb.evaluation.claim_scores import score_claims
+from cmpwb.evaluation.metrics import binary_scores, overall_scores
 from cmpwb.language.sentences import fingerprint
 from cmpwb.models.model import Model
 from cmpwb.pipeline.claims import model_claims, read_claims
 from cmpwb.pipeline.prediction import fill_predictions, stored_predictions
 from cmpwb.pipeline.workers import Workers
-from cmpwb.reader.scoring import score_claims
+from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb.training.sentence_models import gold_class, structure_examples
-from cmpwb_store.claims import MIN_PROBABILITY, Claim
+from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import has_classes, holds_trees
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
@@ -61,9 +61,9 @@ def _score_claims(store: Store, corpus: Corpus, model: Model, workers: Workers) 
     numbers = document_numbers(store, corpus, labelled=True)
     read_claims(store, corpus, model.file, workers, numbers)
     found: dict[int, list[Claim]] = {number: [] for number in numbers}
-    for slot in model_claims(store, corpus, model.file, numbers):
-        if slot.original.probability >= MIN_PROBABILITY:
-            found[slot.review.number].append(slot.original)
+    for claim in model_claims(store, corpus, model.file, numbers):
+        if claim.probability >= MIN_PROBABILITY:
+            found[claim.review.number].append(claim)
     reviews = load_documents(store, numbers)
     scores = score_claims((found[n], review.labels or Labels()) for n, review in reviews.items())
     known = set() if model.file.claims_from_pairs else set(model.file.reviews_seen().tolist())
@@ -94,8 +94,8 @@ def _score_pairs(store: Store, numbers: Sequence[int], model: Model) -> Json:
     if scored[0][1].category is not None:
         result["pairs"] = overall_scores(categories, [guess.category or "" for _, guess in scored])
     else:
-        result["pairs"] = _binary([(pair.label, guess.label) for pair, guess in scored])
-        result["sentences"] = _binary(sentences)
+        result["pairs"] = binary_scores([(pair.label, guess.label) for pair, guess in scored])
+        result["sentences"] = binary_scores(sentences)
     result["pairs"]["count"] = len(scored)
     if not relations and any(pair.winner for pair, _ in scored):
         known = [(pair, guess) for pair, guess in scored if pair.winner or not pair.label]
@@ -103,8 +103,3 @@ def _score_pairs(store: Store, numbers: Sequence[int], model: Model) -> Json:
             [pair.winner or "none" for pair, _ in known], [g.winner or "none" for _, g in known]
         )
     return result
-
-
-def _binary(answers: Sequence[tuple[Hashable, Hashable]]) -> Json:
-    gold, predicted = zip(*answers, strict=True)
-    return class_scores(gold, predicted) | {"accuracy": fmean(g == p for g, p in answers)}

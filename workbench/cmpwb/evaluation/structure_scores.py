@@ -8,6 +8,7 @@ averages and role figures leave out plain positives and negatives.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from cmpwb.evaluation.metrics import counted_scores
 from cmpwb.structures.assembly import Analysis, as_analysis
 from cmpwb.structures.constructions import Wording
 from cmpwb.structures.decoder import decode, unconstrained
@@ -40,11 +41,8 @@ class Tally:
             sum(counts[label] for label in labels)
             for counts in (self.gold, self.predicted, self.right)
         )
-        figures = {"recall": right / max(gold, 1), "support": gold}
-        if partial:
-            return figures
-        f1 = 2 * right / max(gold + predicted, 1)
-        return {"precision": right / max(predicted, 1), "f1": f1, **figures}
+        figures = counted_scores(right=right, found=predicted, gold=gold)
+        return {key: figures[key] for key in ("recall", "support")} if partial else figures
 
 
 def evaluate_structures(model: StructureModel, examples: Iterable[Example]) -> Json:

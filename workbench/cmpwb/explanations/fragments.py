@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmpwb.explanations.depths import Explained
-from cmpwb.explanations.wording import READER_VIEW
+from cmpwb.explanations.parts import READER_VIEW, Fragments
 from cmpwb.models.model import Model
 from cmpwb.pairs.classifier import PairClassifier, Term
 from cmpwb.pairs.instances import Column, given_trees, viewers
@@ -60,7 +59,7 @@ def tree_of(sentence: Sentence, parse: Parse, pair: Pair, view: str, model: Mode
     return viewers(sentence, parse, structures, [pair], viewer)[0].view(view)
 
 
-def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> Explained:
+def pair_fragments(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> Fragments:
     classifier = classifier_of(model)
     model.file.check_kind(sentence)
     structures = model.find_structures(sentence, parse)
@@ -80,7 +79,7 @@ def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> 
             term, tree = _reader_term(sentence.text, reading, classifier.term, len(views))
             contributions = sorted([term, *contributions], key=lambda each: -abs(each.value))
             views, trees = (*views, READER_VIEW), (*trees, tree)
-    return Explained(
+    return Fragments(
         prediction, explanation.bias, contributions, views, trees, structures, direction
     )
 
@@ -98,7 +97,7 @@ def _reader_term(
     return Contribution(part, words, term.of(reading), tuple(range(len(tree.spans))), ()), tree
 
 
-def explained_json(explained: Explained, model: Model) -> Json:
+def fragments_json(explained: Fragments, model: Model) -> Json:
     """A model with no explicit map lists training trees, with the node pairs that count most."""
     detector = classifier_of(model).detector
     fragments = []

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cmpwb.explanations.depths import Explained, Neighbour
 from cmpwb.explanations.fragments import classifier_of, shared_json, view_batches
+from cmpwb.explanations.parts import Fragments, Neighbour
 from cmpwb.explanations.wording import answer_words
 from cmpwb.models.model import Model
 from cmpwb.pairs.instances import Column
@@ -25,7 +25,7 @@ def labelled_corpora(store: Store, model: Model) -> list[Corpus]:
 
 
 def neighbours(
-    store: Store, model: Model, sentence: Sentence, explained: Explained, *, count: int = 5
+    store: Store, model: Model, sentence: Sentence, explained: Fragments, *, count: int = 5
 ) -> list[Neighbour]:
     """In other sentences, under the model's first kernel. It searches what predicting stored."""
     classifier = classifier_of(model)

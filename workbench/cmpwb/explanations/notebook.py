@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from cmpwb.explanations.account import MARKS, Account
-from cmpwb.explanations.depths import Depths, Neighbour
+from cmpwb.explanations.explanation import MARKS, Explanation
 from cmpwb.explanations.wording import bracketed, view_words
 from cmpwb_kernels import Tree
 from cmpwb_kernels.contribution import Contribution
@@ -15,11 +14,13 @@ _DEEPEST = 40
 _LEFT = 'style="text-align:left"'
 
 
-def depths_html(depths: Depths, near: Sequence[Neighbour]) -> str:
-    explained, text = depths.explained, depths.sentence.text
-    parts = [_account(depths.first)]
-    if depths.of_claim:
-        parts.append(_folded("Its sentence, as the pair model sees it", _account(depths.of_pair)))
+def explanation_html(explanation: Explanation) -> str:
+    explained, text = explanation.fragments, explanation.sentence.text
+    parts = [_words(explanation)]
+    if explanation.of_pair:
+        parts.append(
+            _folded("Its sentence, as the pair model sees it", _words(explanation.of_pair))
+        )
     structures = [
         (
             f'{"negated " * s.negated}{s.type} "{s.predicate.of(text)}"',
@@ -33,11 +34,11 @@ def depths_html(depths: Depths, near: Sequence[Neighbour]) -> str:
         parts.append(_folded("Structure", _table(structures)))
     views = [(f"{value:+.2f}", view, view_words(view)) for view, value in explained.totals()]
     parts.append(_folded("Views", _table([*views, (f"{explained.bias:+.2f}", "bias")])))
-    fragments = "".join(_fragment(depths, each) for each in explained.contributions[:_SHOWN])
+    fragments = "".join(_fragment(explanation, each) for each in explained.contributions[:_SHOWN])
     if rest := explained.contributions[_SHOWN:]:
         fragments += f"<p>{sum(each.value for each in rest):+.3f} from {len(rest):,} more</p>"
     parts.append(_folded("Fragments, in their trees", fragments))
-    if near:
+    if explanation.nearest:
         rows = (
             (
                 f"{n.similarity:.2f}",
@@ -45,45 +46,50 @@ def depths_html(depths: Depths, near: Sequence[Neighbour]) -> str:
                 n.label,
                 f"both have: {n.common}",
             )
-            for n in near
+            for n in explanation.nearest
         )
         parts.append(_folded("Nearest labelled pairs", _table(rows)))
     # The classes keep a notebook from reading two prices in dollars as mathematics.
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _account(account: Account) -> str:
-    lines = [f"Model: <b>{escape(account.answer)}</b> ({account.sure})"]
-    if account.label:
-        lines.append(f"Label: {escape(account.label)}" + " ✗ (the model is wrong)" * account.wrong)
-    lines += [f"Why: {escape(account.summary)}"] * bool(account.summary)
-    lines += [f"<small>{escape(note)}</small>" for note in account.notes]
-    html = f'<p style="line-height:2.4">{"".join(_shaded(account))}</p><p>{"<br>".join(lines)}</p>'
+def _words(explanation: Explanation) -> str:
+    lines = [f"Model: <b>{escape(explanation.answer)}</b> ({explanation.sure})"]
+    if explanation.label:
+        lines.append(
+            f"Label: {escape(explanation.label)}" + " ✗ (the model is wrong)" * explanation.wrong
+        )
+    lines += [f"Why: {escape(explanation.summary)}"] * bool(explanation.summary)
+    lines += [f"<small>{escape(note)}</small>" for note in explanation.notes]
+    html = (
+        f'<p style="line-height:2.4">{"".join(_shaded(explanation))}</p><p>{"<br>".join(lines)}</p>'
+    )
     shown = []
-    for sign in account.signs:
-        if reasons := account.strongest(sign):
-            html += f"<b>{escape(account.heading(sign))}</b>"
+    for sign in explanation.signs:
+        if reasons := explanation.strongest(sign):
+            html += f"<b>{escape(explanation.heading(sign))}</b>"
             html += _table((f"{reason.value:+.2f}", reason.text) for reason in reasons)
             shown += reasons
-    return f"{html}<p><small>{account.arithmetic(shown)}</small></p>"
+    return f"{html}<p><small>{explanation.arithmetic(shown)}</small></p>"
 
 
-def _shaded(account: Account) -> Iterator[str]:
+def _shaded(explanation: Explanation) -> Iterator[str]:
     done = 0
-    for (start, end), side, value, marks in account.pieces():
-        words = escape(account.text[max(done, start) : end])
+    for (start, end), side, value, marks in explanation.pieces():
+        words = escape(explanation.text[max(done, start) : end])
         words = f"<b>[{words}]</b>" if side else words
         colour = "22,163,74" if marks > 0 else "220,38,38"
         under = "+" * marks + "−" * -marks
-        yield escape(account.text[done:start])
+        yield escape(explanation.text[done:start])
         style = f"ruby-position:under;background:rgba({colour},{0.55 * abs(marks) / MARKS:.2f})"
         yield f'<ruby title="{value:+.3f}" style="{style}">{words}<rt>{under}</rt></ruby>'
         done = max(done, end)
-    yield escape(account.text[done:])
+    yield escape(explanation.text[done:])
 
 
-def _fragment(depths: Depths, each: Contribution) -> str:
-    tree: Tree = depths.explained.trees[each.part].tree
+def _fragment(explanation: Explanation, each: Contribution) -> str:
+    fragments = explanation.fragments
+    tree: Tree = fragments.trees[each.part].tree
     levels: list[int] = []
     lines = []
     for node, (label, parent) in enumerate(zip(tree.labels, tree.parents, strict=True)):
@@ -91,7 +97,7 @@ def _fragment(depths: Depths, each: Contribution) -> str:
         words = "* " * (node in each.skipped) + escape(label)
         words = f"<mark>{words}</mark> ◀" if node in each.nodes else words
         lines.append("  " * min(levels[node], _DEEPEST) + words)
-    title = f"{each.value:+.3f}  {depths.explained.views[each.part]}  {depths.explained.name(each)}"
+    title = f"{each.value:+.3f}  {fragments.views[each.part]}  {fragments.name(each)}"
     return _folded(title, "<pre>{}</pre>".format("\n".join(lines)))
 
 

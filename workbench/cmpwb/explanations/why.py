@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from cmpwb.corpora.browsing import Subject, claim_sentence, find_subject, with_parse
-from cmpwb.explanations.account import Account, Share
 from cmpwb.explanations.causes import Cause, Tally, by_hiding, from_fragments, node_causes
-from cmpwb.explanations.claim_account import claim_account, claim_words
-from cmpwb.explanations.depths import Depths, Explained
-from cmpwb.explanations.fragments import classifier_of, explain_pair
+from cmpwb.explanations.claim_reasons import claim_words, explain_claim
+from cmpwb.explanations.explanation import Explanation
+from cmpwb.explanations.fragments import classifier_of, pair_fragments
 from cmpwb.explanations.leaving_out import claim_without, pair_without
-from cmpwb.explanations.pair_account import ReaderPart, pair_reasons, reader_part, word_shares
+from cmpwb.explanations.pair_reasons import ReaderPart, pair_reasons, reader_part, word_shares
+from cmpwb.explanations.parts import Fragments, Share
 from cmpwb.explanations.summary import summary
 from cmpwb.explanations.wording import PairWords, answer_words, side_names
 from cmpwb.language.doc import Doc, ScoredPair, by_sentence, record_of
@@ -35,46 +35,46 @@ def stored_subject(store: Store, name: str, model: Model) -> Subject:
     return Subject(*get_pair(store, name))
 
 
-def subject_depths(store: Store, subject: Subject, model: Model) -> Depths:
+def explain_subject(store: Store, subject: Subject, model: Model) -> Explanation:
     """Of a pair, or a stored claim. A claim that the user added is explained as its pair."""
-    sentence, pair, _, slot = subject
+    sentence, pair, _, claim = subject
     assert pair
     model.file.check_kind(sentence)
-    depths = pair_depths(sentence, with_parse(store, subject, model.parser), pair, model)
-    depths = replace(depths, id=subject.id)
-    if slot is None:
-        return depths
-    number = slot.review.number
+    explanation = explain_pair(sentence, with_parse(store, subject, model.parser), pair, model)
+    explanation = replace(explanation, id=subject.id)
+    if claim is None:
+        return explanation
+    number, read = claim.review.number, claim.as_read
     corpus = get_corpus(store, corpus_of(store, number) or "")
     made = model_claims(store, corpus, model.file.for_claims, [number])
-    if slot.original not in [each.original for each in made]:
-        return depths
+    if read not in [each.as_read for each in made]:
+        return explanation
     review = load_documents(store, [number])[number]
-    account = _claim_account(review, corpus.entities, slot.original, model)
-    if account and slot.labelled:
-        label = claim_words(slot.claim) if slot.claim else "the claim does not hold"
-        account = account._replace(label=label, wrong=label != account.answer)
-    return replace(depths, claim=slot.original, of_claim=account)
+    why = _of_claim(explanation, review, corpus.entities, read)
+    if why.of_pair and claim.labelled:
+        label = "the claim does not hold" if claim.rejected else claim_words(claim)
+        return replace(why, label=label, wrong=label != why.answer)
+    return why
 
 
-def _claim_depths(doc: Doc, claim: Claim, entities: Entities | None, model: Model) -> Depths:
+def _explain_typed_claim(
+    doc: Doc, claim: Claim, entities: Entities | None, model: Model
+) -> Explanation:
     model.file.check_kind(record_of(doc))
-    at = (claim.cue_span or claim.second.span or claim.first.span or claim.quote_span).start
     parsed = list(by_sentence(doc, "parses"))
-    whole, parse = next((each for each in reversed(parsed) if each[0].start <= at), parsed[0])
+    whole, parse = next(
+        (each for each in reversed(parsed) if each[0].start <= claim.anchor), parsed[0]
+    )
     sentence = claim_sentence(whole, claim, Pair(0, 1))
     parse = fit_parse(sentence.text, parse, sentence.spans)
-    return replace(
-        pair_depths(sentence, parse, Pair(0, 1), model),
-        id=f"@{record_of(doc).id}:{doc.claims.index(claim) + 1}",
-        claim=claim,
-        of_claim=_claim_account(record_of(doc), entities, claim, model),
-    )
+    name = f"@{record_of(doc).id}:{doc.claims.index(claim) + 1}"
+    why = replace(explain_pair(sentence, parse, Pair(0, 1), model), id=name)
+    return _of_claim(why, record_of(doc), entities, claim)
 
 
-def doc_depths(
+def explain_doc(
     doc: Doc, which: Claim | ScoredPair | None, entities: Entities | None, model: Model
-) -> Depths:
+) -> Explanation:
     """Of one of its claims or pairs; else of its best pair, or with none its likeliest claim."""
     if which is None:
         chosen = best_pair(doc, model)
@@ -86,9 +86,9 @@ def doc_depths(
     elif isinstance(which, ScoredPair):
         chosen = _pairs(doc, model)[doc.pairs.index(which)][1]
     if isinstance(which, Claim):
-        return _claim_depths(doc, which, entities, model)
+        return _explain_typed_claim(doc, which, entities, model)
     assert chosen and chosen.pair and chosen.parse
-    return pair_depths(chosen.sentence, chosen.parse, chosen.pair, model)
+    return explain_pair(chosen.sentence, chosen.parse, chosen.pair, model)
 
 
 def numbered_claim(doc: Doc, number: int) -> Claim:
@@ -119,8 +119,8 @@ def no_pair(text: str) -> CmpwbError:
     return CmpwbError(f"{text!r} has no sentence with two mentions. Name them with --entities.")
 
 
-def pair_depths(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> Depths:
-    explained = explain_pair(sentence, parse, pair, model)
+def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> Explanation:
+    explained = pair_fragments(sentence, parse, pair, model)
     case = None if sentence.trees else cases(sentence, parse, explained.structures, [pair])[0]
     viewer = case and classifier_of(model).viewer(case)
     tallies = _tallies(explained, viewer, model)
@@ -140,7 +140,12 @@ def pair_depths(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> D
         toward = "a comparison" if case else "class +1"
         labelled, wrong = pair.label is not None, pair.label != prediction.label
     mentions = [sentence.mentions[i] for i in pair[:2]] if sentence.mentions else []
-    account = Account(
+    why = Explanation(
+        id=sentence.pair_id(pair),
+        sentence=sentence,
+        pair=pair,
+        model=model,
+        fragments=explained,
         text=sentence.text,
         sides=tuple(mention.span for mention in mentions if mention.span),
         answer=answer_words(sentence, pair, prediction),
@@ -150,18 +155,16 @@ def pair_depths(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> D
         score=prediction.score,
         probability=1 - prediction.probability if turned else prediction.probability,
         bias=explained.bias,
-        words=word_shares(case, tallies, reader)
+        shares=word_shares(case, tallies, reader)
         if case
         else [Share(None, prediction.score - explained.bias)],
-        reasons=pair_reasons(words, tallies, reader),
+        findings=pair_reasons(words, tallies, reader),
         notes=(*(words.unsaid() if words else ()), *filter(None, [explained.direction])),
     )
-    if words:
-        account = account._replace(summary=summary(account, words, comparison=not category))
-    return Depths(sentence.pair_id(pair), sentence, pair, explained, account)
+    return replace(why, summary=summary(why, words, comparison=not category)) if words else why
 
 
-def _tallies(explained: Explained, viewer: Viewer | None, model: Model) -> dict[Cause, Tally]:
+def _tallies(explained: Fragments, viewer: Viewer | None, model: Model) -> dict[Cause, Tally]:
     classifier = classifier_of(model)
     machine, trees = classifier.detector, explained.trees[: len(classifier.views)]
     causes = [node_causes(*each, viewer) for each in zip(classifier.views, trees, strict=True)]
@@ -176,7 +179,7 @@ def _tallies(explained: Explained, viewer: Viewer | None, model: Model) -> dict[
 
 
 def _reader_part(
-    explained: Explained, sentence: Sentence, pair: Pair, case: Case, model: Model
+    explained: Fragments, sentence: Sentence, pair: Pair, case: Case, model: Model
 ) -> ReaderPart | None:
     classifier = classifier_of(model)
     if classifier.term is None:
@@ -189,9 +192,11 @@ def _reader_part(
     )
 
 
-def _claim_account(
-    review: Record, entities: Entities | None, claim: Claim, model: Model
-) -> Account | None:
+def _of_claim(
+    why: Explanation, review: Record, entities: Entities | None, claim: Claim
+) -> Explanation:
+    """`why` is its pair's. That is all there is where the reader never saw both sides at once."""
     listed = review.mentions or (EntityList(entities).find(review.text) if entities else ())
-    logit = claim_without(model.file.reader.load(), review, list(listed), claim)
-    return claim_account(review.text, claim, logit) if logit else None
+    logit = claim_without(why.model.file.reader.load(), review, list(listed), claim)
+    why = replace(why, claim=claim)
+    return explain_claim(review.text, claim, logit, why) if logit else why

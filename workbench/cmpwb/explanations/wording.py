@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from cmpwb.explanations.causes import Cause
+from cmpwb.explanations.parts import READER_VIEW
 from cmpwb.language.lexicon import is_graded
 from cmpwb.pairs.pair_tree import PairTree
 from cmpwb.pairs.views import Viewer
 from cmpwb_store.records import Pair, Prediction, Sentence, Span
 from cmpwb_store.structure_labels import COMPARATIVES
 
-READER_VIEW = "reader"
 VIEW_WORDS = {
     "path-words": "the words that link the two in the grammar",
     "path-classes": "the kinds of word that link the two",

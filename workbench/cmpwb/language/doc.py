@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol
 from cmpwb.language.cleaning import clean_text
 from cmpwb.language.doc_html import doc_html
 from cmpwb.language.tokens import is_name
-from cmpwb_store.claims import MIN_PROBABILITY, Claim, Party, Reading
+from cmpwb_store.claims import Claim, Party, Reading
 from cmpwb_store.records import Analysis, Json, Mention, Record, Sentence
 
 
@@ -55,9 +55,11 @@ class Doc:
         *,
         number: int = 0,
         run: Callable[[Sequence["Doc"], str], object] | None = None,
+        min_probability: float = 0.0,
     ) -> None:
         """`record` has cleaned text. `number` is its row, if it came from a store."""
         self._record, self._number, self._run = record, number, run
+        self._least = min_probability
         self._layers: dict[str, Any] = {}
 
     @property
@@ -76,7 +78,7 @@ class Doc:
 
     @property
     def claims(self) -> list[Claim]:
-        return [claim for claim in reading_of(self).claims if claim.probability >= MIN_PROBABILITY]
+        return [claim for claim in reading_of(self).claims if claim.probability >= self._least]
 
     @property
     def pairs(self) -> list[ScoredPair]:
@@ -117,7 +119,7 @@ class Doc:
             {
                 "source": self._record.id,
                 "subject": self.subject,
-                **claim._asdict(),
+                **claim.json(),
                 "first": claim.first.name,
                 "second": claim.second.name,
                 "first_is_subject": claim.first.subject,

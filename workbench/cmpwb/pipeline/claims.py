@@ -11,7 +11,7 @@ from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.pipeline.prediction import fill_predictions, stored_predictions
 from cmpwb.pipeline.workers import Workers
 from cmpwb_store.browse import has_unpredicted
-from cmpwb_store.claims import Claim, Claimed, Reading, Review, Slot, reading_from
+from cmpwb_store.claims import Claim, Reading, Review, reading_from
 from cmpwb_store.corpora import holds_trees
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
@@ -55,13 +55,13 @@ def has_unread(store: Store, corpus: Corpus, model: ModelFile) -> bool:
 
 def model_claims(
     store: Store, corpus: Corpus, model: ModelFile, numbers: Sequence[int]
-) -> Iterator[Slot]:
+) -> Iterator[Claim]:
     """What the model itself said of these documents, however unlikely."""
     if not model.claims_from_pairs:
         fingerprint = Pipeline(model, corpus.entities).fingerprint("claims")
         for review, value in load_layers(store, numbers, fingerprint, unless=Reading()):
             for place, claim in enumerate(reading_from(value).claims, 1):
-                yield Slot(f"{review.number}:{place}", review, claim, claim)
+                yield claim._replace(id=f"{review.number}:{place}", review=review)
         return
     sentences = sentence_numbers(store, corpus, "paired")
     owners = documents_of(store, sentences)
@@ -70,12 +70,12 @@ def model_claims(
     wanted = [number for number in sentences if owners[number] in reviews]
     for sentence, analysis in stored_predictions(store, wanted, model):
         for name, claim in _winning(sentence, analysis, known) if analysis else ():
-            yield Slot(name, reviews[owners[sentence.number]], claim, claim)
+            yield claim._replace(id=name, review=reviews[owners[sentence.number]])
 
 
 def unstored_claims(
     pipeline: Pipeline, records: Iterable[Record], min_probability: float
-) -> list[Claimed]:
+) -> list[Claim]:
     """Such a claim goes by its record's id, as in `@R7:2`."""
     found = []
     from_pairs = pipeline.model.claims_from_pairs
@@ -87,7 +87,11 @@ def unstored_claims(
             named = [each for item in analysed(doc, "pairs") for each in _winning(*item, known)]
         else:
             named = [(f"@{record.id}:{n}", c) for n, c in enumerate(reading_of(doc).claims, 1)]
-        found += [Claimed(name, review, c) for name, c in named if c.probability >= min_probability]
+        found += [
+            c._replace(id=name, review=review)
+            for name, c in named
+            if c.probability >= min_probability
+        ]
     return found
 
 

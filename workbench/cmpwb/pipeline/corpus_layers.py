@@ -13,8 +13,9 @@ from cmpwb.language.doc import code_digest
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.claims import model_claims
 from cmpwb.pipeline.pipeline import Pipeline
+from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb_store import catalogue as stored
-from cmpwb_store.claims import MIN_PROBABILITY, Reading, reading_from
+from cmpwb_store.claims import Reading, reading_from
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import digest
 from cmpwb_store.layers import load_layers
@@ -55,8 +56,8 @@ class CorpusLayers:
         store, corpus, model = self.store, self.corpus, self.model
         numbers = document_numbers(store, corpus)
         if model.claims_from_pairs:
-            for slot in model_claims(store, corpus, model, numbers):
-                yield slot.review.subject, Reading((), (slot.original,))
+            for claim in model_claims(store, corpus, model, numbers):
+                yield claim.review.subject, Reading((), (claim.as_read,))
         else:
             for review, value in load_layers(store, numbers, self._reader, unless=Reading()):
                 yield review.subject, reading_from(value)
@@ -74,7 +75,7 @@ class CorpusLayers:
             self._reader,
             self.corpus.brand_column,
             stored.readings_digest(self.store, self.corpus, self._reader),
-            list(self._readings()) if self.model.claims_from_pairs else None,
+            [(s, r.row()) for s, r in self._readings()] if self.model.claims_from_pairs else None,
         )
 
     def _layer(self, layer: str, settings: object, build: Callable[[], Any]) -> Any:

@@ -14,6 +14,7 @@ from cmpwb.language.sentence_component import SentenceSplitter
 from cmpwb.models.files import ModelFile, bundled_file
 from cmpwb.pairs.component import PairJudge
 from cmpwb.reader.component import ClaimReader
+from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb.structures.component import StructureFinder
 from cmpwb_store.encoding import digest
 from cmpwb_store.models import WEIGHTS_CHARS
@@ -69,7 +70,10 @@ class Pipeline:
 
     def docs(self, records: Iterable[Record], *layers: str) -> list[Doc]:
         """These layers are found now, for the whole batch, and any other when it is first used."""
-        docs = [Doc(cleaned(record), run=self.run) for record in records]
+        docs = [
+            Doc(cleaned(record), run=self.run, min_probability=MIN_PROBABILITY)
+            for record in records
+        ]
         for layer in layers:
             for doc in docs if "structures" in self.plan(layer) else ():
                 self.model.check_kind(record_of(doc))

@@ -41,6 +41,11 @@ class Shelf:
         layers.add_layers(self.store, self.layer, owner, self.fingerprint, rows)
 
 
+class _Claims(Shelf):
+    def save(self, docs: Sequence[Doc], values: Sequence[Any]) -> None:
+        super().save(docs, [reading.row() for reading in values])
+
+
 class _SentenceShelf(Shelf):
     """Its numbers are those of sentences, since few of a corpus's sentences are ever parsed.
 
@@ -123,7 +128,7 @@ class _Pairs(_SentenceShelf):
 
 # Written at ingest, and brought by every document that a shelf of sentences makes.
 INGESTED = ("sentences", "mentions")
-_SHELVES = {"parses": _Parses, "structures": _Structures, "pairs": _Pairs}
+_SHELVES = {"claims": _Claims, "parses": _Parses, "structures": _Structures, "pairs": _Pairs}
 
 
 def shelf_for(store: Store, pipeline: Pipeline, layer: str) -> Shelf:

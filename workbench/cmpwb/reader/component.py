@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).parents[1] / "assets" / "reader"
 FILES = ("encoder.onnx", "judge.onnx", "gate.onnx", "tokenizer.json", "heads.npz")
-_CODE = ("words", "scheme", "reader", "sides", "decoding", "aspects", "pair_reading")
+# The share of the bundled reader's wins that were right in a blind check (docs/results.md). A
+# report quotes it until it is audited.
+MEASURED_PRECISION = 0.74
+_CODE = ("threshold", "words", "scheme", "reader", "sides", "decoding", "aspects", "pair_reading")
 
 
 class ReaderFiles(NamedTuple):

@@ -13,8 +13,9 @@ from cmpwb.reader import scheme
 from cmpwb.reader.aspects import implied_aspect
 from cmpwb.reader.reader import Reader, Window
 from cmpwb.reader.sides import Side, find_sides, products, subject_party
+from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb.reader.words import Array, Words, split_words, subject_words
-from cmpwb_store.claims import MIN_PROBABILITY, OVERALL, Claim, Party, Reading, Relation
+from cmpwb_store.claims import OVERALL, Claim, Party, Reading, Relation
 from cmpwb_store.records import Mention, Record, Span
 
 # Claims less likely than this are not kept at all.

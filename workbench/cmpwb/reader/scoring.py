@@ -1,17 +1,16 @@
-"""Scoring claims against a review's labels.
+"""Matching claims to a review's labels.
 
 A unit is one review's two sides in order, whatever the aspects. Each is named or is the subject.
 Two names match if one has all the words of the other, and each label is matched once.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cmpwb.reader.training.examples import THIS
 from cmpwb_store.claims import Claim, Party
-from cmpwb_store.records import Json, Labels
+from cmpwb_store.records import Labels
 
 _Name = frozenset[str]
 _SUBJECT = frozenset([THIS])
@@ -61,33 +60,6 @@ def outcomes(claims: Sequence[Claim], labels: Labels, relation: str) -> Iterator
             said = [words for claim in own if len(words := _words(claim.aspect)) <= 5]
             aspect = any(a & _words(b) for a in said for b in wanted) if any(wanted) else None
         yield Outcome(own[0], bool(hits), bool(backward and not hits), aspect)
-
-
-def score_claims(reviews: Iterable[tuple[Sequence[Claim], Labels]]) -> Json:
-    counts: dict[str, Counter[str]] = {name: Counter() for name in ("beats", "ties", "replaces")}
-    for claims, labels in reviews:
-        for relation, count in counts.items():
-            count["labelled"] += len(labelled_units(labels, relation))
-            for outcome in outcomes(claims, labels, relation):
-                count.update(
-                    found=1,
-                    right=outcome.right,
-                    reversed=outcome.reversed,
-                    aspects=outcome.aspect is not None,
-                    aspect=bool(outcome.aspect),
-                )
-    return {
-        relation: {
-            "precision": count["right"] / max(count["found"], 1),
-            "recall": count["right"] / max(count["labelled"], 1),
-            "f1": 2 * count["right"] / max(count["found"] + count["labelled"], 1),
-            "support": count["labelled"],
-            "found": count["found"],
-            "reversed": count["reversed"] / max(count["found"], 1),
-            "aspect": count["aspect"] / max(count["aspects"], 1),
-        }
-        for relation, count in counts.items()
-    }
 
 
 def _words(name: str) -> _Name:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from cmpwb.reports.wins import Win
+from cmpwb_store.claims import Claim
 
 # About how many characters the page may spend on quotes, and what each costs besides its text.
 BUDGET = 2_400_000
@@ -17,12 +17,12 @@ class Drawer(NamedTuple):
 
     title: str
     product: str
-    quotes: Sequence[Win]
+    quotes: Sequence[Claim]
     note: str
 
-    def shown(self, scale: float | None) -> list[Win]:
+    def shown(self, scale: float | None) -> list[Claim]:
         """The surest, those for the product first. Any cut spares the smaller side."""
-        surest = sorted(self.quotes, key=lambda win: -(win.probability or 2))
+        surest = sorted(self.quotes, key=lambda win: (not win.labelled, -win.probability))
         sides = ([w for w in surest if (w.winner == self.product) == won] for won in (True, False))
         kept = [win for win in chain(*zip_longest(*sides)) if win][: _kept(len(surest), scale)]
         return sorted(kept, key=lambda win: win.winner != self.product)
@@ -34,10 +34,10 @@ class Drawers:
     def __init__(self) -> None:
         self._drawers: dict[tuple[str, ...], tuple[int, Drawer]] = {}
 
-    def add(self, title: str, product: str, quotes: Sequence[Win], note: str = "") -> int:
+    def add(self, title: str, product: str, quotes: Sequence[Claim], note: str = "") -> int:
         """Gives the drawer's number."""
         drawer = len(self._drawers), Drawer(title, product, quotes, note)
-        return self._drawers.setdefault((title, *(win.pair for win in quotes)), drawer)[0]
+        return self._drawers.setdefault((title, *(win.id for win in quotes)), drawer)[0]
 
     def __iter__(self) -> Iterator[tuple[int, Drawer]]:
         return iter(self._drawers.values())
@@ -61,10 +61,9 @@ def _kept(count: int, scale: float | None) -> int:
     return count if scale is None else min(count, max(2, round(scale * count**0.5)))
 
 
-def excerpt(win: Win) -> tuple[str, str, str]:
+def excerpt(win: Claim) -> tuple[str, str, str]:
     """The quote before its cue, the cue, and the rest. A long one is cut around the cue."""
-    start = win.cue_start or 0
-    end = start if win.cue_start is None else start + len(win.cue or "")
+    start, end = win.cue_in_quote or (0, 0)
     before, cue, after = win.quote[:start], win.quote[start:end], win.quote[end:]
     room = max(0, _LONGEST_QUOTE - len(cue))
     if len(before) > (lead := max(room // 2, room - len(after))):

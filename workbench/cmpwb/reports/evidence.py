@@ -9,8 +9,9 @@ from cmpwb.corrections.auditing import corpus_audit
 from cmpwb.corrections.claims import linked_claims
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.corpus_layers import CorpusLayers
+from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb_store.audits import Audit
-from cmpwb_store.claims import MIN_PROBABILITY, Claimed
+from cmpwb_store.claims import Claim
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus
 
@@ -19,7 +20,7 @@ class Evidence(NamedTuple):
     """A corpus's claims of `min_probability` or more, linked to its catalogue at one `level`."""
 
     model: str
-    claims: Sequence[Claimed]
+    claims: Sequence[Claim]
     catalogue: Catalogue
     level: Level
     min_probability: float

@@ -8,7 +8,7 @@ class Kinds:
     def __init__(self, evidence: Evidence) -> None:
         self.level = evidence.level
         self._catalogue = evidence.catalogue
-        sides = (s for each in evidence.claims for s in (each.claim.first, each.claim.second))
+        sides = (s for each in evidence.claims for s in (each.first, each.second))
         self._reviewed = {side.entity for side in sides if side.subject}
 
     def resolve(self, typed: str) -> str | None:

@@ -6,7 +6,8 @@ from functools import cached_property
 from cmpwb.reports.periods import trend
 from cmpwb.reports.report import Report
 from cmpwb.reports.tallies import Tally, tally
-from cmpwb.reports.wins import VAGUE_TOPICS, Win, grouped
+from cmpwb.reports.wins import VAGUE_TOPICS, grouped
+from cmpwb_store.claims import Claim
 
 
 class Profile:
@@ -62,12 +63,12 @@ class Profile:
         return dict(sorted(behind, key=lambda item: item[1].high))
 
     @cached_property
-    def came_from(self) -> dict[str, list[Win]]:
+    def came_from(self) -> dict[str, list[Claim]]:
         """What its owners had before, the commonest first."""
         return self._flows([move for move in self._moves if move.winner == self.entity])
 
     @cached_property
-    def left_for(self) -> dict[str, list[Win]]:
+    def left_for(self) -> dict[str, list[Claim]]:
         return self._flows([move for move in self._moves if move.loser == self.entity])
 
     @cached_property
@@ -76,10 +77,10 @@ class Profile:
         return trend(self.entity, self.wins, period, self.report.home) if period else {}
 
     @property
-    def _moves(self) -> Sequence[Win]:
+    def _moves(self) -> Sequence[Claim]:
         return self.report.moves_of.get(self.entity, ())
 
-    def _flows(self, moves: list[Win]) -> dict[str, list[Win]]:
+    def _flows(self, moves: list[Claim]) -> dict[str, list[Claim]]:
         flows = grouped(moves, lambda move: move.other(self.entity))
         return dict(sorted(flows.items(), key=lambda flow: (-len(flow[1]), flow[0])))
 

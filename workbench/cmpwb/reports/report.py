@@ -14,9 +14,9 @@ from cmpwb.reports.kinds import Kinds
 from cmpwb.reports.periods import Period, fitting_period
 from cmpwb.reports.ranking import UNKNOWN_HOME, Fit, Home, Rank, rank
 from cmpwb.reports.tallies import Tally, tally
-from cmpwb.reports.wins import Game, Win, by_product, games_of, gather, grouped
+from cmpwb.reports.wins import Game, by_product, games_of, gather, grouped
 from cmpwb_store.audits import Audit
-from cmpwb_store.claims import Claimed
+from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import meta_columns
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
@@ -43,7 +43,7 @@ class Report:
 
     corpus: Corpus
     model: str
-    claims: Sequence[Claimed]
+    claims: Sequence[Claim]
     reviews: int
     kinds: Kinds
     audit: Audit
@@ -63,12 +63,12 @@ class Report:
         return None if column and column.doubt else self.corpus.date_column
 
     @cached_property
-    def wins(self) -> list[Win]:
+    def wins(self) -> list[Claim]:
         wins = gather(self.claims, "beats", self.date_column)
         return [win for win in wins if self.topic in (None, win.topic)]
 
     @cached_property
-    def moves(self) -> list[Win]:
+    def moves(self) -> list[Claim]:
         return gather(self.claims, "replaces", self.date_column)
 
     @cached_property
@@ -115,11 +115,11 @@ class Report:
         return apart if leagues > 1 else ""
 
     @cached_property
-    def wins_of(self) -> dict[str, list[Win]]:
+    def wins_of(self) -> dict[str, list[Claim]]:
         return by_product(self.wins)
 
     @cached_property
-    def moves_of(self) -> dict[str, list[Win]]:
+    def moves_of(self) -> dict[str, list[Claim]]:
         return by_product(self.moves)
 
     @cached_property
@@ -130,7 +130,9 @@ class Report:
             wins = [win for win in self.wins_of.get(a, ()) if win.other(a) == b]
             return [Matchup(a, b, tally(a, wins, self.home))]
         place = {entry.entity: i for i, entry in enumerate(self.ranking)}
-        meetings = grouped(self.wins, lambda win: tuple(sorted(win[:2], key=place.__getitem__)))
+        meetings = grouped(
+            self.wins, lambda win: tuple(sorted((win.winner, win.loser), key=place.__getitem__))
+        )
         matchups = [Matchup(a, b, tally(a, wins, self.home)) for (a, b), wins in meetings.items()]
         return sorted(matchups, key=lambda m: (-m.tally.games, place[m.a], place[m.b]))
 
@@ -138,10 +140,14 @@ class Report:
     def topics(self) -> dict[str, int]:
         """How many claims each has, ties and unnamed products included. The commonest first."""
         said = {
-            (review.identity, claim.relation, claim.first.name, claim.second.name, claim.aspect): (
-                claim.topic
-            )
-            for _, review, claim, _ in self.claims
+            (
+                claim.review.identity,
+                claim.relation,
+                claim.winner,
+                claim.loser,
+                claim.aspect,
+            ): claim.topic
+            for claim in self.claims
             if claim.relation != "replaces" and self.topic in (None, claim.topic)
         }
         return dict(sorted(Counter(said.values()).items(), key=lambda item: (-item[1], item[0])))
@@ -155,14 +161,14 @@ class Report:
         parts = grouped(self.wins, lambda win: win.topic)
         return {topic: rank(games_of(wins), prior).home for topic, wins in parts.items()}
 
-    def by_topic(self, product: str, wins: Sequence[Win]) -> dict[str, Tally]:
+    def by_topic(self, product: str, wins: Sequence[Claim]) -> dict[str, Tally]:
         """The product's record in these wins, with the most discussed topic first."""
         parts = sorted(grouped(wins, lambda w: w.topic).items(), key=lambda p: (-len(p[1]), p[0]))
         homes = self.topic_homes
         return {topic: tally(product, part, homes.get(topic, self.home)) for topic, part in parts}
 
     @cached_property
-    def flows(self) -> dict[tuple[str, str], list[Win]]:
+    def flows(self) -> dict[tuple[str, str], list[Claim]]:
         """The moves by (from, to), the commonest first."""
         flows = grouped(self.moves, lambda move: (move.loser, move.winner))
         return dict(sorted(flows.items(), key=lambda flow: (-len(flow[1]), flow[0])))
@@ -196,7 +202,7 @@ class Report:
         return replace(self, focus=focus)
 
     def _find(self, typed: str) -> str:
-        sides = (side for each in self.claims for side in (each.claim.first, each.claim.second))
+        sides = (side for each in self.claims for side in (each.first, each.second))
         names = [name for name, _ in Counter(s.entity for s in sides).most_common() if name]
         if typed in names:
             return typed
@@ -260,9 +266,9 @@ def build_report(
     )
 
 
-def _known_topic(typed: str, claims: Sequence[Claimed]) -> str:
+def _known_topic(typed: str, claims: Sequence[Claim]) -> str:
     """By its own name, or by an aspect in it."""
-    said = [each.claim for each in claims if each.claim.relation != "replaces"]
+    said = [each for each in claims if each.relation != "replaces"]
     wanted = typed.strip().casefold()
     found = [claim.topic for claim in said if claim.topic.casefold() == wanted]
     if found := found or [claim.topic for claim in said if claim.aspect.casefold() == wanted]:

@@ -6,6 +6,7 @@ from cmpwb.reports.periods import Period, period_name, trend
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Matchup, Report
 from cmpwb.reports.tallies import Tally
+from cmpwb_store.claims import Claim
 from cmpwb_store.records import Json
 
 
@@ -34,9 +35,9 @@ def report_json(report: Report) -> Json:
     if len(report.focus) == 1:
         profile = Profile(report, report.focus[0])
         result["profile"] = _profile(profile)
-        result["quotes"] = [win.json() for win in profile.wins]
+        result["quotes"] = [_quote(win) for win in profile.wins]
     elif report.focus:
-        result["quotes"] = [win.json() for win in report.matchups[0].tally.quotes]
+        result["quotes"] = [_quote(win) for win in report.matchups[0].tally.quotes]
     if report.by:
         result["groups"] = [{"value": v, **report_json(g)} for v, g in report.groups.items()]
     return result
@@ -78,4 +79,21 @@ def _profile(profile: Profile) -> Json:
         "generations": listed("entity", profile.generations),
         "came_from": [{"entity": name, "count": len(m)} for name, m in profile.came_from.items()],
         "left_for": [{"entity": name, "count": len(m)} for name, m in profile.left_for.items()],
+    }
+
+
+def _quote(win: Claim) -> Json:
+    """`aspect` is what the head-to-head counts go by, so it holds the topic."""
+    return {
+        "winner": win.winner,
+        "loser": win.loser,
+        "aspect": win.topic,
+        "opinion": win.cue,
+        "quote": win.quote,
+        "source": win.review.source,
+        "pair": win.id,
+        "probability": None if win.labelled else win.probability,
+        "meta": win.review.meta,
+        "topic": win.topic,
+        "typed_aspect": win.aspect,
     }

@@ -8,7 +8,7 @@ from cmpwb.reports.ranking import Rank
 from cmpwb.reports.report import Report
 from cmpwb.reports.report_json import trend_rows
 from cmpwb.reports.summary import answers, duel, overview
-from cmpwb.reports.wins import Win
+from cmpwb_store.claims import Claim
 
 Rows = Iterator[Sequence[object]]
 _TALLY = ["wins", "losses", "draws", "par wins", "fair share", "low", "high", "verdict"]
@@ -55,12 +55,12 @@ def _head_to_head(report: Report) -> Rows:
                 yield [*group, a, b, topic, each.wins, each.losses, leader]
 
 
-def _columns(wins: Sequence[Win]) -> list[str]:
-    return list(dict.fromkeys(column for win in wins for column in win.meta))
+def _columns(wins: Sequence[Claim]) -> list[str]:
+    return list(dict.fromkeys(column for win in wins for column in win.review.meta))
 
 
-def _certainty(win: Win) -> object:
-    return "labelled" if win.probability is None else round(win.probability, 3)
+def _certainty(win: Claim) -> object:
+    return "labelled" if win.labelled else round(win.probability, 3)
 
 
 def quotes(report: Report) -> Rows:
@@ -71,9 +71,10 @@ def quotes(report: Report) -> Rows:
     said = ["winner", "loser", "aspect", "opinion", "quote", "source", "pair", "probability"]
     yield [*said, *columns, "typed aspect", "under review"]
     for win in wins:
-        cells = (cell_text(win.meta, column) for column in columns)
+        cells = (cell_text(win.review.meta, column) for column in columns)
         reviewed = {1: win.winner, -1: win.loser}.get(win.home, "")
-        yield [*win[:7], _certainty(win), *cells, win.aspect, reviewed]
+        told = win.winner, win.loser, win.topic, win.cue, win.quote, win.review.source, win.id
+        yield [*told, _certainty(win), *cells, win.aspect, reviewed]
 
 
 def _summary(report: Report) -> Rows:
@@ -113,8 +114,8 @@ def _move_quotes(report: Report) -> Rows:
     yield ["from", "to", "quote", "source", "pair", "probability", *columns]
     for flow, moves in report.flows.items():
         for move in moves:
-            cells = (cell_text(move.meta, column) for column in columns)
-            yield [*flow, move.quote, move.source, move.pair, _certainty(move), *cells]
+            cells = (cell_text(move.review.meta, column) for column in columns)
+            yield [*flow, move.quote, move.review.source, move.id, _certainty(move), *cells]
 
 
 def _trend(report: Report) -> Rows:

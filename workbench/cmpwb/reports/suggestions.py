@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cmpwb.catalogue.catalogue import Catalogue
 from cmpwb.catalogue.generations import split_generation
-from cmpwb_store.claims import Claimed
+from cmpwb_store.claims import Claim
 
 
 class Suggestion(NamedTuple):
@@ -15,14 +15,13 @@ class Suggestion(NamedTuple):
     example: str
 
 
-def suggest_entities(claims: Iterable[Claimed], catalogue: Catalogue) -> list[Suggestion]:
+def suggest_entities(claims: Iterable[Claim], catalogue: Catalogue) -> list[Suggestion]:
     """From linked claims, the most frequent first. Products under review count as listed."""
     known = {*catalogue.listed, *catalogue.subjects.values()}
     quotes: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
-    for each in sorted(claims, key=lambda each: -each.claim.probability):
-        claim = each.claim
+    for claim in sorted(claims, key=lambda claim: -claim.probability):
         for name in (claim.first.entity, claim.second.entity):
             if name and split_generation(name)[0] not in known:
-                quotes[name][each.review.number, claim.quote_start] = claim.quote
+                quotes[name][claim.review.number, claim.quote_start] = claim.quote
     found = [Suggestion(name, len(at), next(iter(at.values()))) for name, at in quotes.items()]
     return sorted(found, key=lambda each: (-each.sentences, each.name))

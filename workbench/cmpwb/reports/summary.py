@@ -3,13 +3,15 @@
 from calendar import month_abbr
 from collections.abc import Iterable, Mapping, Sequence
 
+from cmpwb.reader.component import MEASURED_PRECISION
+from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb.reports.periods import period_name
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.ranking import ENOUGH_GAMES
 from cmpwb.reports.report import Matchup, Report
 from cmpwb.reports.tallies import Tally, chance
-from cmpwb.reports.wins import VAGUE_TOPICS, Win
-from cmpwb_store.claims import MEASURED_PRECISION, MIN_PROBABILITY
+from cmpwb.reports.wins import VAGUE_TOPICS
+from cmpwb_store.claims import Claim
 
 # A rival or a flow with fewer reviews than this is an anecdote.
 _PATTERN = 3
@@ -155,13 +157,14 @@ def record(tally: Tally) -> str:
     )
 
 
-def citation(win: Win) -> str:
+def citation(win: Claim) -> str:
     """What a quote was taken to say, and where it is from."""
     said = f"{win.winner} over {win.loser}, {win.topic}"
     reviewed = {1: win.winner, -1: win.loser}.get(win.home)
-    month = win.month and f"{month_abbr[int(win.month[5:])]} {win.month[:4]}"
-    parts = [f"Review {win.source}" + (f" of {reviewed}" if reviewed else ""), month]
-    parts.append("labelled" if win.probability is None else None)
+    month = win.review.month
+    month = month and f"{month_abbr[int(month[5:])]} {month[:4]}"
+    parts = [f"Review {win.review.source}" + (f" of {reviewed}" if reviewed else ""), month]
+    parts.append("labelled" if win.labelled else None)
     return " · ".join(filter(None, [None if win.moved else said, *parts]))
 
 
@@ -256,7 +259,7 @@ def _topics(profile: Profile, *, winning: bool) -> str:
     return words
 
 
-def _flows(profile: Profile, flows: Mapping[str, Sequence[Win]], way: str) -> str:
+def _flows(profile: Profile, flows: Mapping[str, Sequence[Claim]], way: str) -> str:
     label = profile.report.kinds.label
     own = sum(len(moves) for name, moves in flows.items() if profile.is_own(name))
     others = [(name, len(moves)) for name, moves in flows.items() if not profile.is_own(name)]

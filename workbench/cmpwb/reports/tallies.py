@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from cmpwb.reports.ranking import PRIOR_PRECISION, Z_95, Home
-from cmpwb.reports.wins import Win, games_of
+from cmpwb.reports.wins import games_of
+from cmpwb_store.claims import Claim
 from cmpwb_store.records import Json
 
 Verdict = Literal["ahead", "behind", "unsettled"]
@@ -31,7 +32,7 @@ class Tally(NamedTuple):
     share: float
     low: float
     high: float
-    quotes: Sequence[Win]
+    quotes: Sequence[Claim]
 
     @property
     def games(self) -> int:
@@ -69,7 +70,7 @@ def chance(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 
-def tally(product: str, wins: Sequence[Win], home: Home) -> Tally:
+def tally(product: str, wins: Sequence[Claim], home: Home) -> Tally:
     """Every one of `wins` has the product as its winner or its loser."""
     results: Counter[tuple[int, float]] = Counter()
     scores: Counter[float] = Counter()

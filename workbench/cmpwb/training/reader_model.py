@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cmpwb.corrections.stored import rulings
+from cmpwb.corrections.stored import corpus_corrections
 from cmpwb.formats.output.model_file import nest, pack
 from cmpwb.language.parser_folder import BUNDLED
 from cmpwb.language.sentences import fingerprint
@@ -38,7 +38,7 @@ def train_claims(
         numbers = document_numbers(store, corpus)
         labelled = load_documents(store, document_numbers(store, corpus, labelled=True))
         reviews += labelled.values()
-        ruled = rulings(store, corpus, numbers, gold=False)
+        ruled = corpus_corrections(store, corpus, numbers, gold=False)
         untouched |= set(numbers) - ruled.keys() - labelled.keys()
         for number, record in load_documents(store, list(ruled)).items():
             corrected += [corrected_example(record, r.about, r.now) for r in ruled[number]]

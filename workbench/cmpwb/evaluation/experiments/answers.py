@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmpwb.evaluation.scores import Cases, scored_cases
+from cmpwb.evaluation.experiments.significance import Cases, scored_cases
 from cmpwb_kernels.compiling import Array
 
 STEP = "answers"

@@ -8,7 +8,7 @@ import numpy as np
 from cmpwb.evaluation.experiments.answers import Level
 from cmpwb.evaluation.experiments.errors import one_of, pair_answers, with_texts
 from cmpwb.evaluation.experiments.experiment_file import LEVELS
-from cmpwb.evaluation.scores import Cases
+from cmpwb.evaluation.experiments.significance import Cases
 from cmpwb_kernels.compiling import Array
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError

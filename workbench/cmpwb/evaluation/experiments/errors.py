@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cmpwb.evaluation.experiments.answers import STEP, Answers
 from cmpwb.evaluation.experiments.experiment_file import LEVELS
-from cmpwb.evaluation.scores import Cases
+from cmpwb.evaluation.experiments.significance import Cases
 from cmpwb.evaluation.structure_scores import SYSTEMS
 from cmpwb_store import runs
 from cmpwb_store.database import Store

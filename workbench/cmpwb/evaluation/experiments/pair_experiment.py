@@ -8,15 +8,15 @@ from functools import cache, partial
 
 import numpy as np
 
-from cmpwb.evaluation.class_scores import relation_of
 from cmpwb.evaluation.experiments.answers import Answers, Level
 from cmpwb.evaluation.experiments.dataset import content_hash, load_dataset
 from cmpwb.evaluation.experiments.journal import Journal
 from cmpwb.evaluation.experiments.search import Search, describe_recipe, step_count
 from cmpwb.evaluation.experiments.settings import DEFAULT, RECIPE, RULES, Experiment, Table
+from cmpwb.evaluation.experiments.significance import MEASURES, mark
 from cmpwb.evaluation.experiments.spaces import Spaces
 from cmpwb.evaluation.experiments.splits import make_splits
-from cmpwb.evaluation.scores import MEASURES, mark
+from cmpwb.evaluation.metrics import relation_of
 from cmpwb.pairs.classifier import BINARY
 from cmpwb.pairs.recipe import GIVEN_VIEW, best_recipe
 from cmpwb.pipeline.workers import Workers

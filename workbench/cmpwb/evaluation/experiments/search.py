@@ -12,9 +12,9 @@ import numpy as np
 from cmpwb.evaluation.experiments.dataset import WINNERS, Dataset
 from cmpwb.evaluation.experiments.journal import Journal
 from cmpwb.evaluation.experiments.settings import DEFAULT, RECIPE, System
+from cmpwb.evaluation.experiments.significance import scored_cases
 from cmpwb.evaluation.experiments.spaces import Space, Spaces
 from cmpwb.evaluation.experiments.splits import Split, search_splits, thinned
-from cmpwb.evaluation.scores import scored_cases
 from cmpwb.pairs.classifier import train_classifier
 from cmpwb.pairs.recipe import Recipe, best_recipe
 from cmpwb.reader.component import bundled_reader

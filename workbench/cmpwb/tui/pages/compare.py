@@ -74,13 +74,13 @@ def compare(store: Store, one: Subject, other: Subject, name: str, choice: Json)
 
 def partner(store: Store, subject: Subject, name: str) -> Subject:
     """The nearest labelled pair or, where the model has none to give, the next stored pair."""
-    from cmpwb.explanations.fragments import explain_pair
+    from cmpwb.explanations.fragments import pair_fragments
     from cmpwb.explanations.nearest import neighbours
     from cmpwb.models.model import load_model
 
     model, (sentence, pair, *_) = load_model(store, name), subject
     if pair and model.pairs and bool(sentence.trees) != bool(model.structures):
-        explained = explain_pair(sentence, with_parse(store, subject, model.parser), pair, model)
+        explained = pair_fragments(sentence, with_parse(store, subject, model.parser), pair, model)
         if near := neighbours(store, model, sentence, explained, count=1):
             return Subject(near[0].sentence, near[0].pair)
     if following := pair_after(store, sentence.number):

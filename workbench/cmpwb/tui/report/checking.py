@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from cmpwb.corrections.auditing import Drawn, corpus_audit, draw_claims, judge
+from cmpwb.corrections.auditing import corpus_audit, draw_claims, judge
 from cmpwb.corrections.claim_edits import THIS, add_claim, change_claim, find_review
 from cmpwb.display.claims import AUDIT_HELP, AUDIT_KEYS, audit_lines, audit_text
 from cmpwb.tui.correcting import Labelling
@@ -39,8 +39,8 @@ class AuditDialog(Dialog[None]):
 
     def __init__(
         self,
-        sample: Sequence[Drawn],
-        answered: Callable[[Drawn, str], object],
+        sample: Sequence[Claim],
+        answered: Callable[[Claim, str], object],
         undone: Callable[[], object],
     ) -> None:
         super().__init__("Audit: is this claim right?")
@@ -60,7 +60,7 @@ class AuditDialog(Dialog[None]):
             self.action_close()
             return
         keys = Text(f"{self.place + 1} of {len(self.sample)}. {AUDIT_HELP}", "dim")
-        self.card.update(Text("\n\n").join([*audit_lines(self.sample[self.place].shown), keys]))
+        self.card.update(Text("\n\n").join([*audit_lines(self.sample[self.place]), keys]))
 
     def action_answer(self, key: str) -> None:
         if self.place < len(self.sample):
@@ -85,14 +85,14 @@ class Checking(Labelling):
     def _claim(self) -> tuple[str, Claim] | None:
         subject = self.selected()
         if subject and subject.claim:
-            return subject.id, subject.claim.claim or subject.claim.original
+            return subject.id, subject.claim
         self.bench.tell("Select a quote of the reader's first. A pair takes y, n, a, b and =.")
         return None
 
     def _change(self, name: str, **changes: Any) -> None:
         model = self.bench.model
         self.write(
-            lambda store: str(change_claim(store, name, model, **changes).claim),
+            lambda store: str(change_claim(store, name, model, **changes)),
             lambda claim: self.bench.tell(f"Labelled: {claim}. Press u to undo."),
         )
 
@@ -157,7 +157,7 @@ class Checking(Labelling):
             else:
                 model = bench.model
                 self.write(
-                    lambda store: str(add_claim(store, corpus, number, model, **given).claim),
+                    lambda store: str(add_claim(store, corpus, number, model, **given)),
                     lambda claim: bench.tell(f"Added: {claim}. Press u to undo."),
                 )
 
@@ -171,14 +171,14 @@ class Checking(Labelling):
         def queue(work: Callable[[Store], object]) -> None:
             self.background(work, lambda _: None, lane="write", group="write")
 
-        def answered(drawn: Drawn, key: str) -> None:
+        def answered(drawn: Claim, key: str) -> None:
             queue(lambda store: judge(store, model, drawn, AUDIT_KEYS[key]))
 
         def closed(_: None) -> None:
             # The report is counted again once, and not after every key.
             self.write(lambda store: audit_text(corpus_audit(store, corpus, model)), bench.tell)
 
-        def drawn(sample: list[Drawn]) -> None:
+        def drawn(sample: list[Claim]) -> None:
             if sample:
                 dialog = AuditDialog(sample, answered, lambda: queue(undo_correction))
                 bench.push_screen(dialog, closed)

@@ -22,12 +22,12 @@ from cmpwb.reports.evidence import corpus_evidence
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Report, build_report
 from cmpwb.reports.summary import answers, counted, overview
-from cmpwb.reports.wins import Win
 from cmpwb.tui.dialogs import Ask, Pick, Read
 from cmpwb.tui.page import opener
 from cmpwb.tui.report.checking import Checking
 from cmpwb.tui.report.views import VIEWS, Row, answer_text, padded, row_line, rows
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
+from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import holds_trees
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
@@ -102,7 +102,7 @@ class ReportScreen(Checking):
         self.view = next(iter(VIEWS))
         self.products: list[str] = []
         self.rows: list[Row] = []
-        self.wins: Sequence[Win] = []
+        self.wins: Sequence[Claim] = []
         self._corpus: Corpus | None = None
         # The row that the cursor is on, so that it stays there when a correction reorders them.
         self._title = ""
@@ -214,7 +214,7 @@ class ReportScreen(Checking):
             won = win.winner == product
             return Text.assemble(
                 ("won  " if won else "lost ", "green" if won else "red"),
-                ("label " if win.probability is None else f"{win.probability:.2f}  ", "dim"),
+                ("label " if win.labelled else f"{win.probability:.2f}  ", "dim"),
                 "" if win.moved else padded(win.topic, 12, "cyan") + " ",
                 quote_line(win)[:400],
             )
@@ -245,7 +245,7 @@ class ReportScreen(Checking):
 
     def _selected(self) -> Subject | None:
         try:
-            pair = self.wins[self.quotes.cursor].pair
+            pair = self.wins[self.quotes.cursor].id
             return find_subject(self.bench.store, pair, self.bench.model)
         except (CmpwbError, IndexError):
             return None
@@ -262,7 +262,7 @@ class ReportScreen(Checking):
             meta = "  ".join(f"{name}: {value}" for name, value in sentence.meta.items())
             text = headline(sentence, pair, None)
             text.append(f"\n{inert(meta[:400])}" if meta else "", "dim")
-            said = subject.claim and subject.claim.claim
+            said = subject.claim if subject.claim and not subject.claim.rejected else None
             title = f"Review {sentence.document or sentence.id}" + (f": {said}" if said else "")
             self.quote.caption(title, sides(sentence, pair))
             self.quote.tell(text)

@@ -11,7 +11,7 @@ from cmpwb.reports.periods import period_name
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.summary import answers
 from cmpwb.reports.tallies import Tally
-from cmpwb.reports.wins import Win
+from cmpwb_store.claims import Claim
 
 # Each view, with the answers that are shown above it.
 VIEWS = {
@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
     label: str
     title: str
-    quotes: Sequence[Win]
+    quotes: Sequence[Claim]
     tally: Tally | None = None
     indented: bool = False
 

@@ -1,6 +1,7 @@
 """Why a pair or a claim scored as it did, in three depths, and the labelled pairs like it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar, cast
 
 from rich.text import Text
@@ -14,9 +15,8 @@ from cmpwb.display import why
 from cmpwb.display.marking import headline, sides
 from cmpwb.display.text import inert
 from cmpwb.display.trees import LIT, draw_parse, draw_tree
-from cmpwb.explanations.account import Account, Reason
-from cmpwb.explanations.depths import Depths, Neighbour
-from cmpwb.explanations.wording import READER_VIEW
+from cmpwb.explanations.explanation import Explanation
+from cmpwb.explanations.parts import READER_VIEW, Neighbour, Reason
 from cmpwb.tui.page import Page, opener
 from cmpwb.tui.widgets.bars import clickable
 from cmpwb.tui.widgets.chips import Chips, chip
@@ -35,20 +35,20 @@ DEPTH_KEYS = [
 
 
 class Shaded(Prose):
-    """An account's text with the marks under its words, above some lines of prose."""
+    """An explanation's text with the marks under its words, above some lines of prose."""
 
-    account: Account | None = None
+    explanation: Explanation | None = None
     below: Sequence[Text] = ()
     lit: Sequence[Span] = ()
 
     def tell(self, text: Text) -> None:
-        self.account = None
+        self.explanation = None
         super().tell(text)
 
-    def shade(self, account: Account, below: Sequence[Text], lit: Sequence[Span]) -> None:
-        self.account, self.below, self.lit = account, below, lit
+    def shade(self, explanation: Explanation, below: Sequence[Text], lit: Sequence[Span]) -> None:
+        self.explanation, self.below, self.lit = explanation, below, lit
         if (width := self.content_size.width - 1) > 0:
-            lines = why.shaded_lines(account, width, lit)
+            lines = why.shaded_lines(explanation, width, lit)
             reveal = [y for y, line in enumerate(lines) if any(s.style == LIT for s in line.spans)]
             lines += [part for line in below for part in why.hanging(line, width)]
             if len(lines) != self.count:
@@ -56,9 +56,9 @@ class Shaded(Prose):
             self.show(lines, reveal=reveal)
 
     def on_resize(self, event: events.Resize | None = None) -> None:
-        if self.account and event:
+        if self.explanation and event:
             event.prevent_default()
-            self.shade(self.account, self.below, self.lit)
+            self.shade(self.explanation, self.below, self.lit)
 
 
 class Reasons(Vertical):
@@ -69,7 +69,7 @@ class Reasons(Vertical):
     def __init__(self) -> None:
         super().__init__(classes="-reasons")
         self.subject: Subject | None = None
-        self.depths: Depths | None = None
+        self.explanation: Explanation | None = None
         self.depth = DEPTHS[0]
         self.parse: Parse = ()
         self.near: list[Neighbour] = []
@@ -110,7 +110,7 @@ class Reasons(Vertical):
         self.action_open(DEPTHS[(DEPTHS.index(self.depth) + by) % len(DEPTHS)])
 
     def action_open(self, depth: str) -> None:
-        if self.depths and len(self.listed) < len(self.depths.explained.contributions):
+        if self.explanation and len(self.listed) < len(self.explanation.fragments.contributions):
             self._list_fragments()
         self._set_depth(depth)
         self.screen.set_focus(self.menu)
@@ -131,7 +131,7 @@ class Reasons(Vertical):
         self._light()
 
     def clear(self, note: str) -> None:
-        self.depths, self.near, self.rows = None, [], []
+        self.explanation, self.near, self.rows = None, [], []
         self.page.workers.cancel_group(self.page, "reasons")
         for name in DEPTHS[:3]:
             getattr(self, name).caption(name.title())
@@ -159,21 +159,25 @@ class Reasons(Vertical):
             return
         self.clear("Working…")
 
-        def work(store: Store) -> tuple[Parse, Depths]:
-            from cmpwb.explanations.why import subject_depths
+        def work(store: Store) -> tuple[Parse, Explanation]:
+            from cmpwb.explanations.why import explain_subject
             from cmpwb.models.model import load_model
 
             model = load_model(store, name)
-            depths = subject_depths(store, subject, model)
-            return with_parse(store, subject, model.parser), depths
+            explanation = explain_subject(store, subject, model)
+            return with_parse(store, subject, model.parser), explanation
 
         self.page.background(work, self._show, lane="model", group="reasons", failed=self.clear)
 
-    def _show(self, result: tuple[Parse, Depths]) -> None:
-        self.parse, depths = result
-        self.depths, explained, name = depths, depths.explained, self.page.bench.model.name
+    def _show(self, result: tuple[Parse, Explanation]) -> None:
+        self.parse, explanation = result
+        self.explanation, explained, name = (
+            explanation,
+            explanation.fragments,
+            self.page.bench.model.name,
+        )
         self.words.set_class(not self.parse, "-absent")
-        *rows, (total, _) = why.reason_rows(depths.first)
+        *rows, (total, _) = why.reason_rows(explanation)
         self.rows = [reason for _, reason in rows]
         self.reasons.caption("Reasons", total.plain)
         self.reasons.note = "No reason stands out."
@@ -190,7 +194,9 @@ class Reasons(Vertical):
             from cmpwb.explanations.nearest import neighbours
             from cmpwb.models.model import load_model
 
-            return neighbours(store, load_model(store, name), depths.sentence, explained, count=8)
+            return neighbours(
+                store, load_model(store, name), explanation.sentence, explained, count=8
+            )
 
         self.nearest.say("Searching…")
         self.page.background(
@@ -198,8 +204,8 @@ class Reasons(Vertical):
         )
 
     def _list_fragments(self, places: Sequence[int] | None = None, of: str = "") -> None:
-        assert self.depths
-        explained = self.depths.explained
+        assert self.explanation
+        explained = self.explanation.fragments
         self.listed = range(len(explained.contributions)) if places is None else places
         listed = [explained.contributions[place] for place in self.listed]
         largest = max((abs(each.value) for each in listed), default=0)
@@ -220,7 +226,11 @@ class Reasons(Vertical):
     def fragment(self) -> Contribution | None:
         """The one under the cursor."""
         places = self.listed[self.fragments.cursor :][:1]
-        return self.depths.explained.contributions[places[0]] if self.depths and places else None
+        return (
+            self.explanation.fragments.contributions[places[0]]
+            if self.explanation and places
+            else None
+        )
 
     @on(Menu.Moved)
     def _moved(self, event: Menu.Moved) -> None:
@@ -228,23 +238,23 @@ class Reasons(Vertical):
         self._light()
 
     def _light(self) -> None:
-        depths = self.depths
-        if depths is None:
+        explanation = self.explanation
+        if explanation is None:
             return
-        explained, each = depths.explained, self.fragment
+        explained, each = explanation.fragments, self.fragment
         words = explained.words(each) if each else []
         if self.depth == "reasons":
-            account, reason = depths.first, next(iter(self.rows[self.reasons.cursor :]), None)
-            below = [*why.answer_lines(account), *why.note_lines(account)]
-            self.sentence.shade(account, below, reason.spans if reason else ())
+            explanation, reason = explanation, next(iter(self.rows[self.reasons.cursor :]), None)
+            below = [*why.answer_lines(explanation), *why.note_lines(explanation)]
+            self.sentence.shade(explanation, below, reason.spans if reason else ())
         else:
-            account = depths.of_pair
-            below = list(why.answer_lines(account._replace(summary="")))
-            below += why.structure_lines(depths) if self.depth == "views" else ()
-            self.sentence.shade(account, below, words if self.depth == "fragments" else ())
-        named = sides(depths.sentence, depths.pair)
+            explanation = explanation.of_pair or explanation
+            below = list(why.answer_lines(replace(explanation, summary="")))
+            below += why.structure_lines(explanation) if self.depth == "views" else ()
+            self.sentence.shade(explanation, below, words if self.depth == "fragments" else ())
+        named = sides(explanation.sentence, explanation.pair)
         self.sentence.border_subtitle = Text(
-            inert(why.legend(account) + f"   {named}" * bool(named))
+            inert(why.legend(explanation) + f"   {named}" * bool(named))
         )
         part, nodes, skipped = (each.part, each.nodes, each.skipped) if each else (0, (), ())
         self.drawing.caption(explained.views[part], "◀ matched  * skipped")
@@ -264,8 +274,8 @@ class Reasons(Vertical):
 
     @on(Menu.Chosen, "#views")
     def _open_view(self) -> None:
-        assert self.depths
-        explained = self.depths.explained
+        assert self.explanation
+        explained = self.explanation.fragments
         view, _ = explained.totals()[self.views.cursor]
         own = enumerate(explained.contributions)
         self.action_open("fragments")
@@ -275,9 +285,9 @@ class Reasons(Vertical):
     def _list_pairs(self) -> None:
         bench, each = self.page.bench, self.fragment
         corpus, name = bench.corpus, bench.model.name
-        if not (self.depths and corpus and each):
+        if not (self.explanation and corpus and each):
             return
-        view = self.depths.explained.views[each.part]
+        view = self.explanation.fragments.views[each.part]
         if each.fragment_id is None and view != READER_VIEW:
             bench.tell("Only a fragment of a skip-node kernel can be searched for.")
             return

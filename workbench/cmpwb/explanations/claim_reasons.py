@@ -2,12 +2,14 @@
 
 import math
 import re
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from cmpwb.explanations.account import Account, Reason, Share
+from cmpwb.explanations.explanation import Explanation
 from cmpwb.explanations.halving import Halving, may_go
 from cmpwb.explanations.leaving_out import Without
-from cmpwb.explanations.pair_account import phrases
+from cmpwb.explanations.pair_reasons import phrases
+from cmpwb.explanations.parts import Reason, Share
 from cmpwb.explanations.wording import short
 from cmpwb_store.claims import OVERALL, Claim
 from cmpwb_store.records import Span
@@ -27,7 +29,7 @@ def claim_words(claim: Claim) -> str:
     return f"{first} {claim.relation} {second}" + f" on {claim.aspect}" * (claim.aspect != OVERALL)
 
 
-def claim_account(text: str, claim: Claim, logit: Without) -> Account:
+def explain_claim(text: str, claim: Claim, logit: Without, of_pair: Explanation) -> Explanation:
     """`text` is the review. `bias` is the log-odds with only the two sides left of the quote."""
     probability = min(max(claim.probability, 1 - _SUREST), _SUREST)
     score = math.log(probability / (1 - probability))
@@ -58,7 +60,10 @@ def claim_account(text: str, claim: Claim, logit: Without) -> Account:
         span for span in map(quoted, named) if span.start >= 0 and span.end <= len(claim.quote)
     )
     unsaid = (side.name for side in (claim.first, claim.second) if side.subject and not side.span)
-    return Account(
+    return replace(
+        of_pair,
+        of_pair=of_pair,
+        summary="",
         text=claim.quote,
         sides=tuple(inside),
         answer=claim_words(claim),
@@ -68,8 +73,8 @@ def claim_account(text: str, claim: Claim, logit: Without) -> Account:
         score=score,
         probability=claim.probability,
         bias=score - math.fsum(shares),
-        words=list(map(Share, map(quoted, spans), shares)),
-        reasons=reasons,
+        shares=list(map(Share, map(quoted, spans), shares)),
+        findings=reasons,
         notes=(*(f"[{short(name)}] is under review." for name in unsaid), *_aspect_note(claim)),
     )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmpwb.evaluation.class_scores import relation_of
+from cmpwb.evaluation.metrics import relation_of
 from cmpwb_kernels.compiling import Array
 
 MEASURES = ("precision", "recall", "f1")
@@ -72,6 +72,7 @@ class Cases(NamedTuple):
         return tally
 
     def _measure(self, tally: Array) -> Array:
+        """The figures of `metrics`, for thousands of rounds in one step."""
         hits, claimed, gold = np.moveaxis(tally, -1, 0)
         totals = np.stack([claimed, gold, (claimed + gold) / 2], axis=-1)
         figures = hits[..., None] / np.maximum(totals, 0.5)

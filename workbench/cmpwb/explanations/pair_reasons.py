@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cmpwb.explanations.account import Reason, Share
 from cmpwb.explanations.causes import Cause, Tally
 from cmpwb.explanations.halving import Halving, may_go
 from cmpwb.explanations.leaving_out import Without
+from cmpwb.explanations.parts import Reason, Share
 from cmpwb.explanations.wording import DOUBT, LEANING, PairWords, fact_words
 from cmpwb.pairs.classifier import Term
 from cmpwb.pairs.layout import Case

@@ -1,22 +1,56 @@
-"""An explanation in its three depths, as every front end gets it."""
+"""The parts of an explanation: words' shares, reasons, fragments and labelled neighbours."""
+
+from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from cmpwb.explanations.account import Account
-from cmpwb.explanations.wording import READER_VIEW
-from cmpwb.pairs.pair_tree import PairTree
-from cmpwb_kernels.contribution import Contribution
-from cmpwb_store.claims import Claim
 from cmpwb_store.records import Json, Pair, Prediction, Sentence, Span, Structure
 
+# `import cmpwb` comes here, and must not load the kernels.
 if TYPE_CHECKING:
+    from cmpwb.pairs.pair_tree import PairTree
+    from cmpwb_kernels.contribution import Contribution
     from cmpwb_kernels.shared import SharedFragment
 
+READER_VIEW = "reader"
 
-class Explained(NamedTuple):
-    """The score is `bias` plus the contributions. One's `part` indexes `views` and `trees`."""
+
+class Share(NamedTuple):
+    """What one word adds to a score. With no `span`, what belongs to no word."""
+
+    span: Span | None
+    value: float
+
+    def json(self) -> Json:
+        start, end = self.span or (None, None)
+        return {"start": start, "end": end, "contribution": self.value}
+
+
+class Reason(NamedTuple):
+    """`fragments` are the places, among the pair's fragments, of those that it is made from."""
+
+    text: str
+    value: float
+    spans: tuple[Span, ...] = ()
+    fragments: frozenset[int] = frozenset()
+
+    def json(self) -> Json:
+        words = [span._asdict() for span in self.spans]
+        return {"reason": self.text, "contribution": self.value, "words": words}
+
+
+class Piece(NamedTuple):
+    """A word, or one of the two sides. `marks` is from -MARKS to MARKS."""
+
+    span: Span
+    side: bool
+    value: float
+    marks: int
+
+
+class Fragments(NamedTuple):
+    """The score is `bias` plus the contributions. Each `part` `part` indexes `views` and `trees`."""
 
     prediction: Prediction
     bias: float
@@ -61,34 +95,9 @@ class Neighbour(NamedTuple):
     pair: Pair
     similarity: float
     label: str
-    shared: "list[SharedFragment]"
+    shared: list[SharedFragment]
     common: str
 
     @property
     def id(self) -> str:
         return self.sentence.pair_id(self.pair)
-
-
-@dataclass(frozen=True)
-class Depths:
-    """`of_pair` is the pair model's account. For a claim, the pair is the claim's two sides."""
-
-    id: str
-    sentence: Sentence
-    pair: Pair
-    explained: Explained
-    of_pair: Account
-    claim: Claim | None = None
-    of_claim: Account | None = None
-
-    @property
-    def first(self) -> Account:
-        return self.of_claim or self.of_pair
-
-    def json(self) -> Json:
-        views = [{"view": view, "contribution": value} for view, value in self.explained.totals()]
-        own = self.of_pair.json()
-        result = {"views": views} | {key: own[key] for key in ("words", "reasons", "summary")}
-        if self.claim and self.of_claim:
-            result["claim"] = self.claim.json() | self.of_claim.json()
-        return result
