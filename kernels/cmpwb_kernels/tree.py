@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from cmpwb_kernels.errors import KernelError
 
 _SPACE = " \t\n\r\f\v"
+# Past this depth a drawing stops indenting, so a chain of any length stays linear in size.
+_DEEPEST = 40
 _EMPTY = r"\0"
 _ESCAPE = re.compile(r"\\x([0-9a-f]{2})|\\u([0-9a-f]{4})")
 _CLOSER = {"(": ")", "[": "]"}
@@ -21,6 +24,7 @@ _TOKENS = {
 # A backslash is escaped only where it would read as an escape, so that the Penn Treebank's
 # 1\/2 stays as it is; a bar only where it would read as a marker of SVM-light-TK, such as |ET|.
 _ALWAYS_UNSAFE = r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]|\\(?=[xu0])|\|(?=[BE][A-Z])"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNSAFE = {
     "(": re.compile(r"[()]|" + _ALWAYS_UNSAFE),
     "[": re.compile(r"[][]|\A\*\Z|" + _ALWAYS_UNSAFE),
@@ -58,6 +62,21 @@ class Tree:
         for node in range(1, len(children)):
             children[self.parents[node]].append(node)
         return children
+
+    def draw(self) -> str:
+        """One node a line, as a notebook shows it.
+
+        >>> print(Tree.parse("(do (better (than)) (it))").draw())
+        do
+        ├─ better
+        │  └─ than
+        └─ it
+        """
+        labels = [_CONTROL.sub(_escape, label) for label in self.labels]
+        return "\n".join(branch + labels[node] for node, branch in branches(0, self.children()))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.draw())
 
     @classmethod
     def parse(cls, text: str, *, line: int = 1, column: int = 1) -> Tree:
@@ -102,6 +121,19 @@ class Tree:
             starts = [index for index, token in enumerate(tokens) if token != closer]
             raise refuse(starts[current], f"this '{opener}' is never closed; add a '{closer}'.")
         return cls(tuple(map(_unescape, labels) if "\\" in text else labels), tuple(parents))
+
+
+def branches(root: int, children: Sequence[Sequence[int]]) -> Iterator[tuple[int, str]]:
+    """Each node in preorder, with the box characters that go before its label in a drawing."""
+    stack = [(root, "", "")]
+    while stack:
+        node, branch, below = stack.pop()
+        yield node, branch
+        if len(below) > 3 * _DEEPEST:
+            below = "…" + below[4:]
+        for position, child in enumerate(reversed(children[node])):
+            own, deeper = ("├─ ", "│  ") if position else ("└─ ", "   ")
+            stack.append((child, below + own, below + deeper))
 
 
 def write_brackets(labels: Sequence[str | None], parents: Sequence[int], opener: str) -> str:

@@ -47,7 +47,7 @@ def _written(number, subject, claims):
         )
         cue = text.index(relation, start)
         made.append(Claim(relation, 0.9, *sides, aspect, aspect, relation, quote, start, cue))
-    return text, Reading((), tuple(made))
+    return text, Reading((), tuple(made)).row()
 
 
 @pytest.fixture(scope="session")

@@ -70,8 +70,8 @@ def pair_fragments(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -
     )
     row = [view.tree for view in trees]
     prediction = classifier.predict([row], [(sentence, pair)], model.file.reader.load)[0]
-    explanation = classifier.explain(row, prediction)
-    contributions, views, direction = explanation.contributions, classifier.views, None
+    bias, contributions = classifier.explain(row, prediction)
+    views, direction = classifier.views, None
     if seen and (classifier.term or prediction.label):
         reading = read_pairs(model.file.reader.load(), sentence).get(pair[:2], PairReading())
         direction = _direction(sentence.text, reading) if prediction.label else None
@@ -79,9 +79,7 @@ def pair_fragments(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -
             term, tree = _reader_term(sentence.text, reading, classifier.term, len(views))
             contributions = sorted([term, *contributions], key=lambda each: -abs(each.value))
             views, trees = (*views, READER_VIEW), (*trees, tree)
-    return Fragments(
-        prediction, explanation.bias, contributions, views, trees, structures, direction
-    )
+    return Fragments(prediction, bias, contributions, views, trees, structures, direction)
 
 
 READER_TERM = re.compile(r'the reader(?:, from "(?P<cue>.*)")?', re.DOTALL)

@@ -50,7 +50,7 @@ class Piece(NamedTuple):
 
 
 class Fragments(NamedTuple):
-    """The score is `bias` plus the contributions. Each `part` `part` indexes `views` and `trees`."""
+    """The score is `bias` plus the contributions, whose `part` indexes `views` and `trees`."""
 
     prediction: Prediction
     bias: float

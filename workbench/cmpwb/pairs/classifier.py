@@ -20,9 +20,10 @@ from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb.reader.reader import Reader
 from cmpwb_kernels import Tree
 from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.contribution import Contribution
 from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.liblinear import fit_svm
-from cmpwb_kernels.machine import Breakdown, Machine, Solver, train
+from cmpwb_kernels.machine import Machine, Solver, train
 from cmpwb_store.encoding import present
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Analysis, Json, Pair, Parse, Prediction, Sentence, Structure
@@ -127,16 +128,18 @@ class PairClassifier:
         named = None if classes == BINARY else category
         return Prediction(score, probability, int(score > 0), category=named)
 
-    def explain(self, trees: Sequence[Tree], prediction: Prediction) -> Breakdown:
+    def explain(
+        self, trees: Sequence[Tree], prediction: Prediction
+    ) -> tuple[float, list[Contribution]]:
         """The detector's part of the prediction's score, as a bias and contributions."""
         classes = self.detector.classes
         column = classes.index(prediction.category or "") if len(classes) > 2 else 0
         found = self.detector.explain(trees, column=column)
         if not (self.relations and len(classes) == 2 and prediction.category == classes[0]):
-            return found
+            return found.bias, found.contributions
         # Two classes share one machine, which scores the second.
         turned = [replace(each, value=-each.value) for each in found.contributions]
-        return Breakdown(-found.score, -found.bias, turned)
+        return -found.bias, turned
 
     def to_arrays(self) -> tuple[Json, Arrays]:
         detector, arrays = self.detector.to_arrays()
