@@ -18,7 +18,7 @@ SHAPES = {
     "nested": [{"user": {"name": "Al"}, "review": {"text": text}} for text in TEXTS],
     "one field": [{"review": {"text": t, "label": "good", "day": "1", "n": 2}} for t in TEXTS],
     "ragged columns": {"review": dict(enumerate(TEXTS)), "stars": {"1": 5}, "version": 2},
-    "replies": [row | {"replies": [{"text": "Thanks."}]} for row in ROWS],
+    "seller": [row | {"seller_replies": [{"text": "Thanks.", "author": "Shop"}]} for row in ROWS],
     "key case": [{"Review": TEXTS[0]}, {"review": TEXTS[1]}],
 }
 X2 = {"text": "X2 beats Z5", "mentions": [{"start": 0, "end": 2}, {"start": 9, "end": 11}]}

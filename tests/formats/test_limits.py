@@ -87,7 +87,7 @@ REFUSED = {
     "literal.json": (lambda: "{'text': [" + "0," * 600_000 + "]}", "1,000,000"),
     "columns.json": (lambda: endless('{"text": ["a"', ', "' + "a" * 9999 + '"'), "2,000,000"),
     "cells.json": (lambda: endless('{"text": ["a"', ',"a"'), "2,000,000"),
-    "deep.json": (lambda: "[\n" * 100_000, "50 levels"),
+    "deep.json": (lambda: "[\n" * 100_000, "20,000 levels"),
     "rows.zst": (lambda: zstandard.compress(b'{"text": "a"}\n' * 100_000) * 999, "1,000 times"),
     "rows.parquet": (lambda: repeated("a", 10_000_000), "1,000 times"),
     "cells.parquet": (lambda: repeated("a" * 900_000, 10_000), "1,000 times"),

@@ -60,14 +60,16 @@ def test_unbalanced_brackets_are_reported_by_line_and_column(items):
     [
         ("# text = It won't \n", ("wo", "n't"), "It won't"),
         ("", ("wo", "n't"), "It won't"),
-        ("# text = It won't\n", ("will", "not"), "It will not"),
+        ("# text = It won't\n", ("will", "not"), "It won't"),
+        ("", ("will", "not"), "It won't"),
     ],
 )
 def test_multi_word_tokens(items, comment, forms, text):
     rows = conllu((1, "It", 2), ("2-3", "won't", "_"), (2, forms[0], 0), (3, forms[1], 2))
     [record] = items("c.txt", comment + rows + conllu(("3.1", "go", "_")))
     assert record.text == text
-    assert [word.span.of(text) for word in record.parse] == ["It", *forms]
+    assert [word.text for word in record.parse] == ["It", *forms]
+    assert "".join(word.span.of(text) for word in record.parse[1:]) == "won't"
 
 
 @pytest.mark.parametrize(

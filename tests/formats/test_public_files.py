@@ -49,3 +49,9 @@ def test_pixie_as_reviews_and_as_pairs(corpora):
     neither, this = (r for r in islice(pairs, 1, 3))
     assert neither.pairs[0].label == 0
     assert this.mentions["ab".index(this.pairs[0].winner)].entity == this.subject
+
+
+def test_no_reply_is_read_with_its_threads_title(corpora):
+    posts = records(corpora / "discussions" / "flying.csv.gz")
+    assert {r.id == r.meta["thread"] for r in posts if r.title} == {True}
+    assert sum(bool(r.title) for r in posts) > 3000

@@ -102,7 +102,7 @@ def test_untidy_tables(texts, content, expected):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("pros,cons\nIt is very light,It is too slow\n", "--text-column with one of: pros, cons"),
+        ("q1,q2\nIt is very light,It is too slow\n", "--text-column with one of: q1, q2"),
         ("1,It is sharper than the old one.\n2,It is slow to start up.\n", "line 1 reads like a"),
         (b"%PDF-1.4\n1 0 obj\n", "is a PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as XLSX"),

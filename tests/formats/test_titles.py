@@ -44,3 +44,35 @@ def test_what_is_no_title_of_the_reviews_own(items, content, options):
 def test_offsets_keep_their_text(texts):
     record = {"title": "Great", "text": BODY, "mentions": [{"start": 26, "end": 28}]}
     assert texts("r.jsonl", json.dumps(record)) == [BODY]
+
+
+def forum(header, opening, reply):
+    """Sixty threads with no reply, and then one with two."""
+    rows = [opening.format(n=n, title=f"What about the X{n} then?") for n in range(60)]
+    rows += [reply.format(n=59, k=k, title="What about the X59 then?") for k in (1, 2)]
+    return "\n".join([header, *rows])
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        ("id,thread,title,text", "t{n},t{n},{title},Post {n}.", "c{k},t{n},{title},Reply {k}."),
+        ("id,topic_id,title,text", "p{n},{n},{title},Post {n}.", "c{k},{n},{title},Reply {k}."),
+        ("id,parent_id,title,text", "t{n},0,{title},Post {n}.", "c{k},t{n},{title},Reply {k}."),
+        ("title,text", "{title},Post {n}.", "{title},Reply {k}."),
+        ("title,text", "{title},Post {n}.", "Re: {title},Reply {k}."),
+    ],
+)
+def test_a_threads_title_is_its_opening_posts_alone(texts, layout):
+    found = texts("r.csv", forum(*layout))
+    assert found[-3:] == ["What about the X59 then?\n\nPost 59.", "Reply 1.", "Reply 2."]
+
+
+def test_an_opening_post_keeps_the_title_that_most_rows_repeat(texts):
+    content = "id,thread,title,text\n" + "".join(f"{n},1,X2 or Z5?,No {n}.\n" for n in (1, 2, 3))
+    assert texts("r.csv", content) == ["X2 or Z5?\n\nNo 1.", "No 2.", "No 3."]
+
+
+def test_reviewers_may_choose_the_same_title(texts):
+    rows = forum("stars,title,text", "5,{title},Post {n}.", "4,{title},Reply {k}.")
+    assert texts("r.csv", rows)[-1] == "What about the X59 then?\n\nReply 2."

@@ -5,6 +5,8 @@ MAX_FIELD_CHARS = 1_000_000
 MAX_LINE_CHARS = 4_000_000
 MAX_COLUMNS = 16_384
 MAX_NESTING = 50
+# Of a JSON file as a whole, where each reply to a reply takes up to five levels.
+MAX_JSON_DEPTH = 20_000
 MAX_SHEET_ROWS = 1_048_576
 MAX_WORKBOOK_BYTES = 2 << 30
 # JSON that is written column by column cannot be streamed.

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from cmpwb.formats.checks import check_record
+from cmpwb.formats.exports.columns import ID_HEADINGS, expected_headings
 from cmpwb.formats.exports.delimited import delimited_rows
 from cmpwb.formats.exports.frames import frame_rows
 from cmpwb.formats.exports.header import HEAD_ROWS, column_key
 from cmpwb.formats.exports.json_records import object_records, read_json
 from cmpwb.formats.exports.parquet import parquet_rows
 from cmpwb.formats.exports.plain_text import read_lines, read_paragraphs
-from cmpwb.formats.exports.table import ID_HEADINGS, expected_headings, table_records
+from cmpwb.formats.exports.table import table_records
 from cmpwb.formats.exports.xlsx import workbook_rows
 from cmpwb.formats.json_text import PYTHON_OPENING
 from cmpwb.formats.research.conllu import read_conllu

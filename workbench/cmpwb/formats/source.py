@@ -17,7 +17,7 @@ from cmpwb.limits import MAX_LINE_CHARS
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Record
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _PACKED = re.compile(r"\.(gz|zstd?)$")
 _BINARY = re.compile(r"\A\0|(?:[\0-\x08]++[^\0-\x08]{1,8}+){3}")
 _OTHER_KINDS = {
@@ -119,7 +119,7 @@ def open_text(path: Path, encoding: str | None) -> Iterator[Iterator[str]]:
         for signature, kind in _OTHER_KINDS.items():
             if re.match(signature, sample):
                 raise CmpwbError(f"{display(path)} is {kind}.")
-        name = _checked(encoding) if encoding else _encoding(path, sample)
+        name = _checked(encoding) if encoding else _encoding(sample)
         with io.TextIOWrapper(stream, name, errors="surrogateescape") as text:
             yield _pieces(path, text)
 
@@ -158,22 +158,11 @@ def _checked(encoding: str) -> str:
     return codecs.lookup(encoding).name
 
 
-def _encoding(path: Path, sample: bytes) -> str:
-    from charset_normalizer import from_bytes
+def _encoding(sample: bytes) -> str:
+    from chardet import detect
 
-    if len(sample) >= 4096 and not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # A sample of a longer input may stop inside a character.
-        sample = sample.rstrip(bytes(range(128, 256))) or sample
-    matches = from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False
-    )
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    if name := next((name for name in _ENCODINGS if name in possible), None):
-        return name
-    raise CmpwbError(
-        f"{display(path)} is binary, or text in neither UTF-8, UTF-16 nor Windows-1252. If it is "
-        "text, pass --encoding."
-    )
+    found = detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return found if found and found != "ascii" else "utf-8"
 
 
 def _pieces(path: Path, text: TextIO) -> Iterator[str]:

@@ -2,8 +2,13 @@
 
 import re
 
-_BLOCK = "br|p|div|li|ul|ol|tr|td|th|table|tbody|h[1-6]|hr|blockquote|html|body"
-_INLINE = "a|b|i|u|s|em|strong|span|font|img|sup|sub|small|big|code|pre|video|input"
+_BLOCK = (
+    "br|p|div|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|hr|blockquote|html|body"
+    "|aside|article|header|details|summary|figure|figcaption"
+)
+_INLINE = (
+    "a|b|i|u|s|em|strong|span|font|img|sup|sub|small|big|code|pre|video|input|cite|mark|svg|use"
+)
 _ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>"
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK}){_ATTRIBUTES}", re.I)
 _INLINE_TAG = re.compile(rf"</?(?:{_INLINE}){_ATTRIBUTES}", re.I)
@@ -20,6 +25,8 @@ _BB_INLINE = re.compile(
     re.I,
 )
 _QUOTE_TAG = re.compile(rf"\[(/?)quote{_BB_VALUE}|<(/?)blockquote{_ATTRIBUTES}", re.I)
+_BOX_TAG = re.compile(rf"<(/?)(aside|div){_ATTRIBUTES}", re.I)
+_QUOTING_CLASS = re.compile(r"""class\s*=\s*["'][^"']*(?<![a-z])(?:quote|onebox)""", re.I)
 _QUOTED_LINE = re.compile(r" {0,3}>[> ]*+(?:[^\W\d_]|[\"'“*\[(]\w|(?<= )\d|$)")
 _LIST_HEADING = re.compile(r"\W*(?:the )?(?:pros?|cons?|likes|dislikes|good|bad)\W*", re.I)
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\((?:https?://|/)(?:[^\s()]|\([^\s()]*\)){0,2000}\)")
@@ -47,7 +54,7 @@ def clean_text(text: str) -> str:
     if (not text.isascii() or "&" in text or "\r" in text) and _DAMAGE.search(text):
         text = _repaired(text)
     if "<" in text or "[" in text:
-        text = _STRUCK.sub("", _without_quote_blocks(text))
+        text = _STRUCK.sub("", _without_quote_blocks(_without_boxes(text)))
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n\n", text))
         text = _BB_INLINE.sub("", _BB_BLOCK.sub("\n\n", _LINK.sub(r"\1", text)))
     if "~~" in text:
@@ -76,6 +83,20 @@ def _repaired(text: str) -> str:
         uncurl_quotes=False,
         fix_character_width=False,
     )
+
+
+def _without_boxes(text: str) -> str:
+    """A forum puts a quote or a link's preview in a box, with its title and its author."""
+    own, start, opened, name, depth = [], 0, 0, "", 0
+    for tag in _BOX_TAG.finditer(text):
+        if depth and tag[2].lower() == name:
+            depth += -1 if tag[1] else 1
+            if not depth:
+                own.append(text[start:opened])
+                start = tag.end()
+        elif not (depth or tag[1]) and (tag[2].lower() == "aside" or _QUOTING_CLASS.search(tag[0])):
+            opened, name, depth = tag.start(), tag[2].lower(), 1
+    return "\n\n".join([*own, text[start:]])
 
 
 def _without_quote_blocks(text: str) -> str:

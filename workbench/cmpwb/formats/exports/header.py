@@ -12,17 +12,26 @@ HEAD_ROWS = 50
 
 
 class Row(NamedTuple):
-    """`separator` and `source`, the row as written, are empty for a workbook."""
+    """`separator` and `source`, the row as written, are empty for a workbook.
+
+    `merged` are the positions of the cells that it shares with the row above.
+    """
 
     line: int
     cells: list[str]
     separator: str = ""
     source: str = ""
+    merged: frozenset[int] = frozenset()
 
 
 def column_key(heading: str) -> str:
     """ "Review Text", "review_text" and "reviewText" are the same column."""
     return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def heading_words(heading: str) -> list[str]:
+    """The words of "topReplies" or "top_replies", in lower case."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
 
 
 def find_header(rows: Sequence[Row], names: frozenset[str]) -> tuple[int, bool]:

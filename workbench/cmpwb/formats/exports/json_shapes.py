@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
+from cmpwb.formats.exports.columns import ID_HEADINGS, RowNumber, part_kind
 from cmpwb.formats.exports.header import column_key
-from cmpwb.formats.exports.table import ID_HEADINGS, RowNumber
+from cmpwb.formats.exports.text_cells import is_rich, text_of
 from cmpwb_store.records import Json
 
 # How far down a wrapper's list, or a nested object's fields, are looked for.
@@ -16,15 +17,24 @@ _VALUE_KEYS = ("label", "value", "$t", "#text", "_text", "rendered", "S", "N", "
 _BESIDE_VALUE = frozenset(
     ("attributes", "type", "@type", "lang", "language", "format", "protected")
 )
+# Where an API puts a record's fields, beside its kind or its id.
+_ENVELOPES = frozenset(("data", "node", "snippet", "topLevelComment"))
+# A list under one of these may be many reviews. Under "body" or "content" it is one text.
+_COUNTABLE = ("review", "comment", "feedback", "sentence")
+_OPENERS = ("post", "submission", "story", "question", "topic", "thread", "op")
 _DIGIT = re.compile(r"\d")
 _key = lru_cache(1024)(column_key)
 
 
 class Shapes(NamedTuple):
-    """`names` are the headings that the text may have. A wrapper lends its `subject` field."""
+    """`names` are the headings that the text may have. A wrapper lends its `subject` field.
+
+    Envelopes are `opened` unless the user names a column by its path, as in "data.body".
+    """
 
     names: frozenset[str]
     subject: str | None
+    opened: bool = True
 
     def reviews(self, data: Any) -> list[Any]:
         """Nothing for a value that is one review itself."""
@@ -41,39 +51,85 @@ class Shapes(NamedTuple):
         """A review whose text is wrapped, as in {"content": {"label": ...}}, with bare values."""
         if any(isinstance(v, str) and _key(name) in self.names for name, v in data.items()):
             return data
+        data = self._open(data, DEPTH)
         bare = {name: _bare(value) for name, value in data.items()}
-        return bare if self._has_text(bare) else data
+        return bare if self.has_text(bare) else data
 
-    def _has_text(self, data: Any, ignored: str = "") -> bool:
-        return isinstance(data, dict) and any(
-            _key(name) in self.names and _key(name) != ignored and isinstance(_bare(value), str)
+    def answered(self, post: Json, replies: list[Any]) -> Json:
+        """A post with replies that its file lists beside it, and not inside."""
+        return self.plain(post) | ({"further replies": replies} if replies else {})
+
+    def has_text(self, data: Any, ignored: str = "") -> bool:
+        return isinstance(data, dict) and self._own_text(self._open(data, DEPTH), ignored)
+
+    def is_pieces(self, name: str, data: Json) -> bool:
+        """Whether this field is one text in pieces, and no list of reviews."""
+        value, key = data[name], _key(name)
+        plural = key.endswith("s") and not part_kind(name)
+        if key not in self.names or plural or not isinstance(value, list | dict):
+            return False
+        if isinstance(value, dict):
+            return is_rich(value)
+        objects = [piece for piece in value if isinstance(piece, dict)]
+        if key == "text" or 0 < len(objects) < len(value):
+            return bool(text_of(value))
+        typed = all("type" in piece and "id" not in piece for piece in objects)
+        return typed and key not in _COUNTABLE and len(data) > 1 and bool(text_of(value))
+
+    def _own_text(self, data: Json, ignored: str = "") -> bool:
+        return any(
+            isinstance(_bare(value), str) or self.is_pieces(name, data)
             for name, value in data.items()
+            if _key(name) in self.names and _key(name) != ignored
         )
+
+    def _open(self, data: Json, depth: int) -> Json:
+        """{"kind": "comment", "data": {"body": ...}} has the fields "kind" and "body"."""
+        if not (self.opened and depth) or _ENVELOPES.isdisjoint(data) or self._own_text(data):
+            return data
+        for name, inner in data.items():
+            if name in _ENVELOPES and isinstance(inner, dict):
+                inner = self._open(inner, depth - 1)
+                if self._own_text(inner):
+                    return {key: value for key, value in data.items() if key != name} | inner
+        return data
 
     def _inside(self, data: Any, depth: int, *, named: bool) -> list[Any]:
         """The reviews inside an object that has no text itself, such as {"reviews": [...]}."""
         if not isinstance(data, dict) or not depth or "text" in data or "mentions" in data:
             return []
-        # A server's reply has a "message" of its own.
-        if self._has_text(data, "message"):
+        # A server's reply has a "message" of its own, but no id for comments to answer.
+        post = "id" in data and ("comments" in data or "replies" in data)
+        if self.has_text(data, "" if post else "message"):
             return []
         if self._is_keyed(data, named, top=depth == DEPTH):
-            return [_identified(key, value) for key, value in data.items()]
+            return [identified(key, value) for key, value in data.items()]
         found = []
         for name, value in data.items():
             known = _key(name) in self.names
-            if name == "entry" and self._has_text(value):
+            if name == "entry" and self.has_text(value):
                 # A feed with one entry gives it without a list.
                 found.append(value)
             elif not isinstance(value, list):
                 found += self._inside(value, depth - 1, named=_key(name) == "reviews")
-            elif inner := [x for item in value for x in self._inside(item, depth - 1, named=False)]:
-                found += inner
-            elif known or any(map(self._has_text, value)):
-                found += value
+            else:
+                inner = [self._inside(item, depth - 1, named=False) for item in value]
+                if any(inner):
+                    # A deleted comment wraps its replies, beside comments that have their text.
+                    for item, within in zip(value, inner, strict=True):
+                        found += within or [item] * self.has_text(item)
+                elif known or any(map(self.has_text, value)):
+                    found += value
         lists = [v for v in data.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if not found and len(lists) == 1 and depth == DEPTH and not _has_prose(data):
+        if not found and len(lists) == 1 and depth == DEPTH and not has_prose(data):
             found = lists[0]
+        # A "message" that holds other messages is a post too.
+        if self.has_text(data) and any(isinstance(x, dict) and "message" in x for x in found):
+            return []
+        # {"post": {...}, "comments": [...]} is a record and its replies.
+        posts = [name for name in data if _key(name) in _OPENERS and self.has_text(data[name])]
+        if len(posts) == 1 and (found or [] in data.values()):
+            found = [self.answered(data[posts[0]], found)]
         shared = {name: value for name, value in data.items() if _key(name) == self.subject}
         return [shared | item if isinstance(item, dict) else item for item in found]
 
@@ -84,9 +140,9 @@ class Shapes(NamedTuple):
         numbered = all(map(_DIGIT.search, data))
         if not numbered and not self.names.isdisjoint(map(_key, data)):
             return False
-        texts = sum(map(self._has_text, data.values()))
+        texts = sum(map(self.has_text, data.values()))
         if numbered or named:
-            return texts > 0 or ((top or named) and any(map(_has_prose, data.values())))
+            return texts > 0 or ((top or named) and any(map(has_prose, data.values())))
         return texts > 3
 
     def _table(self, data: Json) -> list[Any]:
@@ -108,12 +164,10 @@ class Shapes(NamedTuple):
                 return [dict(zip(data, row, strict=True)) for row in zip(*columns, strict=True)]
             return []
         table = {name: column for name, column in data.items() if isinstance(column, dict)}
-        if not table or self._has_text(data) or _has_prose(data) or not self._is_table(table):
+        if not table or self.has_text(data) or has_prose(data) or not self._is_table(table):
             return []
         index = dict.fromkeys(chain.from_iterable(table.values()))
-        return [
-            _identified(key, {n: c[key] for n, c in table.items() if key in c}) for key in index
-        ]
+        return [identified(key, {n: c[key] for n, c in table.items() if key in c}) for key in index]
 
     def _is_table(self, table: dict[str, Json]) -> bool:
         """True of {"text": {"0": ..., "1": ...}}, but not of {"review": {"text": ...}}."""
@@ -122,7 +176,7 @@ class Shapes(NamedTuple):
         texts = [column for name, column in table.items() if _key(name) in self.names]
         if not texts:
             numbered = all(map(_DIGIT.search, index)) and not all(map(_DIGIT.search, table))
-            return even and numbered and any(map(_has_prose, table.values()))
+            return even and numbered and any(map(has_prose, table.values()))
         numbered = all(map(_DIGIT.search, texts[0]))
         named = (
             even and len(table) > 1 and len(index) > 2 and self.names.isdisjoint(map(_key, index))
@@ -130,7 +184,7 @@ class Shapes(NamedTuple):
         return (numbered or named) and _all_text([column.values() for column in texts])
 
 
-def _identified(key: str, review: Json) -> Json:
+def identified(key: str, review: Json) -> Json:
     """A review's key is its id, unless it has one. A short number may be a row's number."""
     if any(_key(name) in ID_HEADINGS for name in review):
         return review
@@ -148,7 +202,7 @@ def _bare(value: Any) -> Any:
     if key is None or _nests(value[key]):
         return value
     rest = {name: other for name, other in value.items() if name != key}
-    only_prose = _has_prose(value) and not _has_prose(rest)
+    only_prose = has_prose(value) and not has_prose(rest)
     return value[key] if only_prose or _BESIDE_VALUE.issuperset(rest) else value
 
 
@@ -160,5 +214,5 @@ def _all_text(columns: list[Any]) -> bool:
     return any(not any(map(_nests, column)) and any(column) for column in columns)
 
 
-def _has_prose(data: Json) -> bool:
+def has_prose(data: Json) -> bool:
     return any(isinstance(v, str) and len(v.split(maxsplit=4)) > 3 for v in data.values())

@@ -9,7 +9,7 @@ from typing import Any
 from cmpwb.formats.exports.json_shapes import Shapes
 from cmpwb.formats.json_text import Value, plain_number, whole_characters
 from cmpwb.formats.source import too_long
-from cmpwb.limits import MAX_HELD_CHARS, MAX_HELD_VALUES, MAX_LINE_CHARS, MAX_NESTING
+from cmpwb.limits import MAX_HELD_CHARS, MAX_HELD_VALUES, MAX_JSON_DEPTH, MAX_LINE_CHARS
 from cmpwb_store.errors import CmpwbError
 
 _BLOCK = 1 << 16
@@ -125,8 +125,10 @@ def streamed_values(pieces: Iterator[str], shapes: Shapes) -> Iterator[Value]:
         if event == "map_key":
             stack[-1].key = value
         elif event in ("start_map", "start_array"):
-            if len(stack) > 10 * MAX_NESTING:
-                raise CmpwbError(f"line {line} is nested past the limit of {MAX_NESTING} levels.")
+            if len(stack) > MAX_JSON_DEPTH:
+                raise CmpwbError(
+                    f"line {line} is nested past the limit of {MAX_JSON_DEPTH:,} levels."
+                )
             entered += event == "start_array" and len(stack) < 2
             stack.append(_Open(event == "start_map", line, start))
         else:
@@ -138,7 +140,10 @@ def streamed_values(pieces: Iterator[str], shapes: Shapes) -> Iterator[Value]:
                 raise CmpwbError(f"line {last} is broken JSON (a ] closes nothing). Mend it.")
             parent = stack[-1]
             if len(stack) == 1 < entered:
-                found = shapes.reviews(value)
+                # A post whose replies were given up is a document too.
+                found = shapes.reviews(value) or [value] * (
+                    gave and shapes.has_text(value, "message")
+                )
                 if value and not found and not gave:
                     raise too_long(line)
                 yield line, found

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from cmpwb.formats.exports.header import HEAD_ROWS, Row, find_header
+from cmpwb.formats.exports.text_cells import is_error
 from cmpwb.formats.source import STANDARD_INPUT
 from cmpwb.limits import MAX_SHEET_ROWS, MAX_WORKBOOK_BYTES
 from cmpwb_store.errors import CmpwbError
 
 # A workbook writes a character that XML lacks as _x000B_.
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)["']""")
 
 
 def workbook_rows(path: Path, names: frozenset[str]) -> Iterator[Row]:
@@ -54,14 +56,44 @@ def workbook_rows(path: Path, names: frozenset[str]) -> Iterator[Row]:
 
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()
+    starting = _merged_down(sheet)
+    # By column: the last row of the merged cell that is open there, and its text.
+    held: dict[int, tuple[int, str]] = {}
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > MAX_SHEET_ROWS:
             raise CmpwbError(
                 f"a sheet is past the limit of {MAX_SHEET_ROWS:,} rows. Save it as CSV."
             )
         cells = [_text(value) for value in values]
-        if any(cell.strip() for cell in cells):
-            yield Row(number, cells)
+        if not any(cell.strip() for cell in cells):
+            continue
+        held = {column: cell for column, cell in held.items() if cell[0] >= number}
+        for column, (_, text) in held.items():
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = text
+        yield Row(number, cells, merged=frozenset(held))
+        for column, last in starting.get(number, ()):
+            if column < len(cells) and cells[column]:
+                held[column] = last, cells[column]
+
+
+def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and last row of each merged cell that spans several rows.
+
+    They are listed after the rows, and openpyxl gives them only by loading the whole sheet.
+    """
+    from openpyxl.utils import column_index_from_string
+
+    starting: dict[int, list[tuple[int, int]]] = {}
+    with sheet._get_source() as source:
+        rest = b""
+        while block := source.read(1 << 20):
+            whole, _, rest = (rest[-200:] + block).rpartition(b">")
+            for letters, first, last in _MERGED.findall(whole):
+                if int(last) > int(first):
+                    column = column_index_from_string(letters.decode()) - 1
+                    starting.setdefault(int(first), []).append((column, int(last)))
+    return starting
 
 
 def _text(value: object) -> str:
@@ -71,7 +103,7 @@ def _text(value: object) -> str:
         value = int(value)
     text = "" if value is None else str(value)
     if "_x" not in text:
-        return text
+        return "" if is_error(text) else text
     # The carriage return of a pasted line break adds nothing to its line feed.
     text = _ESCAPED.sub(lambda m: {0: " ", 13: ""}.get(code := int(m[1], 16), chr(code)), text)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

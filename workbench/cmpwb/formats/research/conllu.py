@@ -8,11 +8,10 @@ from typing import Any
 
 from cmpwb.formats.checks import check_length
 from cmpwb.formats.json_text import decode_json
-from cmpwb.formats.research.multiword import Token, kept_tokens, spaced, usual_tokens
+from cmpwb.formats.research.multiword import Token, kept_tokens, spaced, usual_tokens, word_spans
 from cmpwb.formats.research.record_json import gold_json, with_annotations
 from cmpwb.formats.source import Numbered, ReadOptions, Rejected, RowError, blocks
 from cmpwb.language.tokens import locate_tokens
-from cmpwb.limits import MAX_SENTENCE_CHARS
 from cmpwb_store.records import Json, Parse, Record, Sentence, Span, Word
 
 _AS_WRITTEN = dict.fromkeys(("xpos", "feats", "deps", "misc"), lambda cells, n: cells[n])
@@ -119,17 +118,25 @@ def _record(rows: Any, ordinal: int) -> Record:
     labels = _labels(rows.metadata.get("cmpwb", "{}"))
     text = labels.get("text") or rows.metadata.get("text", "")
     check_length(text)
+    tokens = _written(rows)
     spans = _given_spans(labels, text, len(words)) or _spell(_one_line(text), forms)
+    if spans is None and labels:
+        raise RowError("its words do not spell its text, so its `# cmpwb =` offsets are lost")
     if spans is None:
-        if labels:
-            raise RowError("its words do not spell its text, so its `# cmpwb =` offsets are lost")
-        text = _joined(rows)
-        spans = locate_tokens(text, forms)
+        spelled = [_one_line(form) for form, _, _ in tokens]
+        if (places := _spell(_one_line(text), spelled)) is None:
+            text = "".join(form + gap for form, gap, _ in tokens).rstrip()
+            places = locate_tokens(text, [form for form, _, _ in tokens])
+        spans = [
+            span
+            for place, (form, _, parts) in zip(places, tokens, strict=True)
+            for span in word_spans(form, parts, place.start)
+        ]
     parse = tuple(map(_word, spans, forms, words))
     _check_tree(parse)
     layout: Json = {}
-    if not labels and (tokens := _tokens(rows, parse)) != usual_tokens(parse):
-        layout["tokens"] = [list(token) for token in tokens]
+    if not labels and (multiword := _tokens(rows, parse)) != usual_tokens(parse):
+        layout["tokens"] = [list(token) for token in multiword]
     name = labels.get("id") or rows.metadata.get("sent_id")
     record = Record(
         id=name or str(ordinal),
@@ -185,21 +192,24 @@ def _given_spans(labels: Json, text: str, count: int) -> list[Span]:
     return spans if len(spans) == count and spans[-1].end <= len(text) else []
 
 
-def _joined(rows: Any) -> str:
-    """A sentence's text, from its words. Those that spell their multi-word token stay together."""
-    pieces, rest = [], ""
-    for row in rows:
-        form, gap = row["form"].strip(), "" if _NO_SPACE in row["misc"] else " "
-        if isinstance(row["id"], tuple):
-            rest = form + gap if "-" in row["id"] else rest
-        else:
-            if rest.startswith(form) and len(rest) <= MAX_SENTENCE_CHARS:
-                rest = rest.removeprefix(form)
-                gap = "" if rest.strip() else rest
-            else:
-                rest = ""
-            pieces.append(form + gap)
-    return "".join(pieces).rstrip()
+def _written(rows: Any) -> list[tuple[str, str, list[str]]]:
+    """Each token as its writer spelled it, the space after it, and the words that it holds."""
+    words = [row for row in rows if not isinstance(row["id"], tuple)]
+    ranges = {
+        row["id"][0]: row for row in rows if isinstance(row["id"], tuple) and "-" in row["id"]
+    }
+    tokens, done = [], 0
+    while done < len(words):
+        row, size = words[done], 1
+        if token := ranges.get(done + 1):
+            # Every word needs a character of its own.
+            wanted, form = token["id"][2] - done, token["form"].strip()
+            if 1 < wanted <= min(len(words) - done, len(form)) and form.split() == [form]:
+                row, size = token, wanted
+        parts = [word["form"].strip() for word in words[done : done + size]]
+        tokens.append((row["form"].strip(), "" if _NO_SPACE in row["misc"] else " ", parts))
+        done += size
+    return tokens
 
 
 def _check_tree(parse: Parse) -> None:

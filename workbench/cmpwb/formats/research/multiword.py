@@ -1,9 +1,10 @@
 """CoNLL-U's multi-word tokens, such as "won't" for the words "wo" and "n't"."""
 
 import re
+from os.path import commonprefix
 from typing import NamedTuple
 
-from cmpwb_store.records import Json, Parse
+from cmpwb_store.records import Json, Parse, Span
 
 _CLITIC = re.compile(r"n?['’](s|t|d|m|ll|re|ve)", re.I)
 # Halves that English treebanks split off: "dont", "its", "cannot", "gonna".
@@ -40,6 +41,18 @@ def kept_tokens(parse: Parse, layout: Json) -> list[Token]:
     return [
         Token(*t) for t in given if isinstance(t, list) and [*map(type, t)] == [int, int, str, bool]
     ]
+
+
+def word_spans(token: str, words: list[str], start: int) -> list[Span]:
+    """Share a token out among its words. In "It's", "is" gets what "It" leaves."""
+    spans, used = [], 0
+    for position, word in enumerate(words, 1):
+        most = len(token) - used - (len(words) - position)
+        shared = len(commonprefix([token[used:].lower(), word.lower()]))  # noqa: RUF071
+        size = most if position == len(words) else min(max(shared, 1), most)
+        spans.append(Span(start + used, start + used + size))
+        used += size
+    return spans
 
 
 def spaced(parse: Parse, position: int) -> bool:
