@@ -38,8 +38,8 @@ class Party(NamedTuple):
 class Review(NamedTuple):
     """A stored document without its text.
 
-    Reviews with one `identity` count a claim that they share once: they are copies of one wording,
-    or versions of one review. `meta` has its columns as they were typed. A report sets
+    Documents with one `identity` are copies of one review, which a report counts once.
+    `meta` has its columns as they were typed. A report sets
     `month`, which looks like 2024-03.
     """
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from cmpwb_store.cells import LONGEST, Order, date_shape, is_serial, iso_date, number, number_shape
 
 # Surest first.
-_DATE_NAMES = """date reviewdate reviewsdate datepublished publisheddate dateposted posteddate
+DATE_NAMES = """date reviewdate reviewsdate datepublished publisheddate dateposted posteddate
     createdat createdutc created timestampcreated reviewtime unixreviewtime timestamp datetime
     publishedat published postedat posted submissiontime time at updated""".split()
 _BRAND_NAMES = "brand brandname productbrand make manufacturer maker".split()
@@ -23,7 +23,7 @@ _PADDED_OR_LONG = re.compile(r"0\d+|\d{16,}")
 class Column(NamedTuple):
     """`order` says how "03/04/2024" is read, and `decimal` and `unit` how "1.299 €" is.
 
-    `doubt` is a cell that can be read two ways, where the others do not say which, or a
+    `doubt` is a cell that can be read two ways, where its own file does not say which, or a
     date that does not fit the order that the user gave.
     """
 
@@ -63,15 +63,37 @@ def _is_amount(text: str) -> bool:
     return not _PADDED_OR_LONG.fullmatch(text)
 
 
+def _is_dated(name: str) -> bool:
+    return plain_name(name) in DATE_NAMES or bool(_DATED.search(name))
+
+
+def date_orders(rows: Iterable[Mapping[str, Any]]) -> set[Order]:
+    """The orders that some of these rows' dates must have, as 25/04/2024 has its day first."""
+    cells = {
+        (name, cell)
+        for row in rows
+        for name, cell in row.items()
+        if isinstance(cell, str) and 5 < len(cell) <= LONGEST
+    }
+    shapes = ((name, date_shape(cell.strip())) for name, cell in cells)
+    return {
+        date.orders[0]
+        for name, date in shapes
+        if date and len(date.orders) == 1 and (date.plain or _is_dated(name))
+    }
+
+
 def settled_column(
     name: str, cells: Iterable[tuple[Any, Order | None, int]], *, dates: bool = False
 ) -> Column:
-    """Each distinct cell comes with the order that its file was said to have, and its count.
+    """Each distinct cell comes with the order of its file, if that is known, and its count.
 
     A column is of the kind that most of its cells are. `dates` says that the user named it so.
     """
-    dated = dates or _key(name) in _DATE_NAMES or bool(_DATED.search(name))
-    serial = dates or (_key(name) in _DATE_NAMES and name != "time") or bool(_DAYS.search(name))
+    dated = dates or _is_dated(name)
+    serial = (
+        dates or (plain_name(name) in DATE_NAMES and name != "time") or bool(_DAYS.search(name))
+    )
     kinds: Counter[str] = Counter()
     units: Counter[str] = Counter()
     marks: Counter[str] = Counter()
@@ -100,8 +122,7 @@ def settled_column(
             kinds["text"] += count
     if 2 * kinds["date"] > kinds.total() or (dates and kinds["date"]):
         order = orders.pop() if len(orders) == 1 else None
-        unsettled = None if order else doubts.get("date")
-        return Column("date", order, doubt=doubts.get("misfit") or unsettled)
+        return Column("date", order, doubt=doubts.get("misfit") or doubts.get("date"))
     if 2 * kinds["number"] <= kinds.total() or _CODE.search(name):
         return Column()
     named = [unit for unit in units if unit]
@@ -115,7 +136,7 @@ def settled_column(
 
 
 def default_date_column(columns: Mapping[str, Column]) -> str | None:
-    return _plainly_named([n for n, c in columns.items() if c.kind == "date"], _DATE_NAMES)
+    return _plainly_named([n for n, c in columns.items() if c.kind == "date"], DATE_NAMES)
 
 
 def default_brand_column(columns: Mapping[str, Column]) -> str | None:
@@ -123,9 +144,9 @@ def default_brand_column(columns: Mapping[str, Column]) -> str | None:
 
 
 def _plainly_named(columns: Iterable[str], names: list[str]) -> str | None:
-    keys = {_key(column): column for column in columns}
+    keys = {plain_name(column): column for column in columns}
     return next((keys[name] for name in names if name in keys), None)
 
 
-def _key(name: str) -> str:
+def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())

@@ -108,7 +108,7 @@ def meta_columns(store: Store, corpus: Corpus) -> list[str]:
 def name_columns(store: Store, corpus: Corpus, dates: str | None, brands: str | None) -> None:
     """None leaves a choice as it was."""
     store.run(
-        "UPDATE corpora SET date_column = coalesce(?, date_column), columns = NULL,"
+        "UPDATE corpora SET date_column = coalesce(?, date_column), settled = NULL,"
         " brand_column = coalesce(?, brand_column) WHERE id = ?",
         dates,
         brands,
@@ -116,9 +116,21 @@ def name_columns(store: Store, corpus: Corpus, dates: str | None, brands: str | 
     )
 
 
+def named_columns(store: Store, name: str) -> Json:
+    """What the user has said of this corpus's files, such as which column holds the subject."""
+    named: Json = json.loads(
+        store.value("SELECT named_columns FROM corpora WHERE name = ?", name) or "{}"
+    )
+    return named
+
+
+def remember_columns(store: Store, corpus: Corpus, named: Json) -> None:
+    store.run("UPDATE corpora SET named_columns = ? WHERE id = ?", dumps(named), corpus.number)
+
+
 def settle_columns(store: Store, corpus: Corpus) -> Corpus:
     """Work out what each column holds, if the documents have changed since that was last done."""
-    unsettled = "SELECT date_column FROM corpora WHERE id = ? AND columns IS NULL"
+    unsettled = "SELECT date_column FROM corpora WHERE id = ? AND settled IS NOT changes"
     for (dates,) in store.rows(unsettled, corpus.number):
         with store.writing():
             cells = store.db.conn.execute(
@@ -131,5 +143,6 @@ def settle_columns(store: Store, corpus: Corpus) -> Corpus:
                 name: settled_column(name, (row[1:] for row in rows), dates=name == dates)
                 for name, rows in groupby(cells, lambda row: row[0])
             }
-            store.run("UPDATE corpora SET columns = ? WHERE id = ?", dumps(columns), corpus.number)
+            sql = "UPDATE corpora SET columns = ?, settled = changes WHERE id = ?"
+            store.run(sql, dumps(columns), corpus.number)
     return get_corpus(store, corpus.name)

@@ -11,43 +11,68 @@ from cmpwb_store.identity import wording_key, written_key
 from cmpwb_store.mentions import add_mentions, rewrite_mentions
 from cmpwb_store.parses import GIVEN, parse_key
 from cmpwb_store.records import Corpus, Record, Sentence
+from cmpwb_store.signs import review_keys
 
 
 class Cleaned(NamedTuple):
     """A record as it was read, with its cleaned text and its sentences.
 
-    `version_of` is the number of a stored review that has its id and another text.
+    `own_id` says that its id stands for this review and no other in its file.
     """
 
     record: Record
     text: str
     sentences: Sequence[Sentence]
-    version_of: int | None = None
+    own_id: bool = False
 
 
 def add_documents(
-    store: Store, corpus: Corpus, new: Mapping[bytes, Cleaned], date_order: Order | None = None
+    store: Store,
+    corpus: Corpus,
+    new: Mapping[bytes, Cleaned],
+    date_order: Order | None = None,
+    series: int = 0,
 ) -> None:
     """Each comes under its `record_digest`, which the corpus must not have yet."""
-    owned = []
+    if not new:
+        return
+    owned, rows = [], []
     with store.writing():
-        for key, (record, text, sentences, version_of) in new.items():
-            document = store.value(
-                "INSERT INTO documents (corpus_id, source_id, digest, written, text_key, subject,"
-                " meta, full_text, labels, version_of, own_id, date_order)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                *(corpus.number, record.id, key, written_key(record.text), wording_key(sentences)),
-                *(record.subject, dumps(record.meta), text, record.labels and dumps(record.labels)),
-                *(version_of, version_of is not None, date_order),
+        number = store.value("SELECT max(id) FROM documents") or 0
+        for key, (record, text, sentences, own_id) in new.items():
+            number, wording = number + 1, wording_key(sentences)
+            known = (wording, text, record.subject, record.meta, number)
+            keys = (None, None) if record.is_instance else review_keys(*known)
+            labels = record.labels and dumps(record.labels)
+            names = (
+                number,
+                corpus.number,
+                record.id,
+                own_id,
+                series,
+                key,
+                written_key(record.text),
             )
-            owned += [(document, sentence) for sentence in sentences]
-        if new:
-            add_sentences(store, corpus, owned)
-            unsettle_columns(store, corpus)
+            content = (record.subject, dumps(record.meta), text, labels, date_order)
+            rows.append((*names, wording, *keys, *content))
+            owned += [(number, sentence) for sentence in sentences]
+        store.run_many(
+            "INSERT INTO documents (id, corpus_id, source_id, own_id, series, digest, written,"
+            " text_key, review_key, kin, subject, meta, full_text, labels, date_order)"
+            f" VALUES (?{', ?' * 14})",
+            rows,
+        )
+        add_sentences(store, corpus, owned)
+        note_change(store, corpus, len(new))
 
 
-def unsettle_columns(store: Store, corpus: Corpus) -> None:
-    store.run("UPDATE corpora SET columns = NULL WHERE id = ? AND columns NOTNULL", corpus.number)
+def note_change(store: Store, corpus: Corpus, count: int = 1) -> None:
+    store.run("UPDATE corpora SET changes = changes + ? WHERE id = ?", count, corpus.number)
+
+
+def changes(store: Store, corpus: Corpus) -> int:
+    """How often a document of the corpus has been added or changed."""
+    return int(store.value("SELECT changes FROM corpora WHERE id = ?", corpus.number))
 
 
 def add_sentences(store: Store, corpus: Corpus, owned: Sequence[tuple[int, Sentence]]) -> None:

@@ -1,4 +1,4 @@
-"""What makes two records the same. Stores hold these digests, so none of them may ever change."""
+"""Digests of a record and of its text. Stores hold them, so none of them may ever change."""
 
 import html
 import re
@@ -34,16 +34,6 @@ def wording_key(sentences: Sequence[Sentence]) -> bytes:
 def body(record: Record) -> str:
     """Its text without the title."""
     return record.text.removeprefix(f"{record.title}\n\n") if record.title else record.text
-
-
-def same_but_subject(record: Record, subject: str | None, meta: Json) -> bool:
-    """Whether a stored review's columns are the record's, apart from one for the subject."""
-    subjects = {record.subject, subject} - {None}
-    one, other = (
-        {name: cell for name, cell in _cells(columns).items() if cell not in subjects}
-        for columns in (record.meta, meta)
-    )
-    return len(subjects) < 2 and one == other
 
 
 def _cells(meta: Json) -> dict[str, str]:

@@ -22,15 +22,18 @@ def unlayered(store: Store, numbers: Sequence[int], fingerprint: str) -> list[in
 
 
 def add_layers(
-    store: Store, layer: str, model: str, fingerprint: str, values: Iterable[tuple[int, str, Any]]
+    store: Store,
+    layer: str,
+    model: str,
+    fingerprint: str,
+    values: Iterable[tuple[int, str, str | None, Any]],
 ) -> None:
-    """Each value comes with its document's number and text, and replaces this model's last answer.
-
-    It is dropped if another process has changed that text meanwhile.
+    """Each value comes with its document's number, text and subject, and replaces this model's
+    last answer. It is dropped if another process has changed the text or the subject meanwhile.
     """
     store.run_many(
         "INSERT OR REPLACE INTO layers SELECT id, ?, ?, ?, ? FROM documents"
-        " WHERE id = ? AND full_text = ?",
+        " WHERE id = ? AND full_text = ? AND subject IS ?",
         ((layer, model, fingerprint, dumps(value), *document) for *document, value in values),
     )
 

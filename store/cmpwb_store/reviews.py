@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 from functools import cache
 from sys import intern
 from typing import Any
@@ -22,21 +22,21 @@ def document_numbers(store: Store, corpus: Corpus, *, labelled: bool = False) ->
     return [number for (number,) in store.rows(sql, corpus.number, labelled)]
 
 
-REVIEW_FIELDS = "d.id, source_id, subject, text_key, meta, corpus_id, date_order"
+REVIEW_FIELDS = (
+    "d.id, source_id, subject, coalesce(review_key, text_key), meta, corpus_id, date_order"
+)
 
 
 def review_maker(store: Store) -> Callable[[Sequence[Any]], Review]:
     """Makes a `Review` of a row of `REVIEW_FIELDS`."""
-    joined = _joined_wordings(store)
 
     @cache
     def columns(corpus: int, order: Order | None) -> dict[str, Column]:
         settled = columns_from(store.value("SELECT columns FROM corpora WHERE id = ?", corpus))
-        return {name: c._replace(order=order or c.order) for name, c in settled.items()}
+        return {name: c._replace(order=order) for name, c in settled.items()}
 
     def review(row: Sequence[Any]) -> Review:
-        number, source, subject, wording, meta, corpus, order = row
-        _, identity = joined.get((corpus, wording), (corpus, wording))
+        number, source, subject, identity, meta, corpus, order = row
         # A report holds many reviews, and they repeat their subjects, columns and cells.
         cells = {intern(name): _shared(cell) for name, cell in json.loads(meta).items()}
         return Review(number, source, _shared(subject), identity, cells, columns(corpus, order))
@@ -48,23 +48,17 @@ def _shared(cell: Any) -> Any:
     return intern(cell) if isinstance(cell, str) else cell
 
 
-def _joined_wordings(store: Store) -> dict[tuple[int, bytes], tuple[int, bytes]]:
-    """In each corpus, one wording stands for all that versions of a review link it to."""
-    linked = defaultdict(list)
-    for corpus, one, other in store.rows(
-        "SELECT a.corpus_id, a.text_key, b.text_key FROM documents a"
-        " CROSS JOIN documents b ON b.id = a.version_of WHERE a.version_of NOTNULL"
+def counted_documents(store: Store, corpus: Corpus, among: Container[int]) -> list[int]:
+    """One document for each review. Of copies, it is the first in the order of their subjects."""
+    chosen: dict[object, int] = {}
+    for number, key in store.db.conn.execute(
+        "SELECT id, review_key FROM documents WHERE corpus_id = ? AND superseded_by ISNULL"
+        " ORDER BY subject NULLS LAST, source_id, digest",
+        (corpus.number,),
     ):
-        linked[corpus, one].append((corpus, other))
-        linked[corpus, other].append((corpus, one))
-    joined = {}
-    for first in linked:
-        waiting = [first]
-        while waiting:
-            if (wording := waiting.pop()) not in joined:
-                joined[wording] = first
-                waiting += linked[wording]
-    return joined
+        if number in among:
+            chosen.setdefault(key or number, number)
+    return sorted(chosen.values())
 
 
 def load_reviews(store: Store, numbers: Sequence[int]) -> dict[int, Review]:
@@ -82,20 +76,16 @@ def sentences_in_twins(
     if not numbers:
         return {}
     identities = {n: review.identity for n, review in load_reviews(store, list(numbers)).items()}
-    wordings = {identity: identity for identity in identities.values()}
-    for (owner, wording), (_, identity) in _joined_wordings(store).items():
-        if owner == corpus.number and identity in wordings:
-            wordings[wording] = identity
     found: dict[bytes, dict[str, list[tuple[int, Span]]]] = defaultdict(lambda: defaultdict(list))
-    for wording, document, start, text in store.rows(
-        "SELECT text_key, d.id, start, text FROM documents d CROSS JOIN sentences s"
+    for identity, document, start, text in store.rows(
+        "SELECT review_key, d.id, start, text FROM documents d CROSS JOIN sentences s"
         " ON document_id = d.id WHERE d.corpus_id = ? AND start NOTNULL"
-        " AND lower(hex(text_key)) IN (SELECT value FROM json_each(?))",
+        " AND lower(hex(review_key)) IN (SELECT value FROM json_each(?))",
         corpus.number,
-        dumps([wording.hex() for wording in wordings]),
+        dumps([identity.hex() for identity in identities.values()]),
     ):
         place = document, Span(start, start + len(text))
-        found[wordings[wording]][sentence_gist(text)].append(place)
+        found[identity][sentence_gist(text)].append(place)
     return {number: found[identity] for number, identity in identities.items()}
 
 

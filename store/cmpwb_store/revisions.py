@@ -1,7 +1,9 @@
 """Changing a stored review. Its corrections stay, and what a model said of it goes."""
 
+import json
+import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from cmpwb_store.corrections import move_corrections
 from cmpwb_store.database import Store
@@ -10,8 +12,9 @@ from cmpwb_store.encoding import dumps
 from cmpwb_store.identity import wording_key
 from cmpwb_store.records import Corpus
 from cmpwb_store.sentences import sentence_stem
+from cmpwb_store.signs import review_keys
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
+_CORRECTION = "current, id, key, label, winner, structures, claim, mentions"
 
 
 def set_subject(store: Store, corpus: Corpus, document: int, subject: str | None) -> None:
@@ -25,22 +28,65 @@ def set_subject(store: Store, corpus: Corpus, document: int, subject: str | None
     store.run("UPDATE corpora SET found_through = 0 WHERE id = ?", corpus.number)
 
 
-def replace_text(
-    store: Store, corpus: Corpus, document: int, new: Cleaned, versions: Sequence[int]
-) -> int:
-    """Give a document a new text, and delete its other `versions`.
-
-    An unchanged sentence keeps its number, and takes the corrections that it had in any version.
-    The result is how many corrections were about sentences that are gone.
-    """
-    old = store.rows(
-        f"SELECT id, document_id, text FROM sentences WHERE document_id {_AMONG} ORDER BY id",
-        dumps([document, *versions]),
+def set_id(store: Store, document: int, source: str, series: int) -> None:
+    """For a review that first came with no id of its own."""
+    store.run(
+        "UPDATE sentences SET source_id = ?2 || substr(source_id,"
+        " 1 + (SELECT length(source_id) FROM documents WHERE id = ?1)) WHERE document_id = ?1",
+        *(document, source),
     )
+    sql = "UPDATE documents SET source_id = ?, own_id = 1, series = ? WHERE id = ?"
+    store.run(sql, source, series, document)
+
+
+def renew_keys(store: Store, document: int) -> None:
+    sql = "SELECT text_key, full_text, subject, meta FROM documents WHERE id = ?"
+    [(wording, text, subject, meta)] = store.rows(sql, document)
+    store.run(
+        "UPDATE documents SET review_key = ?1, kin = ?2 WHERE id = ?3 OR superseded_by = ?3",
+        *review_keys(wording, text, subject, json.loads(meta), document),
+        document,
+    )
+
+
+def supersede(db: sqlite3.Connection, old: int, new: int) -> None:
+    """Two documents prove to be one review. Both stay, and only the new one is counted."""
+    db.execute(
+        "UPDATE documents SET superseded_by = ?2,"
+        " review_key = (SELECT review_key FROM documents WHERE id = ?2)"
+        " WHERE id = ?1 OR superseded_by = ?1",
+        (old, new),
+    )
+    db.execute("UPDATE earlier_texts SET document_id = ?2 WHERE document_id = ?1", (old, new))
+    db.execute(
+        "INSERT INTO earlier_texts SELECT ?2, written, full_text, meta, '[]' FROM documents"
+        " WHERE id = ?1",
+        (old, new),
+    )
+
+
+def reinstate(store: Store, document: int) -> None:
+    """The reverse of `supersede`."""
+    store.run(
+        "DELETE FROM earlier_texts WHERE (document_id, written) ="
+        " (SELECT superseded_by, written FROM documents WHERE id = ?)",
+        document,
+    )
+    store.run("UPDATE documents SET superseded_by = NULL WHERE id = ?", document)
+    renew_keys(store, document)
+
+
+def replace_text(store: Store, corpus: Corpus, document: int, new: Cleaned) -> int:
+    """Give a document a new text, and keep the old one among its earlier texts.
+
+    An unchanged sentence keeps its number and its corrections. The result is how many corrections
+    were about sentences that are gone. They wait with the old text, in case a sentence comes back.
+    """
+    own = "SELECT id, text FROM sentences WHERE document_id = ? ORDER BY id"
+    old = store.rows(own, document)
     unchanged = defaultdict(list)
-    for number, owner, text in reversed(old):
-        if owner == document:
-            unchanged[text].append(number)
+    for number, text in reversed(old):
+        unchanged[text].append(number)
     kept, added = set(), []
     for sentence in new.sentences:
         if unchanged[sentence.text]:
@@ -50,19 +96,42 @@ def replace_text(
         else:
             added.append((document, sentence))
     add_sentences(store, corpus, added)
-    gone = {number: text for number, _, text in old if number not in kept}
-    current = store.rows("SELECT id, text FROM sentences WHERE document_id = ?", document)
-    heirs = {sentence_stem(text): number for number, text in current if number not in gone}
+    gone = {number: text for number, text in old if number not in kept}
+    heirs = {sentence_stem(text): n for n, text in store.rows(own, document) if n not in gone}
     for number, text in gone.items():
         if heir := heirs.get(sentence_stem(text)):
             move_corrections(store, number, heir)
-    sql = f"SELECT count(*) FROM corrections WHERE current AND sentence_id {_AMONG}"
-    lost = int(store.value(sql, dumps(list(gone))))
+    _restore_corrections(store, document, heirs)
+    waiting = [
+        (sentence_stem(text), *correction)
+        for number, text in gone.items()
+        for correction in store.rows(
+            f"SELECT {_CORRECTION} FROM corrections WHERE sentence_id = ?", number
+        )
+    ]
+    store.run(
+        "INSERT INTO earlier_texts SELECT id, written, full_text, meta, ? FROM documents"
+        " WHERE id = ?",
+        *(dumps(waiting), document),
+    )
     sql = "INSERT INTO sentences_fts (sentences_fts, rowid, text) VALUES ('delete', ?, ?)"
     store.run_many(sql, gone.items())
-    store.run(f"DELETE FROM sentences WHERE id {_AMONG}", dumps(list(gone)))
-    store.run(f"DELETE FROM documents WHERE id {_AMONG}", dumps(list(versions)))
+    store.run_many("DELETE FROM sentences WHERE id = ?", ((number,) for number in gone))
     store.run("DELETE FROM layers WHERE document_id = ?", document)
-    sql = "UPDATE documents SET full_text = ?, text_key = ?, version_of = NULL WHERE id = ?"
+    sql = "UPDATE documents SET full_text = ?, text_key = ? WHERE id = ?"
     store.run(sql, new.text, wording_key(new.sentences), document)
-    return lost
+    return sum(current for _, current, *_ in waiting)
+
+
+def _restore_corrections(store: Store, document: int, sentences: Mapping[str, int]) -> None:
+    sql = "SELECT rowid, corrections FROM earlier_texts WHERE document_id = ?"
+    for row, held in store.rows(sql, document):
+        waiting = json.loads(held)
+        for stem, *correction in waiting:
+            if number := sentences.get(stem):
+                marks = ", ?" * len(correction)
+                sql = f"INSERT INTO corrections (sentence_id, {_CORRECTION}) VALUES (?{marks})"
+                store.run(sql, number, *correction)
+                move_corrections(store, number, number)
+        left = [each for each in waiting if each[0] not in sentences]
+        store.run("UPDATE earlier_texts SET corrections = ? WHERE rowid = ?", dumps(left), row)

@@ -6,6 +6,7 @@ from sqlite_utils import Database
 from sqlite_utils.migrations import Migrations
 
 from cmpwb_store.identity import letters_key
+from cmpwb_store.review_migration import settle_reviews
 from cmpwb_store.text_migration import rebuilt_text
 
 APPLICATION_ID = 0x636D7077  # "cmpw"
@@ -258,3 +259,41 @@ def _pair_classes(db: Database) -> None:
 @migrations(name="005_corrected_mentions")
 def _corrected_mentions(db: Database) -> None:
     db.execute("ALTER TABLE corrections ADD COLUMN mentions TEXT")
+
+
+_THIRD = """
+-- Reviews whose ids come from one source have one series. See matching.py.
+ALTER TABLE documents ADD COLUMN series INTEGER NOT NULL DEFAULT 0;
+-- Both are made in signs.py, and are NULL for an instance.
+ALTER TABLE documents ADD COLUMN review_key BLOB;
+ALTER TABLE documents ADD COLUMN kin BLOB;
+-- For a text that was stored apart from its edit. It takes the place of `version_of`.
+ALTER TABLE documents ADD COLUMN superseded_by INTEGER;
+DROP INDEX documents_versions;
+CREATE INDEX documents_superseded ON documents (superseded_by) WHERE superseded_by NOTNULL;
+CREATE INDEX documents_series ON documents (corpus_id, series);
+CREATE INDEX documents_written ON documents (corpus_id, written);
+CREATE INDEX documents_kin ON documents (corpus_id, kin);
+CREATE TABLE earlier_texts (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    written BLOB,
+    full_text TEXT NOT NULL,
+    meta TEXT NOT NULL,
+    corrections TEXT NOT NULL
+);
+CREATE INDEX earlier_texts_document ON earlier_texts (document_id);
+CREATE INDEX earlier_texts_written ON earlier_texts (written);
+-- The columns that the user has named for reading files.
+ALTER TABLE corpora ADD COLUMN named_columns TEXT;
+-- `columns` is out of date while these two differ, and still serves those who read meanwhile.
+ALTER TABLE corpora ADD COLUMN changes INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE corpora ADD COLUMN settled INTEGER;
+UPDATE corpora SET settled = 0 WHERE columns NOTNULL
+"""
+
+
+@migrations(name="006_one_rule_of_identity")
+def _one_rule_of_identity(db: Database) -> None:
+    for statement in _THIRD.split(";"):
+        db.execute(statement)
+    settle_reviews(db.conn)

@@ -69,7 +69,7 @@ def market_store(tmp_path_factory, run_on):
         corpus = get_corpus(store, "m")
         documents = load_documents(store, document_numbers(store, corpus))
         fingerprint = Pipeline(bundled_file(), corpus.entities).fingerprint("claims")
-        values = [(number, d.text, readings[d.id]) for number, d in documents.items()]
+        values = [(number, d.text, d.subject, readings[d.id]) for number, d in documents.items()]
         add_layers(store, "claims", "bundled", fingerprint, values)
     return run.store
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cmpwb_store.columns import settled_column
+from cmpwb_store.columns import date_orders, settled_column
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import open_store
 from cmpwb_store.errors import CmpwbError
@@ -28,7 +28,8 @@ from cmpwb_store.errors import CmpwbError
     ],
 )
 def test_a_column_settles_how_its_cells_are_read(name, cells, values):
-    column = settled_column(name, [(cell, None, 1) for cell in cells])
+    order = next(iter(date_orders({name: cell} for cell in cells)), None)
+    column = settled_column(name, [(cell, order, 1) for cell in cells])
     assert [column.value(cell) for cell in cells] == (values or cells)
     assert column.doubt is None
 
@@ -55,10 +56,15 @@ def test_dates_that_read_two_ways_wait_for_an_order(shop):
         sources(shop, "date>soon")
 
 
-def test_a_later_file_settles_the_order(shop):
-    dated(shop, "01/03/2024")
-    dated(shop, "25/01/2024")
-    assert sources(shop, "date>=2024-02-01") == ["01/03/2024"]
+@pytest.mark.parametrize("dates", [("01/03/2024", "25/01/2024"), ("25/01/2024", "01/03/2024")])
+def test_one_file_never_settles_the_order_of_another(shop, dates):
+    for date in dates:
+        dated(shop, date)
+    assert "--date-order" in shop.run.stderr
+    with pytest.raises(CmpwbError, match="--date-order"):
+        sources(shop, "date>=2024-02-01")
+    dated(shop, "01/03/2024", "01/28/2024")
+    assert sources(shop, "date<2024-01-10") == ["01/03/2024"]
 
 
 def test_an_order_that_a_date_contradicts(shop):
@@ -82,7 +88,7 @@ def test_groups_go_by_value(shop):
     dated(shop, "01/03/2024")
     with pytest.raises(CmpwbError, match="--date-order"):
         groups("date")
-    dated(shop, "25/01/2024", "1 March 2024")
+    dated(shop, "01/03/2024", "25/01/2024", "1 March 2024")
     assert groups("date") == [("", 3), ("2024-01-25", 1), ("2024-03-01", 2)]
 
 

@@ -4,12 +4,13 @@ import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-from random import Random
 
 import pytest
+from openpyxl import load_workbook
 
 from cmpwb.pipeline import ingest
 from cmpwb_store.database import open_store
+from cmpwb_store.errors import CmpwbError
 from cmpwb_store.sentences import get_sentence
 
 SHARPER = "The Acme X2 is sharper than the Bolt Z5."
@@ -29,26 +30,26 @@ def test_new_stars_make_no_copy_and_missing_columns_stay(shop):
     assert shop.wins("--where", "stars=2", "--where", "shop=web") == {"Acme X2": 1}
 
 
-def test_an_edited_review_stands_beside_the_old_until_an_update(shop):
-    shop.ingest("id text", [("R1", f"{SHARPER} The strap is red.")], *LISTED)
-    edited = [("R1", f"Second thoughts. {SHARPER} {LIGHTER}")]
-    assert counts(shop.ingest("id text", edited), "versions") == [2, 1]
-    assert "--update" in shop.run.stderr
-    assert shop.wins() == {"Acme X2": 1, "Bolt Z5": 1}
+def test_an_edited_review_counts_once_and_its_old_text_never_returns_unasked(shop):
+    first = [("R1", f"{SHARPER} The strap is red.")]
+    shop.ingest("id text", first, *LISTED)
     shop.run("label", shop.claims()[0]["id"], "--reject")
-    assert shop.wins() == {"Bolt Z5": 1}
-    assert counts(shop.ingest("id text", edited, "--update"), "replaced") == [1, 1]
+    edited = [("R1", f"Second thoughts. {SHARPER} {LIGHTER}")]
+    assert counts(shop.ingest("id text", edited), "replaced") == [1, 1]
+    assert counts(shop.ingest("id text", first), "replaced", "outdated") == [1, 0, 1]
     assert shop.wins() == {"Bolt Z5": 1}
     with closing(sqlite3.connect(shop.run.store)) as db:
         db.execute("INSERT INTO sentences_fts (sentences_fts, rank) VALUES ('integrity-check', 1)")
         assert db.execute("SELECT count(*) FROM sentences").fetchone() == (3,)
 
 
-def test_an_update_says_when_a_corrected_sentence_is_gone(shop):
+def test_a_correction_waits_for_its_sentence_to_come_back(shop):
     shop.ingest("id text", [("R1", SHARPER)], *LISTED)
     shop.run("label", shop.claims()[0]["id"], "--reject")
     assert shop.ingest("id text", [("R1", LIGHTER)], "--update")["lost_corrections"] == 1
     assert "1 correction" in shop.run.stderr and shop.wins() == {"Bolt Z5": 1}
+    result = shop.ingest("id text", [("R1", SHARPER)], "--update")
+    assert (result["corpus"]["corrections"], shop.wins()) == (1, {})
 
 
 def test_row_numbers_and_repeated_ids_name_no_review(shop, monkeypatch):
@@ -114,48 +115,40 @@ def test_the_same_review_in_another_format(shop):
     assert shop.run.json("ingest", "in.jsonl", "--corpus", "c")["added"] == 0
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_random_pieces_end_as_one_clean_ingest(shop, monkeypatch, seed):
-    monkeypatch.setattr(ingest, "BATCH", 3)
-    rng, header = Random(seed), "id product stars date text"
-    names = ["Acme X2", "Bolt Z5", "Corvo Q3"]
+def test_a_corpus_remembers_its_columns(shop):
+    header, named = "ref cam pros cons", ("--text-column", "pros", "--text-column", "cons")
+    row = ("a", "Acme X2", "Much sharper than the Z5.", LIGHTER)
+    shop.ingest(header, [row], *named, "--id-column", "ref", "--subject-column", "cam", *LISTED)
+    shop.ingest(header, [("b", "Corvo Q3", "Much cheaper than the X2.", SHARPER)])
+    assert shop.wins() == {"Acme X2": 2, "Bolt Z5": 1, "Corvo Q3": 1}
+    shop.ingest("cam review", [("Bolt Z5", "Much faster than the Q3.")])
+    shop.ingest("ref review", [("d", "Much faster than the X2.")])
+    assert "no column 'cam'" in shop.run.stderr
+    shop.ingest("cam review", [("Bolt Z5", "Much wider than the X2.")], "--subject-column", "")
+    assert shop.wins() == {"Acme X2": 2, "Bolt Z5": 2, "Corvo Q3": 1}
+    assert {claim["source"] for claim in shop.claims()} == {"a", "b", "1", "d"}
 
-    def review(n):
-        own, one, other = rng.sample(names, 3)
-        word = rng.choice(["sharper", "lighter", "cheaper", "slower"])
-        said = rng.choice([f"The {one} is", "This camera is"])
-        text = f"Day {n} with it. {said} {word} than the {other.split()[1]}."
-        return [f"R{n}", own, rng.randint(1, 5), f"{rng.randint(1, 28)}/03/2024", text]
 
-    def correct(corpus, source, answer):
-        claim = next(claim for claim in corpus.claims() if claim["source"] == source)
-        corpus.run("label", claim["id"], *answer)
+def test_a_second_list_is_added_to_the_first(shop):
+    shop.ingest("id text", [("R1", LIGHTER)], *LISTED)
+    result = shop.ingest("id text", [("R1", LIGHTER)], "--entities", "other.txt")
+    assert result["corpus"]["entities"] == 4 and "entities set" in shop.run.stderr
+    assert shop.wins() == {"Bolt Z5": 1}
 
-    final, corrections = [review(n) for n in range(12)], {}
-    final[0][3] = "25/03/2024"
-    for _ in range(8):
-        piece = [list(row) for row in rng.choices(final, k=5)]
-        for row in {row[0]: row for row in piece}.values() if rng.random() < 0.7 else ():
-            row[2], row[4] = rng.randint(1, 5), rng.choice(["", "Just unboxed. "]) + row[4]
-            piece = [row if other[0] == row[0] else other for other in piece]
-        options = rng.choice([(), SUBJECT]) + rng.choice([(), ("--update",)])
-        shop.ingest(header, piece, *options)
-        shop("entities", "set", rng.choice(["full.csv", "short.txt", "other.txt"]))
-        source, answer = piece[0][0], rng.choice([("--reject",), ("--winner", "b")])
-        if source not in corrections:
-            correct(shop, source, answer)
-            corrections[source] = answer
-    rng.shuffle(final)
-    for start in range(0, len(final), 5):
-        result = shop.ingest(header, final[start : start + 5], *SUBJECT, *LISTED, "--update")
-    assert result["corpus"]["documents"] == len(final) and len(corrections) > 2
 
-    clean = type(shop)(shop.run, "clean")
-    clean.ingest(header, final, *SUBJECT, *LISTED)
-    uncorrected = clean.wins()
-    for correction in corrections.items():
-        correct(clean, *correction)
-    assert clean.wins() != uncorrected
-    for options in (("--by", "stars"), ("--where", "date>=2024-03-10")):
-        ours, theirs = (json.dumps(corpus.report(*options)) for corpus in (shop, clean))
-        assert ours == theirs.replace('"clean"', '"c"')
+def test_files_to_send_on_name_no_writer(shop):
+    row = ("R1", "Acme X2", "2024-03-01", 5, "Ida Voss", "ida@example.org", "Ghent", SHARPER)
+    shop.ingest("id cam date rating author email town text", [row], "--subject-column", "cam")
+
+    def written(*options):
+        shop.report("--out", "r.csv", "--out", "r.xlsx", "--out", "r.html", "--force", *options)
+        cells = str([list(sheet.values) for sheet in load_workbook("r.xlsx")])
+        tables = (Path("r.csv").read_text(encoding="utf-8"), cells)
+        assert "Ida" not in Path("r.html").read_text(encoding="utf-8")
+        return [[n for n in ("cam", "date", "rating", *row[4:7]) if n in text] for text in tables]
+
+    assert written() == [["cam", "date", "rating"]] * 2
+    kept = written("--keep-column", "Author", "--by", "town")
+    assert kept == [["cam", "date", "rating", "Ida Voss", "Ghent"]] * 2
+    with pytest.raises(CmpwbError, match="no column 'phone'"):
+        written("--keep-column", "phone")

@@ -1,6 +1,5 @@
 """What words mean as aspects: a sentence encoder's vector for each, kept as a table."""
 
-import hashlib
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -10,11 +9,6 @@ from cmpwb.catalogue.topics import singular
 from cmpwb.reader.words import Array
 
 FILE = Path(__file__).parents[1] / "assets" / "word_meanings.npz"
-
-
-@cache
-def table_digest() -> str:
-    return hashlib.sha256(FILE.read_bytes()).hexdigest()
 
 
 @cache

@@ -42,8 +42,12 @@ def ingest(
         Literal["dmy", "mdy"] | None, Option(help="Whether 03/04/2024 has its day or month first.")
     ] = None,
     update: Annotated[
-        bool, Option("--update", help="Replace a stored review that has the same id.")
+        bool, Option("--update", help="Let a review go back to a text that it had before.")
     ] = False,
+    same_ids: Annotated[
+        bool | None,
+        Option("--same-ids/--other-ids", help="Say whether the file's ids are the corpus's ids."),
+    ] = None,
     a_column: Annotated[str | None, _column("For labelled pairs: the first name.")] = None,
     b_column: Annotated[str | None, _column("For labelled pairs: the second name.")] = None,
     label_column: Annotated[str | None, _column("For labelled pairs: the label.")] = None,
@@ -64,7 +68,8 @@ def ingest(
 ) -> None:
     """Read files into a corpus. Records that bring their own mentions are parsed now.
 
-    Running it again resumes, and a new file appends. Bad rows are reported by line.
+    Running it again resumes, and a new file appends, with the columns named before. Bad rows
+    are reported by line.
     """
     from cmpwb.formats.exports.entity_file import read_entities
     from cmpwb.formats.inputs import input_files
@@ -107,6 +112,7 @@ def ingest(
                 parser=parser,
                 limit=limit,
                 update=update,
+                same_ids=same_ids,
                 date_order=date_order,
                 date_column=date_column,
                 brand_column=brand_column,
@@ -137,13 +143,16 @@ def _say_changes(result: Ingested, corpus: Corpus) -> None:
         say(f"{counted(result.refreshed, 'stored review')} took new values.")
     if result.versions:
         say(
-            f"{counted(result.versions, 'review')} had a stored review's id and another text. Both "
-            "are kept, and a claim that both make counts once. Pass --update to keep only the new."
+            f"{counted(result.versions, 'review')} had a stored review's id and another text, and "
+            "went in as new, since the file seems to have a numbering of its own. If they are "
+            "edits, ingest it again with --same-ids."
         )
     if result.replaced:
-        say(f"{counted(result.replaced, 'stored review')} took a new text.")
+        say(f"{counted(result.replaced, 'stored review')} took a new text. The old one is kept.")
+    if result.outdated:
+        say(f"{counted(result.outdated, 'row')} had an older text than the stored review's.")
     if result.lost_corrections:
-        say(f"{counted(result.lost_corrections, 'correction')} went with sentences that are gone.")
+        say(f"{counted(result.lost_corrections, 'correction')} stayed with the old text.")
     for name, column in corpus.columns.items():
         if column.doubt:
             say(column.warning(name))

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import opened, output_width, say, show, show_json, working
+from cmpwb.cli.session import counted, opened, output_width, say, show, show_json, working
 
 _Top = Annotated[int, Option(min=1, metavar="N", help="Rows to show in the terminal.")]
 
@@ -38,6 +38,10 @@ def report(
         list[Path] | None,
         Option(metavar="FILE", help="Write .xlsx, .csv or .html; may be repeated."),
     ] = None,
+    keep_column: Annotated[
+        list[str] | None,
+        Option(metavar="C", help="Also write this column to .xlsx and .csv; may be repeated."),
+    ] = None,
     top: _Top = 20,
     force: o.Force = False,
     jobs: o.Jobs = None,
@@ -64,13 +68,15 @@ def report(
         target = ready_corpus(store, corpus, workers.progress)
         chosen = find_model(store, model)
         # A mistyped column is refused before the long read.
-        check_request(store, target, where or (), by, period)
+        check_request(store, target, where or (), by, period, keep := keep_column or ())
         read_claims(store, target, chosen, workers)
         least = MIN_PROBABILITY if min_probability is None else min_probability
         evidence = corpus_evidence(store, target, chosen, min_probability=least, level=level)
         result = build_report(
-            store, target, evidence, where=where or (), by=by, topic=topic, period=period
+            store, target, evidence, where=where or (), by=by, topic=topic, period=period, keep=keep
         )
+    if result.unread:
+        say(f"{counted(result.unread, 'review')} came too late to be counted. Run this again.")
     result = result.about(products) if products else result
     for path in out or ():
         write_report(result, path, force=force)

@@ -1,11 +1,8 @@
 """The document that every component reads and adds to."""
 
-import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from cmpwb.language.cleaning import clean_text
@@ -204,13 +201,3 @@ def party(sentence: Sentence, mention: Mention, *, subject: str | None = None) -
     words = mention.span.of(sentence.text)
     entity = mention.entity or (words if is_name(words) else None)
     return Party(entity, own, words, *mention.span).shifted(sentence.start)
-
-
-@cache
-def code_digest(*patterns: str) -> str:
-    """Of these files under `workbench`, so that a change to the code outdates stored answers."""
-    total = hashlib.blake2b(digest_size=8)
-    for pattern in patterns:
-        for path in sorted(Path(__file__).parents[1].glob(pattern)):
-            total.update(path.read_text(encoding="utf-8").encode())
-    return total.hexdigest()

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cmpwb.language.doc import Doc, by_sentence, code_digest
+from cmpwb.code_digest import code_digest
+from cmpwb.language.doc import Doc, by_sentence
 from cmpwb.reader.component import ReaderFiles
 from cmpwb_store.records import Analysis
 

@@ -15,10 +15,14 @@ from cmpwb_store.claims import Claim, Reading, Review, reading_from
 from cmpwb_store.corpora import holds_trees
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
-from cmpwb_store.layers import has_unlayered, load_layers
+from cmpwb_store.layers import has_unlayered, load_layers, unlayered
+from cmpwb_store.predictions import unpredicted
 from cmpwb_store.records import Analysis, Corpus, Record, Sentence
 from cmpwb_store.reviews import document_numbers, documents_of, load_reviews
 from cmpwb_store.sentences import sentence_numbers
+
+# Another process may add or change reviews during a read, so it is followed by up to two more.
+_ROUNDS = 3
 
 
 def read_claims(
@@ -35,8 +39,21 @@ def read_claims(
     if model.claims_from_pairs:
         fill_predictions(store, sentence_numbers(store, corpus, "paired"), model, workers)
     else:
-        numbers = document_numbers(store, corpus) if numbers is None else numbers
-        fill(store, Pipeline(model, corpus.entities), "claims", numbers, workers)
+        pipeline = Pipeline(model, corpus.entities)
+        for _ in range(_ROUNDS):
+            wanted = document_numbers(store, corpus) if numbers is None else numbers
+            if not fill(store, pipeline, "claims", wanted, workers):
+                break
+
+
+def read_documents(store: Store, corpus: Corpus, model: ModelFile) -> set[int]:
+    """Those whose claims are stored."""
+    pipeline, numbers = Pipeline(model, corpus.entities), document_numbers(store, corpus)
+    if model.claims_from_pairs:
+        paired = sentence_numbers(store, corpus, "paired")
+        waiting = unpredicted(store, paired, pipeline.keys.pairs)
+        return set(numbers).difference(documents_of(store, waiting).values())
+    return set(numbers).difference(unlayered(store, numbers, pipeline.fingerprint("claims")))
 
 
 def check_claims_model(model: ModelFile) -> None:

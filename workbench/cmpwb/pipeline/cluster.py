@@ -21,7 +21,7 @@ PATIENCE_SECONDS = 60.0
 _log = logging.getLogger(__name__)
 # Dask may run several batches in one process, and Stanza is not made for that.
 _ONE_AT_A_TIME = threading.Lock()
-_SAME = "Install the same cmpwb on the scheduler and on every worker, and start them again."
+_SAME = "Install the same cmpwb and onnxruntime on the scheduler and every worker, and restart."
 
 
 @contextmanager

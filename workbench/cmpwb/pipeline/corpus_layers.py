@@ -7,9 +7,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from cmpwb.catalogue.catalogue import Catalogue
-from cmpwb.catalogue.meanings import meaning, table_digest
+from cmpwb.catalogue.meanings import meaning
 from cmpwb.catalogue.topics import Topics
-from cmpwb.language.doc import code_digest
+from cmpwb.code_digest import code_digest
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.claims import model_claims
 from cmpwb.pipeline.pipeline import Pipeline
@@ -71,7 +71,6 @@ class CorpusLayers:
         """A fingerprint of all that both layers are made from, the corpus's names among it."""
         return (
             code_digest("catalogue/*.py", "pipeline/corpus_layers.py"),
-            table_digest(),
             self._reader,
             self.corpus.brand_column,
             stored.readings_digest(self.store, self.corpus, self._reader),

@@ -1,6 +1,5 @@
 """Reading files into a corpus, and finding its mentions. Both resume where they stopped."""
 
-import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,14 +18,15 @@ from cmpwb.language.parser_folder import BUNDLED
 from cmpwb.language.sentence_component import sentences_of
 from cmpwb.pipeline.mentions import ready_corpus
 from cmpwb.pipeline.progress import Progress, silent
+from cmpwb.pipeline.remembered import columns_to_remember, joined_lists, with_remembered
 from cmpwb_store import corpora
 from cmpwb_store.cells import Order
 from cmpwb_store.database import Store
-from cmpwb_store.documents import Cleaned
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.intake import Intake, Tally
 from cmpwb_store.records import Corpus, Labels, Record
 from cmpwb_store.reviews import set_labels
+from cmpwb_store.rows import FileRows
 
 BATCH = 2000
 _BATCH_CHARS = 4_000_000
@@ -101,11 +101,6 @@ def with_subject(record: Record) -> Record:
     )
 
 
-def _cleaned(record: Record) -> Cleaned:
-    clean = cleaned(record)
-    return Cleaned(record, clean.text, sentences_of(clean))
-
-
 def ingest(
     store: Store,
     name: str,
@@ -117,12 +112,16 @@ def ingest(
     parser: str | None = None,
     limit: int | None = None,
     update: bool = False,
+    same_ids: bool | None = None,
     date_order: Order | None = None,
     date_column: str | None = None,
     brand_column: str | None = None,
     progress: Progress = silent,
 ) -> Ingested:
-    """Add the records that the corpus lacks. It is made only once a good record is in hand."""
+    """Add the records that the corpus lacks. It is made only once a good record is in hand.
+
+    `entities` are added to the corpus's list. See `Intake` for `update` and `same_ids`.
+    """
     if not name.strip() or not name.isprintable():
         raise CmpwbError("A corpus needs a name of printable characters.")
     result, corpus, done = Ingested(), None, 0
@@ -131,28 +130,37 @@ def ingest(
         result.rejected += 1
         on_reject(path, rejected)
 
-    for file in input_files(paths):
-        records = islice(_labelled(_file_records(*file, options, reject)), limit and limit - done)
-        intake = None
-        # Only this process can reach the file, and it keeps a large export out of memory.
-        with TemporaryFile() as waiting:
-            for batch in _batched(records):
+    remembered = corpora.named_columns(store, name)
+    for path, prefix in input_files(paths):
+        fitted = with_remembered(path, options, remembered)
+        records = _labelled(_file_records(path, prefix, fitted, reject))
+        labels: list[Record] = []
+        with TemporaryFile() as spool:
+            file, fault = FileRows(spool, date_order), None
+            try:
+                for batch in _batched(islice(records, limit and limit - done)):
+                    file.add([record for record in batch if record.text])
+                    labels += [record for record in batch if not record.text]
+                    result.unnamed += sum(any(not m.span for m in r.mentions or ()) for r in batch)
+                    progress("Reading", done := done + len(batch), None)
+            except CmpwbError as error:
+                # What was read of a file that breaks off is kept.
+                fault = error
+            file.settle()
+            intake = None
+            for places in file.batches:
                 with store.writing():
-                    corpus = corpus or _corpus(store, name, parser, entities)
-                    _check_kinds(store, corpus, batch)
+                    corpus = corpus or _corpus(store, name, parser, entities, options)
+                    _check_kinds(store, corpus, list(map(file.record, places)))
                     intake = intake or Intake(
-                        store, corpus, _cleaned, result, update=update, date_order=date_order
+                        store, corpus, file, cleaned, sentences_of, result, update, same_ids
                     )
-                    pickle.dump(intake.take([record for record in batch if record.text]), waiting)
-                    result.labelled += _label(store, corpus, batch)
-                result.unnamed += sum(any(m.span is None for m in r.mentions or ()) for r in batch)
-                progress("Reading", done := done + len(batch), None)
-            if intake:
-                end = waiting.tell()
-                waiting.seek(0)
-                while waiting.tell() < end:
-                    intake.revise(pickle.load(waiting))
-                intake.close()
+                    intake.write(places)
+                    if places is file.batches[-1]:
+                        result.labelled += _label(store, corpus, labels)
+                progress("Storing", places.stop, len(file.rows))
+        if fault:
+            raise fault
         if done == limit:
             break
     if corpus is None:
@@ -196,11 +204,21 @@ def _name_columns(store: Store, corpus: Corpus, dates: str | None, brands: str |
         raise CmpwbError(f"The records are stored, but {error}") from error
 
 
-def _corpus(store: Store, name: str, parser: str | None, entities: Entities | None) -> Corpus:
+def _corpus(
+    store: Store, name: str, parser: str | None, entities: Entities | None, options: ReadOptions
+) -> Corpus:
     """Settings go in with the first batch, so that an interrupted corpus has them."""
     corpus = corpora.ensure_corpus(store, name, parser=parser or BUNDLED)
-    corpus = corpus._replace(parser=parser or corpus.parser, entities=entities or corpus.entities)
+    listed = joined_lists(corpus.entities or {}, entities) if entities else corpus.entities
+    if entities and corpus.entities and listed != corpus.entities and options.warn:
+        options.warn(
+            f"This list is added to the one that {name!r} had, which now has {len(listed or ()):,} "
+            "products. To replace it, use `cmpwb entities set`."
+        )
+    corpus = corpus._replace(parser=parser or corpus.parser, entities=listed)
     corpora.update_corpus(store, corpus)
+    named = columns_to_remember(options, corpora.named_columns(store, name))
+    corpora.remember_columns(store, corpus, named)
     return corpus
 
 

@@ -2,19 +2,22 @@
 
 import hashlib
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
+
+from cmpwb.code_digest import bare_code
 
 
 @cache
 def installation() -> str:
-    """A digest of this cmpwb's code and bundled models. Two checkouts may share a version."""
-    total = hashlib.blake2b(digest_size=8)
-    for package in ("cmpwb_kernels", "cmpwb_store", "cmpwb"):
-        root = Path(str(files(package)))
-        for path in sorted(root.rglob("*"), key=Path.as_posix):
-            if path.suffix == ".py":
-                total.update(path.read_text(encoding="utf-8").encode())
-            elif path.suffix in (".cmpwb", ".gz", ".npz", ".onnx", ".pt"):
-                total.update(path.read_bytes())
+    """A digest of this cmpwb's code, its bundled models and the onnxruntime that runs them."""
+    total = hashlib.blake2b(version("onnxruntime").encode(), digest_size=8)
+    roots = [Path(str(files(package))) for package in ("cmpwb_kernels", "cmpwb_store", "cmpwb")]
+    for root in roots:
+        for path in sorted(root.rglob("*.py"), key=Path.as_posix):
+            total.update(bare_code(path).encode())
+    for path in sorted((roots[-1] / "assets").rglob("*"), key=Path.as_posix):
+        if path.suffix in (".cmpwb", ".gz", ".json", ".npz", ".onnx", ".pt"):
+            total.update(path.read_bytes())
     return total.hexdigest()

@@ -15,10 +15,15 @@ BATCH = 10_000
 
 def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> None:
     """Search the sentences that this list has not searched; only changed ones are rewritten."""
-    subjects = corpora.subjects(store, corpus)
-    key = digest(corpus.entities, subjects)
-    through, done, finder = documents.found_through(store, corpus, key), 0, None
-    while rows := documents.texts_to_search(store, corpus, after=through, limit=BATCH):
+    done, finder, subjects, seen = 0, None, list[str](), None
+    while True:
+        # Another process may change the reviews and their subjects between two batches.
+        if seen != (seen := documents.changes(store, corpus)):
+            finder, subjects = None, corpora.subjects(store, corpus)
+        key = digest(corpus.entities, subjects)
+        through = documents.found_through(store, corpus, key)
+        if not (rows := documents.texts_to_search(store, corpus, after=through, limit=BATCH)):
+            return
         finder = finder or MentionFinder(corpus.entities, subjects)
         before = load_mentions(store, [number for number, _, _ in rows])
         fixed = corrected_mentions(store, corpus)
@@ -28,8 +33,10 @@ def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> 
             for number, text, mentions in now
             if mentions != before.get(number, ())
         ]
-        through, done = rows[-1][0], done + len(rows)
-        documents.replace_mentions(store, corpus, changed, finder=key, through=through)
+        with store.writing():
+            if seen == documents.changes(store, corpus):
+                documents.replace_mentions(store, corpus, changed, finder=key, through=rows[-1][0])
+                done += len(rows)
         progress("Finding mentions", done, None)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cmpwb.language.doc import Doc, layers_of, number_of
+from cmpwb.language.doc import Doc, layers_of, number_of, record_of
 from cmpwb.language.tokens import fit_parse
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb_store import layers, parses, predictions
@@ -36,7 +36,8 @@ class Shelf:
             layers_of(by_number[review.number])[self.layer] = value
 
     def save(self, docs: Sequence[Doc], values: Sequence[Any]) -> None:
-        rows = ((number_of(doc), doc.text, value) for doc, value in zip(docs, values, strict=True))
+        read = zip(docs, values, strict=True)
+        rows = ((number_of(d), d.text, record_of(d).subject, value) for d, value in read)
         owner = self.pipeline.model.reader.name
         layers.add_layers(self.store, self.layer, owner, self.fingerprint, rows)
 

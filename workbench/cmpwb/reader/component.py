@@ -9,7 +9,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cmpwb.language.doc import Doc, code_digest, record_of
+from cmpwb.code_digest import code_digest
+from cmpwb.language.doc import Doc, record_of
 from cmpwb.language.entities import Entities, EntityList
 from cmpwb_store.claims import Reading
 
@@ -21,7 +22,6 @@ FILES = ("encoder.onnx", "judge.onnx", "gate.onnx", "tokenizer.json", "heads.npz
 # The share of the bundled reader's wins that were right in a blind check (docs/results.md). A
 # report quotes it until it is audited.
 MEASURED_PRECISION = 0.74
-_CODE = ("threshold", "words", "scheme", "reader", "sides", "decoding", "aspects", "pair_reading")
 
 
 class ReaderFiles(NamedTuple):
@@ -33,9 +33,7 @@ class ReaderFiles(NamedTuple):
 
     @property
     def code(self) -> str:
-        return code_digest(
-            *(f"reader/{n}.py" for n in _CODE), "language/sentences.py", "language/entities.py"
-        )
+        return code_digest("reader/*.py")
 
 
 def bundled_files() -> dict[str, bytes]:

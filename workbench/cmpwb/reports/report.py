@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from sys import intern
 from typing import NamedTuple
 
 from cmpwb.language.entities import EntityList
@@ -21,7 +22,7 @@ from cmpwb_store.corpora import meta_columns
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Corpus
-from cmpwb_store.reviews import document_numbers, load_reviews
+from cmpwb_store.reviews import counted_documents, document_numbers, load_reviews
 
 # How far one topic's home advantage is expected to lie from that of all topics, in log-odds.
 _TOPIC_SPREAD = 0.5
@@ -39,6 +40,7 @@ class Matchup(NamedTuple):
 class Report:
     """`claims` and `reviews` are those that pass `where`. `by` is the column that `groups` splits
     on, and `sizes` counts the reviews of each value. `focus` is the products asked about.
+    `unread` reviews came too late to be counted. `keep` are more columns for files to hold.
     """
 
     corpus: Corpus
@@ -55,6 +57,8 @@ class Report:
     sizes: Mapping[str, int] = field(default_factory=dict)
     focus: tuple[str, ...] = ()
     prior: Home = UNKNOWN_HOME
+    unread: int = 0
+    keep: Sequence[str] = ()
 
     @cached_property
     def date_column(self) -> str | None:
@@ -214,10 +218,17 @@ class Report:
 
 
 def check_request(
-    store: Store, corpus: Corpus, where: Sequence[str], by: str | None, period: Period | None
+    store: Store,
+    corpus: Corpus,
+    where: Sequence[str],
+    by: str | None,
+    period: Period | None,
+    keep: Sequence[str] = (),
 ) -> str | None:
     """Refuse what no report could answer, which needs no claims. Gives the column `by` names."""
     kept_where(store, corpus, where)
+    for name in keep:
+        known_column(name, meta_columns(store, corpus))
     if period and not corpus.date_column:
         raise CmpwbError(
             f"--period needs dates, and the corpus {corpus.name!r} has no date column. "
@@ -239,22 +250,25 @@ def build_report(
     by: str | None = None,
     topic: str | None = None,
     period: Period | None = None,
+    keep: Sequence[str] = (),
 ) -> Report:
     by = check_request(store, corpus, where, by, period)
-    claims, numbers = evidence.claims, document_numbers(store, corpus)
-    count, sizes = len(numbers), Counter[str]()
+    numbers = document_numbers(store, corpus)
+    among = set(evidence.read).intersection(numbers)
+    unread, values = len(numbers) - len(among), {}
     if where or by:
         kept = kept_where(store, corpus, where)
-        claims = [each for each in claims if kept(each.review)]
         for start in range(0, len(numbers), 5000):
             reviews = load_reviews(store, numbers[start : start + 5000]).values()
-            sizes.update(value_text(review, by or "") for review in reviews if kept(review))
-        count = sizes.total()
+            values |= {r.number: intern(value_text(r, by or "")) for r in reviews if kept(r)}
+        among &= values.keys()
+    counted = set(counted_documents(store, corpus, among))
+    claims = [each for each in evidence.claims if each.review.number in counted]
     return Report(
         corpus,
         evidence.model,
         claims,
-        count,
+        len(counted),
         Kinds(evidence),
         evidence.audit,
         evidence.min_probability,
@@ -262,7 +276,9 @@ def build_report(
         topic=topic and _known_topic(topic, evidence.claims),
         period=period,
         by=by,
-        sizes=sizes,
+        sizes=Counter(value for number, value in values.items() if number in counted),
+        unread=unread,
+        keep=[known_column(name, meta_columns(store, corpus)) for name in keep],
     )
 
 

@@ -16,6 +16,7 @@ def report_json(report: Report) -> Json:
         "model": report.model,
         "level": report.kinds.level,
         "reviews": report.reviews,
+        "unread": report.unread,
         "reviews_with_claims": report.claiming,
         "comparisons": len(report.wins),
         "games": len(report.games),

@@ -1,7 +1,9 @@
 """A report's tables as rows, each under a header, for a workbook or CSV."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from cmpwb.formats.exports.header import column_key
 from cmpwb.reports.filters import cell_text
 from cmpwb.reports.profile import Profile, most_discussed
 from cmpwb.reports.ranking import Rank
@@ -11,6 +13,7 @@ from cmpwb.reports.summary import answers, duel, overview
 from cmpwb_store.claims import Claim
 
 Rows = Iterator[Sequence[object]]
+_PUBLIC = re.compile(r"product(name|title)?|(reviews?)?(stars?|(star)?rating|score|overall)")
 _TALLY = ["wins", "losses", "draws", "par wins", "fair share", "low", "high", "verdict"]
 
 
@@ -55,8 +58,17 @@ def _head_to_head(report: Report) -> Rows:
                 yield [*group, a, b, topic, each.wins, each.losses, leader]
 
 
-def _columns(wins: Sequence[Claim]) -> list[str]:
-    return list(dict.fromkeys(column for win in wins for column in win.review.meta))
+def _columns(report: Report, wins: Sequence[Claim]) -> list[str]:
+    """These files are sent on, so they name no writer unless the user asks for that column."""
+    asked = {report.corpus.date_column, report.by, *report.keep}
+    reviews = [win.review for win in wins]
+
+    def is_subject(column: str) -> bool:
+        having = [review for review in reviews if review.subject and column in review.meta]
+        return bool(having) and all(cell_text(r.meta, column) == r.subject for r in having)
+
+    columns = dict.fromkeys(column for review in reviews for column in review.meta)
+    return [c for c in columns if c in asked or _PUBLIC.fullmatch(column_key(c)) or is_subject(c)]
 
 
 def _certainty(win: Claim) -> object:
@@ -67,7 +79,7 @@ def quotes(report: Report) -> Rows:
     """`aspect` holds the topic, as it does in the head-to-head counts."""
     wins = [win for matchup in report.matchups for win in matchup.tally.quotes]
     wins = report.wins_of.get(report.focus[0], []) if len(report.focus) == 1 else wins
-    columns = _columns(wins)
+    columns = _columns(report, wins)
     said = ["winner", "loser", "aspect", "opinion", "quote", "source", "pair", "probability"]
     yield [*said, *columns, "typed aspect", "under review"]
     for win in wins:
@@ -110,7 +122,7 @@ def _moves(report: Report) -> Rows:
 
 
 def _move_quotes(report: Report) -> Rows:
-    columns = _columns(report.moves)
+    columns = _columns(report, report.moves)
     yield ["from", "to", "quote", "source", "pair", "probability", *columns]
     for flow, moves in report.flows.items():
         for move in moves:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cmpwb.language.doc import Doc, by_sentence, code_digest
+from cmpwb.code_digest import code_digest
+from cmpwb.language.doc import Doc, by_sentence
 from cmpwb_store.records import Structure
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class StructureFinder:
 
     @property
     def settings(self) -> str:
-        return code_digest("structures/*.py", "reasoning/*.py", "language/dependencies.py")
+        return code_digest("structures/*.py")
 
     def __call__(self, docs: Sequence[Doc]) -> list[list[tuple[Structure, ...]]]:
         model = self.load()

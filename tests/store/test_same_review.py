@@ -1,0 +1,81 @@
+"""Which rows are one review. Each case is files in order, and the reviews and wins that result."""
+
+import pytest
+
+X2, Z5, Q3 = "Acme X2", "Bolt Z5", "Corvo Q3"
+FEW = "Much sharper than the Q3."
+TRIP = f"I took it up a mountain in the rain. {FEW}"
+RETRACTED = "The Q3 is sharper than the X2."
+FULL = "id product date text"
+
+
+def numbered(shop, product=X2, ids=range(1, 4), prefix=""):
+    rows = [(f"{prefix}{n}", product, f"Order {n} from {shop} came. {FEW}") for n in ids]
+    return "id product text", rows
+
+
+CASES = {
+    "two shops numbered from 1": (
+        [
+            (FULL, [(1, X2, "2024-01-02", TRIP), (2, X2, "2024-01-03", FEW)]),
+            (FULL, [(1, Z5, "2024-05-02", f"A gift. {FEW}"), (2, Z5, "2024-05-03", FEW)]),
+        ],
+        4,
+        {X2: 2, Z5: 2},
+    ),
+    "three shops with one product": ([numbered(shop) for shop in "ABC"], 9, {X2: 9}),
+    "an edit with a new date": (
+        [(FULL, [("R52", X2, "2024-01-02", TRIP)]), (FULL, [("R52", X2, "2024-07-02", RETRACTED)])],
+        1,
+        {Q3: 1},
+    ),
+    "variants": ([(FULL, [("R1", f"{X2}{v}", "", TRIP) for v in (" Kit", "")])], 1, {X2: 1}),
+    "twelve people": ([(FULL, [(f"u{n}", X2, "", FEW) for n in range(12)])], 12, {X2: 12}),
+    "no ids, and a row on top": (
+        [
+            ("product votes text", [(X2, 1, TRIP), (X2, 0, "Fine.")]),
+            ("product votes text", [(X2, 0, "Good."), (X2, 4, TRIP), (X2, 0, "Fine.")]),
+        ],
+        3,
+        {X2: 1},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_review_counts_once(shop, name):
+    files, reviews, wins = CASES[name]
+    for options in (("--subject-column", "product", "--entities", "full.csv"), ("--update",)):
+        results = [shop.ingest(*file, *options) for file in files]
+        report = shop.report()
+        assert report["reviews"] == reviews
+        assert {e["entity"]: e["wins"] for e in report["ranking"] if e["wins"]} == wins
+    assert not any(result["added"] for result in results)
+
+
+def test_an_update_by_another_shop_keeps_reviews_and_corrections(shop):
+    shop.ingest(*numbered("A"), "--subject-column", "product")
+    shop.run("label", "1:1", "--reject")
+    corpus = shop.ingest(*numbered("B"), "--update")["corpus"]
+    assert (corpus["documents"], corpus["corrections"]) == (6, 1)
+
+
+def test_a_correction_of_a_few_words_leaves_others_who_wrote_them(shop):
+    rows = [("a", X2, FEW), ("b", X2, FEW), ("c", Z5, FEW)]
+    shop.ingest("id product text", rows, "--subject-column", "product", "--entities", "full.csv")
+    shop.run("label", "1:1", "--reverse")
+    assert shop.wins() == {X2: 1, Z5: 1, Q3: 1}
+
+
+def test_the_user_may_overrule_either_way(shop):
+    def reviews(table, *options):
+        shop.ingest(*table, *options)
+        return shop.report()["reviews"]
+
+    shop.ingest(*numbered("A"))
+    assert shop.ingest(*numbered("B"))["versions"] == 3 and "--same-ids" in shop.run.stderr
+    assert reviews(numbered("B"), "--same-ids") == 3
+    assert reviews(numbered("A")) == 3
+    assert reviews(numbered("A"), "--other-ids") == 6
+    assert reviews(numbered("C", ids=[40])) == reviews(numbered("D", ids=[40])) == 7
+    assert reviews(numbered("C", ids=[40]), "--other-ids") == 8
