@@ -94,3 +94,7 @@ def test_a_pair_given_backwards_keeps_its_winner(items):
 def test_bad_records(items, change, reason):
     [rejected] = items("r.jsonl", json.dumps(X2 | change))
     assert reason in rejected.reason
+
+
+def test_an_empty_file_lacks_no_column(items):
+    assert items("r.json", "", subject_column="product") == []

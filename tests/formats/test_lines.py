@@ -4,7 +4,9 @@ import gzip
 
 import pytest
 
-from cmpwb_store.records import Pair
+from cmpwb.formats.research.conllu import conllu_blocks
+from cmpwb.language.tokens import fit_parse
+from cmpwb_store.records import Pair, Sentence, Span
 
 
 def conllu(*rows):
@@ -95,3 +97,11 @@ def test_camera_coqe(items):
     assert [mention.span.of(record.text) for mention in record.mentions] == ["Z5", "X2"]
     assert record.pairs == (Pair(0, 1, 1, "b", "zooms", "worse"),)
     assert rejected == (3, "its subject must be `number&&word`, with numbers from 1 to 2")
+
+
+def test_a_word_with_a_space_keeps_it_when_a_mention_splits_it(items):
+    [record] = items("c.conllu", conllu((1, "San Remo", 0), (2, "won", 1)))
+    parse = fit_parse(record.text, record.parse, [Span(4, 8)])
+    [block] = conllu_blocks([(Sentence(id="1", text=record.text), parse)])
+    assert "# text = San Remo won\n" in block
+    assert [word.text for word in parse] == ["San", "Remo", "won"]

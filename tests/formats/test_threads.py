@@ -194,3 +194,8 @@ def test_named_columns_are_joined_in_their_order(cmpwb, saved):
 def test_a_quoted_topic_is_not_the_writers(box):
     assert clean_text(f"<p>{TWO}</p>{box}<div>{ONE}</div>").split() == f"{TWO} {ONE}".split()
     assert not clean_text(box).strip()
+
+
+def test_a_review_of_pros_alone_is_no_wrapper_of_its_replies(texts):
+    rows = [{"pros": ONE, "replies": [{"text": TWO}]}, {"review": ASK}]
+    assert texts("r.json", json.dumps(rows)) == [ONE, TWO, ASK]

@@ -70,7 +70,17 @@ def fit_parse(text: str, parse: Parse, mentions: Sequence[Span]) -> Parse:
     edges = [edge for mention in mentions for edge in mention]
     if not any(word.start < edge < word.end for word in parse for edge in edges):
         return parse
-    return expand(text, parse, [break_at([word.span], mentions) for word in parse])
+    pieces = [_trimmed(text, break_at([word.span], mentions)) or [word.span] for word in parse]
+    return expand(text, parse, pieces)
+
+
+def _trimmed(text: str, pieces: Sequence[Span]) -> list[Span]:
+    """A given word may hold a space, as "New York" does, which is part of neither piece."""
+    return [
+        Span(span.end - len(piece.lstrip()), span.start + len(piece.rstrip()))
+        for span in pieces
+        if (piece := span.of(text)).strip()
+    ]
 
 
 def _is_word(form: str) -> bool:

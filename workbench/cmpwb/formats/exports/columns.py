@@ -28,9 +28,9 @@ TEXT_HEADINGS = (*_SURE, *_LIKELY, *_POST)
 ID_HEADINGS = ("id", "reviewid", "sentenceid", "sentid", "commentid", "documentid", "docid")
 # A review form's boxes for what was good and bad. Some of these names also head counts and flags.
 _PARTS = re.compile(
-    r"(?:reviews? )?(?:(?P<sure>pros|cons|(?:dis)?advantages|what .*(?:like|love|hate)d?\b.*)"
+    r"(?:reviews? ?)?(?:(?P<sure>pros|cons|(?:dis)?advantages|what .*(?:like|love|hate)d?\b.*)"
     r"|pro|con|(?:dis)?like[sd]?|love|hate|(?:posi|nega)tives?|strengths|weaknesses|good|bad)"
-    r"(?: (?:reviews?|text|comments?|points|most|least|best))*"
+    r"(?: ?(?:reviews?|text|comments?|points|most|least|best))*"
 )
 _TWO_WORDS = re.compile(r"\b[^\W\d]{2,}\W+[^\W\d]")
 # A spreadsheet saves a long id as 1.23457E+18, which many reviews then share.
@@ -58,7 +58,9 @@ class Columns(NamedTuple):
         """Columns with no other use are kept as `meta`, under their headings in lower case."""
         parts = [text_of(fields.get(name)) for name in self.text]
         if self.whole:
-            parts += (_part(n, fields[n]) for n in fields if part_kind(n) and n not in self.text)
+            parts += (
+                part_text(n, fields[n]) for n in fields if part_kind(n) and n not in self.text
+            )
         name, used = _cell(fields, self.id), self.used()
         given = name and not isinstance(fields.get(self.id or ""), RowNumber)
         record = Record(
@@ -116,7 +118,7 @@ def part_kind(heading: str) -> re.Match[str] | None:
     return _PARTS.fullmatch(" ".join(heading_words(heading[:200])))
 
 
-def _part(heading: str, cell: object) -> str:
+def part_text(heading: str, cell: object) -> str:
     """The cell's text if it is a part of the review, as "likes" is not where it is "1.2K"."""
     kind, text = part_kind(heading), text_of(cell)
     if kind and (_TWO_WORDS.search(text) or (kind["sure"] and any(map(str.isalpha, text)))):
@@ -139,7 +141,9 @@ def _text_column(headings: Sequence[str], sample: Sequence[Json]) -> str:
 
     if len(named := known_columns(headings, _SURE)) == 1:
         return named[0]
-    parts = [h for h in headings if part_kind(h) and any(_part(h, row.get(h)) for row in sample)]
+    parts = [
+        h for h in headings if part_kind(h) and any(part_text(h, row.get(h)) for row in sample)
+    ]
     prose = dict.fromkeys(h for h in headings if words(h) >= 4 and h not in parts)
     likely = known_columns(headings, _LIKELY)
     # A title is the text only where there is no body, however short the first bodies are.

@@ -42,14 +42,23 @@ def find_header(rows: Sequence[Row], names: frozenset[str]) -> tuple[int, bool]:
         # A title such as "Reviews" is a known name too, but a narrower row than the header.
         return max(known, key=filled.__getitem__), True
     typical = median(filled[len(rows) // 2 :])
-    return next(i for i, count in enumerate(filled) if count >= typical), False
+    position = next(i for i, count in enumerate(filled) if count >= typical)
+    if _has_number(rows[position].cells):
+        # A header with blank headings is narrower than its data.
+        while position and 2 * filled[position - 1] > typical:
+            position -= 1
+    return position, False
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(cell.strip().isdecimal() for cell in cells)
 
 
 def _may_head(cells: list[str], names: frozenset[str]) -> bool:
     """A row of data can hold "review" too, as a kind, but beside numbers or a sentence."""
     if names.isdisjoint(map(column_key, cells)):
         return False
-    return not any(cell.strip().isdecimal() or reads_as_review(cell) for cell in cells)
+    return not (_has_number(cells) or any(map(reads_as_review, cells)))
 
 
 def reads_as_review(cell: str) -> bool:

@@ -81,6 +81,8 @@ def object_records(values: Iterator[Value], options: ReadOptions) -> Iterator[Nu
     if any(map(has_labels, sample)) and all(set(d) <= {"id", *Labels._fields} for d in sample):
         yield from map(_labels_alone, chain(head, objects))
         return
+    if not head:
+        return
     alone = _columns(sample, options)
     if not options.piped:
         head += islice(objects, max(HEAD_ROWS - len(sample), 0))

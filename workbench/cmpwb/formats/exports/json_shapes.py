@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from cmpwb.formats.exports.columns import ID_HEADINGS, RowNumber, part_kind
+from cmpwb.formats.exports.columns import ID_HEADINGS, RowNumber, part_kind, part_text
 from cmpwb.formats.exports.header import column_key
 from cmpwb.formats.exports.text_cells import is_rich, text_of
 from cmpwb_store.records import Json
@@ -101,6 +101,8 @@ class Shapes(NamedTuple):
         # A server's reply has a "message" of its own, but no id for comments to answer.
         post = "id" in data and ("comments" in data or "replies" in data)
         if self.has_text(data, "" if post else "message"):
+            return []
+        if "replies" in data and any(part_text(name, cell) for name, cell in data.items()):
             return []
         if self._is_keyed(data, named, top=depth == DEPTH):
             return [identified(key, value) for key, value in data.items()]
