@@ -7,10 +7,9 @@ from rich.text import Text
 from cmpwb.display.text import inert
 from cmpwb.language.dependencies import Syntax
 from cmpwb_kernels import Tree
+from cmpwb_kernels.tree import branches
 from cmpwb_store.records import Parse
 
-# Past this depth a drawing stops indenting, so a chain of any length stays linear in size.
-_DEEPEST = 40
 LIT, SKIPPED = "bold reverse", "bold italic underline"
 
 
@@ -43,16 +42,5 @@ def draw_parse(parse: Parse, *, lit: Container[int] = ()) -> Text:
 
 
 def _draw(root: int, children: Sequence[Sequence[int]], labels: Sequence[Text]) -> Text:
-    lines = []
-    stack = [(root, "", "")]
-    while stack:
-        node, branch, below = stack.pop()
-        lines.append(Text.assemble((branch, "dim"), labels[node]))
-        if len(below) > 3 * _DEEPEST:
-            below = "…" + below[4:]
-        for position, child in enumerate(reversed(children[node])):
-            last = position == 0
-            stack.append(
-                (child, below + ("└─ " if last else "├─ "), below + ("   " if last else "│  "))
-            )
+    lines = [Text.assemble((box, "dim"), labels[node]) for node, box in branches(root, children)]
     return Text("\n", no_wrap=True).join(lines)

@@ -138,12 +138,13 @@ def rank(games: Iterable[Game], prior: Home = UNKNOWN_HOME) -> Fit:
     for game, count in counted.items():
         (drawn if game.drawn else won)[game.winner] += count
         (drawn if game.drawn else lost)[game.loser] += count
-    leagues = _leagues(names, counted)
     ranks = []
-    for name, (strength, low, high) in zip(names, bounds, strict=False):
+    for name, league, (strength, low, high) in zip(
+        names, _leagues(posterior), bounds, strict=False
+    ):
         few = won[name] + lost[name] + drawn[name] < ENOUGH_GAMES
         ranks.append(
-            Rank(name, won[name], lost[name], strength, low, high, leagues[name], drawn[name], few)
+            Rank(name, won[name], lost[name], strength, low, high, league, drawn[name], few)
         )
     ranks.sort(key=lambda r: (-r.strength, r.losses - r.wins, r.entity))
     return Fit(ranks, Home(float(estimates[-1]), float(errors[-1])))
@@ -163,18 +164,11 @@ def _variances(hessian: Any) -> Array:
     return variances
 
 
-def _leagues(names: list[str], games: Iterable[Game]) -> dict[str, int]:
-    rivals: dict[str, list[str]] = {name: [] for name in names}
-    for game in games:
-        rivals[game.winner].append(game.loser)
-        rivals[game.loser].append(game.winner)
-    founders: dict[str, str] = {}
-    for founder in names:
-        waiting = [founder]
-        while waiting:
-            if (name := waiting.pop()) not in founders:
-                founders[name] = founder
-                waiting += rivals[name]
-    sizes = Counter(founders.values()).most_common()
-    numbers = {founder: number for number, (founder, _) in enumerate(sizes, 1)}
-    return {name: numbers[founder] for name, founder in founders.items()}
+def _leagues(posterior: _Posterior) -> list[int]:
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    met = coo_array((posterior.counts, posterior.columns[:, :2].T), (posterior.size - 1,) * 2)
+    parts = connected_components(met, directed=False)[1].tolist()
+    numbers = {part: number for number, (part, _) in enumerate(Counter(parts).most_common(), 1)}
+    return [numbers[part] for part in parts]
