@@ -74,6 +74,10 @@ class Store:
             self.db.rollback()
 
 
+def default_path() -> Path:
+    return Path(os.environ.get("CMPWB_STORE", "cmpwb.db"))
+
+
 @contextmanager
 def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
     """Open and migrate a store. Any SQLite failure inside the block becomes a `StoreError`.

@@ -7,3 +7,7 @@ class CmpwbError(Exception):
 
 class StoreError(CmpwbError):
     """The store cannot be opened or written, or lacks what was asked for."""
+
+
+class SettingsError(CmpwbError):
+    """Settings that are unknown, or that do not go together."""

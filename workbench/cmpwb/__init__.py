@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from cmpwb.language.doc import Doc, FoundStructure, ScoredPair
     from cmpwb.pairs.word_vectors import word_vectors
     from cmpwb.reasoning.entailment import Entailment, entails
+    from cmpwb.workbench import Workbench
+    from cmpwb.workbench import open as open
     from cmpwb_store.claims import Claim, Party
     from cmpwb_store.errors import CmpwbError
 
@@ -34,14 +36,18 @@ __all__ = [
     "FoundStructure",
     "Party",
     "ScoredPair",
+    "Workbench",
     "entails",
     "load",
     "word_vectors",
 ]
+# `from cmpwb import *` must not replace the built-in `open`.
+_PUBLIC = (*__all__, "open")
 # Searched in this order when a name is first used, so that the command starts at once.
 _HOMES = (
     "cmpwb_store.claims",
     "cmpwb_store.errors",
+    "cmpwb.workbench",
     "cmpwb.analyser",
     "cmpwb.explanations.explanation",
     "cmpwb.language.doc",
@@ -51,11 +57,11 @@ _HOMES = (
 
 
 def __getattr__(name: str) -> Any:
-    for home in map(import_module, _HOMES if name in __all__ else ()):
+    for home in map(import_module, _HOMES if name in _PUBLIC else ()):
         if hasattr(home, name):
             return getattr(home, name)
     raise AttributeError(f"module 'cmpwb' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return [*globals(), *__all__]
+    return [*globals(), *_PUBLIC]

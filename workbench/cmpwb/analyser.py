@@ -1,7 +1,7 @@
 """The pipeline as Python programs use it."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -9,22 +9,19 @@ from typing import Any
 
 from cmpwb.explanations.explanation import Explanation
 from cmpwb.formats.checks import check_record
-from cmpwb.formats.exports.entity_file import read_entities
+from cmpwb.formats.exports.entity_file import ProductList, product_list
 from cmpwb.formats.output.model_file import read_model_file
 from cmpwb.formats.research.toolkits import parsed_records
 from cmpwb.formats.source import RowError
 from cmpwb.language.doc import Doc, ScoredPair
-from cmpwb.language.entities import Entities
 from cmpwb.models.files import bundled_file, find_model, model_file
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb_store.claims import Claim
-from cmpwb_store.database import open_store
+from cmpwb_store.database import default_path, open_store
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Record
 
 _BATCH = 128
-
-ProductList = str | os.PathLike[str] | Mapping[str, Sequence[str]] | Iterable[str]
 
 
 class Analyser:
@@ -88,17 +85,9 @@ def load(
     elif not isinstance(model, str) or model.endswith(".cmpwb"):
         file = model_file(Path(model).name, read_model_file(Path(model)))
     else:
-        with open_store(Path(store or os.environ.get("CMPWB_STORE", "cmpwb.db"))) as opened:
+        with open_store(Path(store or default_path())) as opened:
             file = find_model(opened, model)
-    return Analyser(Pipeline(file, _listed(entities)), Path(store) if store else None)
-
-
-def _listed(entities: ProductList | None) -> Entities | None:
-    if isinstance(entities, str | os.PathLike):
-        return read_entities(Path(entities))
-    if isinstance(entities, Mapping):
-        return {name: [a] if isinstance(a, str) else list(a) for name, a in entities.items()}
-    return None if entities is None else {name: [] for name in entities}
+    return Analyser(Pipeline(file, product_list(entities)), Path(store) if store else None)
 
 
 def _record(number: int, item: object) -> Record:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import opened, say, show, show_json, working
+from cmpwb.cli.session import opened, say, show, show_json, workbench
 from cmpwb.cli.typed import record_batches
 
 if TYPE_CHECKING:
@@ -44,29 +44,24 @@ def claims(
         raise BadParameter("A corpus takes its subjects from `ingest --subject-column`.")
     if where and not corpus:
         raise BadParameter("--where goes with --corpus.")
-    from cmpwb.corrections.claims import linked_claims
     from cmpwb.formats.exports.entity_file import read_entities
     from cmpwb.formats.source import ReadOptions
     from cmpwb.models.files import bundled_file, find_model
     from cmpwb.pipeline import claims as stored
     from cmpwb.pipeline.ingest import with_subject
-    from cmpwb.pipeline.mentions import ready_corpus, set_entities
     from cmpwb.pipeline.pipeline import Pipeline
     from cmpwb.reader.threshold import MIN_PROBABILITY
-    from cmpwb.reports.filters import kept_where
 
     least = MIN_PROBABILITY if min_probability is None else min_probability
-    listed = read_entities(entities) if entities else None
     if corpus:
-        with opened() as store, working(jobs, scheduler) as workers:
-            target, chosen = ready_corpus(store, corpus, workers.progress), find_model(store, model)
-            kept = kept_where(store, target, where or ())
-            if listed:
-                target = set_entities(store, target, listed, workers.progress)
-                say(f"{entities} is now the product list of {corpus}.")
-            stored.read_claims(store, target, chosen, workers)
-            found = [] if quiet else linked_claims(store, target, chosen, min_probability=least)
-        _emit([each for each in found if kept(each.review)], as_json=as_json, quiet=quiet)
+        with workbench(jobs, scheduler) as bench:
+            if quiet:
+                bench.read(corpus, model=model, entities=entities)
+                return
+            found = bench.claims(
+                corpus, model=model, entities=entities, min_probability=least, where=where or ()
+            )
+        _emit(found, as_json=as_json, quiet=False)
         return
 
     if model:
@@ -75,7 +70,7 @@ def claims(
     else:
         chosen = bundled_file()
     stored.check_claims_model(chosen)
-    pipeline = Pipeline(chosen, listed)
+    pipeline = Pipeline(chosen, read_entities(entities) if entities else None)
     options = ReadOptions(
         format=format, encoding=encoding, text_column=text_column, subject_column=subject_column
     )

@@ -1,7 +1,7 @@
 """`demo`."""
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import opened, session, show, show_json, working
+from cmpwb.cli.session import opened, session, show, show_json, workbench
 
 _MODEL = "demo"
 
@@ -15,43 +15,27 @@ def demo(as_json: o.AsJson = False) -> None:
     from cmpwb.display.findings import finding_lines, sentence_text
     from cmpwb.display.report import answer_lines, ranking_tables
     from cmpwb.display.text import inert
-    from cmpwb.evaluation.scoring import evaluate
-    from cmpwb.explanations.why import explain_pair
     from cmpwb.models.files import bundled_file
-    from cmpwb.models.model import load_model, save_model
-    from cmpwb.pairs.recipe import KernelChoice
-    from cmpwb.pipeline.claims import read_claims
-    from cmpwb.pipeline.parsing import parse_of
+    from cmpwb.models.model import load_model
     from cmpwb.pipeline.prediction import fill_predictions, stored_predictions
     from cmpwb.pipeline.samples import ingest_samples
-    from cmpwb.reports.evidence import corpus_evidence
     from cmpwb.reports.files import write_report
     from cmpwb.reports.profile import Profile, most_discussed
-    from cmpwb.reports.report import build_report
     from cmpwb.reports.report_json import report_json
     from cmpwb.reports.summary import answers, overview
-    from cmpwb.structures.model import bundled_structure_model
-    from cmpwb.training.sentence_models import train_pairs
     from cmpwb_store.models import model_digest
     from cmpwb_store.sentences import sentence_numbers
 
-    with opened(create=True) as store, working() as workers:
+    with opened(create=True) as store, workbench() as bench:
+        workers = bench.workers
         *taught, tested, reviews = ingest_samples(store, workers.progress)
         bundled = bundled_file()
         for corpus in (*taught, tested):
             fill_predictions(store, sentence_numbers(store, corpus), bundled, workers)
         if not model_digest(store, _MODEL):
-            content = train_pairs(
-                store,
-                taught,
-                KernelChoice(),
-                structures=bundled_structure_model(),
-                parser=bundled.parser,
-                workers=workers,
-            )
-            save_model(store, _MODEL, content, force=False)
+            bench.train([corpus.name for corpus in taught], name=_MODEL)
         model = load_model(store, _MODEL)
-        scores = evaluate(store, tested, model, workers)
+        scores = bench.evaluate(tested.name, model=_MODEL)
         results = [
             (sentence, analysis)
             for sentence, analysis in stored_predictions(
@@ -61,9 +45,8 @@ def demo(as_json: o.AsJson = False) -> None:
             if analysis.predictions[0].winner and analysis.predictions[0].aspect
         ][:3]
         sentence, pair = results[0][0], results[0][0].pairs[0]
-        explanation = explain_pair(sentence, parse_of(store, sentence, model.parser), pair, model)
-        read_claims(store, reviews, bundled, workers)
-        report = build_report(store, reviews, corpus_evidence(store, reviews, bundled))
+        explanation = bench.explain(sentence.pair_id(pair), model=_MODEL)
+        report = bench.report(reviews.name).report
     page = session.store.with_name(f"{session.store.stem}-demo.html")
     if fresh := not page.exists():
         write_report(report, page, force=False)

@@ -7,16 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import opened, output_width, show, show_json, working
+from cmpwb.cli.session import opened, output_width, show, show_json, workbench
 
 if TYPE_CHECKING:
     from cmpwb.corpora.browsing import Subject
     from cmpwb.explanations.explanation import Explanation
     from cmpwb.explanations.fragments import Compared
-    from cmpwb.explanations.parts import Neighbour
-    from cmpwb.language.doc import Doc
-    from cmpwb.models.model import Model
-    from cmpwb_store.database import Store
     from cmpwb_store.records import Pair, Sentence
 
 _SHOWN = 12
@@ -63,16 +59,12 @@ def explain(
 
     With --with, draw both trees and list the fragments they share; the kernel options apply there.
     """
-    from dataclasses import replace
-
     from cmpwb.corpora.browsing import with_parse
     from cmpwb.explanations import fragments as stage
     from cmpwb.explanations import why
     from cmpwb.formats.exports.entity_file import read_entities
     from cmpwb.models.model import load_model
     from cmpwb.pairs.recipe import KernelChoice
-    from cmpwb.pipeline.ingest import typed_records
-    from cmpwb.pipeline.pipeline import Pipeline
 
     choice = KernelChoice(
         kernel=kernel,
@@ -86,36 +78,30 @@ def explain(
     )
     listed = read_entities(entities) if entities else None
     shown = None if everything else _SHOWN
-    if _is_id(pair) and (claim is not None or (subject and _is_id(other or pair))):
-        raise BadParameter("--subject and --claim are for typed text. An id says which it is.")
-
-    def typed(text: str) -> Doc:
-        records = [replace(record, subject=subject) for record in typed_records([text])]
-        return Pipeline(chosen.file, listed).docs(records)[0]
+    if other and why.is_id(pair) and (claim is not None or (subject and why.is_id(other))):
+        raise BadParameter(why.NOT_FOR_IDS)
 
     def find(wanted: str) -> Subject:
-        if _is_id(wanted):
+        if why.is_id(wanted):
             return why.stored_subject(store, wanted.strip(), chosen)
-        if best := why.best_pair(typed(wanted), chosen):
+        if best := why.best_pair(why.typed_doc(wanted, subject, listed, chosen), chosen):
             return best
         raise why.no_pair(wanted)
 
-    with opened() as store:
+    with opened() as store, workbench() as bench:
         chosen = load_model(store, model)
         sides = [find(pair), find(other)] if other else []
         explanation = None
-        if not (sides or _is_id(pair)):
-            doc = typed(pair)
-            which = None if claim is None else why.numbered_claim(doc, claim)
-            explanation = why.explain_doc(doc, which, listed, chosen)
         # Two lines of trees can be compared with no model that reads trees.
-        elif not sides or bool(sides[0].sentence.trees) != bool(chosen.structures):
-            explanation = why.explain_subject(store, sides[0] if sides else find(pair), chosen)
-        if explanation:
-            if nearest or (explanation.claim and (as_json or depth == 3)):
-                explanation = replace(
-                    explanation, nearest=_nearest(store, chosen, explanation, predict=nearest)
-                )
+        if not sides or bool(sides[0].sentence.trees) != bool(chosen.structures):
+            explanation = bench.explain(
+                sides[0] if sides else pair,
+                model=model,
+                subject=subject,
+                claim=claim,
+                entities=listed,
+                nearest=nearest or (None if as_json or depth == 3 else False),
+            )
             result = explanation.json()
         else:
             result = {"id": sides[0].id, "text": sides[0].sentence.text}
@@ -140,25 +126,6 @@ def explain(
         _show_shared(compared, pairs, shown)
     elif explanation:
         show_explanation(explanation, 3 if everything else depth, shown)
-
-
-def _is_id(wanted: str) -> bool:
-    return " " not in wanted.strip()
-
-
-def _nearest(
-    store: Store, model: Model, explanation: Explanation, *, predict: bool
-) -> list[Neighbour]:
-    from cmpwb.explanations.nearest import labelled_corpora, neighbours
-    from cmpwb.pipeline.prediction import fill_predictions
-    from cmpwb_store.sentences import sentence_numbers
-
-    with working() as workers:
-        for corpus in labelled_corpora(store, model) if predict and model.structures else ():
-            fill_predictions(
-                store, sentence_numbers(store, corpus, "labelled"), model.file, workers
-            )
-    return neighbours(store, model, explanation.sentence, explanation.fragments)
 
 
 def show_explanation(explanation: Explanation, depth: int, shown: int | None = _SHOWN) -> None:

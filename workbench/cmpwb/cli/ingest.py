@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import counted, opened, say, session, show, show_json, working
+from cmpwb.cli.session import counted, opened, say, session, show, show_json, workbench, working
 
 if TYPE_CHECKING:
-    from cmpwb.formats.source import Rejected
+    from cmpwb.formats.source import Input, Rejected
     from cmpwb.pipeline.ingest import Ingested
     from cmpwb_store.records import Corpus
 
@@ -71,56 +71,35 @@ def ingest(
     Running it again resumes, and a new file appends, with the columns named before. Bad rows
     are reported by line.
     """
-    from cmpwb.formats.exports.entity_file import read_entities
-    from cmpwb.formats.inputs import input_files
-    from cmpwb.formats.source import ReadOptions
-    from cmpwb.language.parser_folder import OFFICIAL, checked_parser
-    from cmpwb.pipeline import ingest as stage
-    from cmpwb.pipeline.parsing import fill_parses
     from cmpwb_store.corpora import describe_corpus, get_corpus
-    from cmpwb_store.sentences import sentence_numbers
 
-    options = ReadOptions(
-        format=format,
-        encoding=encoding,
-        text_column=text_column,
-        id_column=id_column,
-        subject_column=subject_column,
-        a_column=a_column,
-        b_column=b_column,
-        label_column=label_column,
-        class_column=class_column,
-        trust_predictions=trust_predictions,
-        warn=say,
-    )
-    input_files(files)
-    listed = read_entities(entities) if entities else None
-    parser = parser and checked_parser(parser)
-    if parser == OFFICIAL and not scheduler:
-        from cmpwb.language.parser import official_folder
-
-        official_folder()
-    with opened(create=True) as store, working(jobs, scheduler, gpu=gpu) as workers:
-        with _reject_report() as on_reject:
-            result = stage.ingest(
-                store,
-                corpus,
-                files,
-                options=options,
-                on_reject=on_reject,
-                entities=listed,
-                parser=parser,
-                limit=limit,
-                update=update,
-                same_ids=same_ids,
-                date_order=date_order,
-                date_column=date_column,
-                brand_column=brand_column,
-                progress=workers.progress,
-            )
+    with workbench(jobs, scheduler, gpu=gpu) as bench, _reject_report() as on_reject:
+        result = bench.ingest(
+            files,
+            corpus=corpus,
+            entities=entities,
+            parser=parser,
+            parse=not no_parse,
+            on_reject=on_reject,
+            format=format,
+            encoding=encoding,
+            text_column=text_column,
+            id_column=id_column,
+            subject_column=subject_column,
+            a_column=a_column,
+            b_column=b_column,
+            label_column=label_column,
+            class_column=class_column,
+            trust_predictions=trust_predictions,
+            limit=limit,
+            update=update,
+            same_ids=same_ids,
+            date_order=date_order,
+            date_column=date_column,
+            brand_column=brand_column,
+        )
+    with opened() as store:
         target = get_corpus(store, corpus)
-        if not no_parse:
-            fill_parses(store, sentence_numbers(store, target, "instances"), target.parser, workers)
         now = describe_corpus(store, target)
     _say_changes(result, target)
     if as_json:
@@ -183,14 +162,14 @@ def parse(
         show(f"Parsed {counted(done, 'sentence')}.")
 
 
-def say_rejected(path: Path, rejected: Rejected) -> None:
+def say_rejected(path: Input, rejected: Rejected) -> None:
     from cmpwb.formats.source import display
 
     say(f"{display(path)}, line {rejected.line}: {rejected.reason}.")
 
 
 @contextmanager
-def _reject_report() -> Iterator[Callable[[Path, Rejected], None]]:
+def _reject_report() -> Iterator[Callable[[Input, Rejected], None]]:
     """The first few rejects are said, and all are written to a new file beside the store."""
     import csv
 
@@ -208,7 +187,7 @@ def _reject_report() -> Iterator[Callable[[Path, Rejected], None]]:
             writer.writerow(["file", "line", "reason"])
             return writer.writerow
 
-        def on_reject(path: Path, rejected: Rejected) -> None:
+        def on_reject(path: Input, rejected: Rejected) -> None:
             nonlocal total
             write_row()(map(inert_cell, (str(path), *rejected)))
             total += 1

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import opened, say, show, show_json, working
+from cmpwb.cli.session import opened, show, show_json, workbench
 from cmpwb.cli.typed import record_batches
 
 if TYPE_CHECKING:
@@ -50,12 +50,7 @@ def predict(
     from cmpwb.formats.source import ReadOptions
     from cmpwb.language.doc import analysed
     from cmpwb.models.files import bundled_file, find_model
-    from cmpwb.pipeline import prediction as stage
-    from cmpwb.pipeline.mentions import ready_corpus, set_entities
     from cmpwb.pipeline.pipeline import Pipeline
-    from cmpwb_store.sentences import sentence_numbers
-
-    listed = read_entities(entities) if entities else None
 
     def emit(results: Iterable[tuple[Sentence, Analysis | None]], name: str) -> None:
         for sentence, analysis in results:
@@ -70,18 +65,10 @@ def predict(
                 _show(sentence, analysis, everything=everything, always=not corpus)
 
     if corpus:
-        with opened() as store:
-            with working(jobs, scheduler, gpu=gpu) as workers:
-                target = ready_corpus(store, corpus, workers.progress)
-                chosen = find_model(store, model)
-                if listed:
-                    target = set_entities(store, target, listed, workers.progress)
-                    say(f"{entities} is now the product list of {corpus}.")
-                numbers = stage.numbers_to_predict(store, target, everything=everything)
-                stage.fill_predictions(store, numbers, chosen, workers)
-            if not quiet:
-                numbers = sentence_numbers(store, target) if as_json else numbers
-                emit(stage.stored_predictions(store, numbers, chosen), chosen.name)
+        with workbench(jobs, scheduler, gpu=gpu) as bench:
+            found = bench.predict(corpus, model=model, entities=entities, everything=everything)
+        if not quiet:
+            emit(found.analyses(every=as_json), found.model.name)
         return
 
     if model:
@@ -89,7 +76,7 @@ def predict(
             chosen = find_model(store, model)
     else:
         chosen = bundled_file()
-    pipeline = Pipeline(chosen, listed, gpu=gpu)
+    pipeline = Pipeline(chosen, read_entities(entities) if entities else None, gpu=gpu)
     options = ReadOptions(format=format, encoding=encoding, text_column=text_column)
     for records in record_batches("predict", text or [], subject, options):
         docs = pipeline.docs(records, "pairs")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import counted, opened, output_width, say, show, show_json, working
+from cmpwb.cli.session import output_width, say, show, show_json, workbench
 
 _Top = Annotated[int, Option(min=1, metavar="N", help="Rows to show in the terminal.")]
 
@@ -50,34 +50,25 @@ def report(
     as_json: o.AsJson = False,
 ) -> None:
     """Rank the products, and show who beats whom on what. Your corrections override the model."""
-    if products and len(products) > 2:
-        raise BadParameter("Name one product or two, with quotes around a name that has spaces.")
     from cmpwb.display.report import report_parts
-    from cmpwb.models.files import find_model
-    from cmpwb.pipeline.claims import read_claims
-    from cmpwb.pipeline.mentions import ready_corpus
-    from cmpwb.reader.threshold import MIN_PROBABILITY
-    from cmpwb.reports.evidence import corpus_evidence
     from cmpwb.reports.files import check_destination, write_report
-    from cmpwb.reports.report import build_report, check_request
     from cmpwb.reports.report_json import report_json
 
     for path in out or ():
         check_destination(path, force=force)
-    with opened() as store, working(jobs, scheduler, gpu=gpu) as workers:
-        target = ready_corpus(store, corpus, workers.progress)
-        chosen = find_model(store, model)
-        # A mistyped column is refused before the long read.
-        check_request(store, target, where or (), by, period, keep := keep_column or ())
-        read_claims(store, target, chosen, workers)
-        least = MIN_PROBABILITY if min_probability is None else min_probability
-        evidence = corpus_evidence(store, target, chosen, min_probability=least, level=level)
-        result = build_report(
-            store, target, evidence, where=where or (), by=by, topic=topic, period=period, keep=keep
-        )
-    if result.unread:
-        say(f"{counted(result.unread, 'review')} came too late to be counted. Run this again.")
-    result = result.about(products) if products else result
+    with workbench(jobs, scheduler, gpu=gpu) as bench:
+        result = bench.report(
+            corpus,
+            *products or (),
+            model=model,
+            where=where or (),
+            min_probability=min_probability,
+            by=by,
+            level=level,
+            topic=topic,
+            period=period,
+            keep_columns=keep_column or (),
+        ).report
     for path in out or ():
         write_report(result, path, force=force)
         say(f"Wrote {path}.")

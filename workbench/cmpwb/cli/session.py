@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
     from cmpwb.pipeline.workers import Workers
+    from cmpwb.workbench import Workbench
     from cmpwb_store.database import Store
 
 
@@ -123,6 +124,21 @@ def working(
         except KeyboardInterrupt:
             say("Stopped. What was finished is kept: run the same command again to resume.")
             raise typer.Exit(130) from None
+
+
+@contextmanager
+def workbench(
+    jobs: int | None = None, scheduler: str | None = None, *, gpu: bool = False
+) -> Iterator[Workbench]:
+    """The front door, with its progress and its warnings on standard error."""
+    from cmpwb.workbench import Workbench
+    from cmpwb_store.errors import SettingsError
+
+    with working(jobs, scheduler, gpu=gpu) as workers:
+        try:
+            yield Workbench(session.store, workers, say)
+        except SettingsError as error:
+            raise typer.BadParameter(str(error)) from error
 
 
 def _json_progress(stage: str, done: int, total: int | None) -> None:

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import counted, opened, output_width, say, show, show_json, working
+from cmpwb.cli.session import (
+    counted,
+    output_width,
+    say,
+    show,
+    show_json,
+    workbench,
+)
 
 if TYPE_CHECKING:
     from cmpwb_store.records import Json
@@ -59,69 +65,35 @@ def train(
     --task claims adapts the bundled reader by refitting its heads. With --encoder it trains a new
     reader, which needs the `train` extra and is slow without a GPU.
     """
-    from cmpwb.language.parser_folder import checked_parser
-    from cmpwb.models.model import check_name, load_model, save_model
-    from cmpwb.pairs.recipe import KernelChoice
-    from cmpwb.pipeline.mentions import ready_corpus
-    from cmpwb.structures.model import bundled_structure_model
-    from cmpwb.training import sentence_models as stage
-    from cmpwb_store.errors import CmpwbError
-    from cmpwb_store.models import model_digest
-
-    summed = tuple((views or "").replace(",", " ").split())
+    summed = (views or "").replace(",", " ").split()
     if views is not None and (view or not summed):
         raise BadParameter("Give --views a list such as path-words,zones, and leave out --view.")
-    choice = KernelChoice(
-        kernel=kernel,
-        view=view,
-        size=size,
-        distance=distance,
-        decay=decay,
-        mu=mu,
-        leaf_weight=leaf_weight,
-        vectors=vectors,
-        C=cost,
-    )
-    choice = replace(choice, views=summed)
-    if task != "pairs" and (choice != KernelChoice() or structures):
-        raise BadParameter("The kernel options, -C and --structures are for --task pairs.")
-    if task != "claims" and encoder:
-        raise BadParameter("--encoder is for --task claims.")
-    if task != "structures" and learner:
-        raise BadParameter("--learner is for --task structures.")
-    with opened() as store, working(jobs) as workers:
-        chosen = [ready_corpus(store, corpus, workers.progress) for corpus in corpora]
-        # Training is deterministic, so a name in use is an error only if the result differs.
-        check_name(store, name, force=True)
-        if not force and model_digest(store, name):
-            say(f"The model {name!r} exists. Without --force it is kept, even if this one differs.")
-        parser = checked_parser(parser) if parser else stage.common_parser(chosen)
-        if task == "claims":
-            from cmpwb.training.reader_model import train_claims
-
-            content = train_claims(
-                store, chosen, encoder=encoder, epochs=epochs, progress=workers.progress
-            )
-        elif task == "structures":
-            content = stage.train_structure_model(
-                store, chosen, learner=learner, parser=parser, workers=workers
-            )
-        else:
-            reader = (
-                load_model(store, structures).structures
-                if structures
-                else bundled_structure_model()
-            )
-            if reader is None:
-                raise CmpwbError(f"The model {structures!r} finds no structures. Name another.")
-            content = stage.train_pairs(
-                store, chosen, choice, structures=reader, parser=parser, workers=workers
-            )
-        card = save_model(store, name, content, force=force).card
+    with workbench(jobs) as bench:
+        card = bench.train(
+            corpora,
+            name=name,
+            task=task,
+            encoder=encoder,
+            epochs=epochs,
+            structures=structures,
+            learner=learner,
+            parser=parser,
+            force=force,
+            kernel=kernel,
+            view=view,
+            views=summed,
+            size=size,
+            distance=distance,
+            decay=decay,
+            mu=mu,
+            leaf_weight=leaf_weight,
+            vectors=vectors,
+            C=cost,
+        )
     if unclassed := card.get("unclassed"):
         say(f"It learned classes, so it left out {counted(unclassed, 'pair')} with only a label.")
     if as_json:
-        show_json({"name": name, **card})
+        show_json(card)
     else:
         unit = {"pairs": "pair", "structures": "sentence", "claims": "example"}[task]
         learned = counted(card["examples"], unit)
@@ -133,18 +105,8 @@ def evaluate(
     corpus: o.CorpusName, model: o.ModelName = None, jobs: o.Jobs = None, as_json: o.AsJson = False
 ) -> None:
     """Score a model against a corpus's labelled reviews, pairs and structures."""
-    from cmpwb.evaluation import scoring as stage
-    from cmpwb.models.model import load_model
-    from cmpwb.pipeline.mentions import ready_corpus
-
-    with opened() as store, working(jobs) as workers:
-        target = ready_corpus(store, corpus, workers.progress)
-        result = stage.evaluate(store, target, load_model(store, model), workers)
-    if result["overlap"]:
-        say(
-            f"Warning: the model was trained on {result['overlap']:,} of these texts, so the "
-            "scores flatter it."
-        )
+    with workbench(jobs) as bench:
+        result = bench.evaluate(corpus, model=model)
     if result.get("structures_overlap"):
         say(
             f"Note: its structure model saw "

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING
 
-from cmpwb.explanations.parts import Fragments, Neighbour, Piece, Reason, Share
+from cmpwb.explanations.parts import MARKS, Fragments, Neighbour, Piece, Reason, Share
 from cmpwb_store.claims import Claim
 from cmpwb_store.encoding import structure_json
 from cmpwb_store.records import Json, Pair, Sentence, Span
@@ -15,8 +16,6 @@ from cmpwb_store.records import Json, Pair, Sentence, Span
 if TYPE_CHECKING:
     from cmpwb.models.model import Model
 
-# A share has up to this many marks. The largest in the text has them all, unless it is slight.
-MARKS = 3
 _SLIGHT = 0.3
 # A reason this much weaker than the strongest is left to "everything else".
 _WEAK = 0.1
@@ -120,9 +119,32 @@ class Explanation:
         return f"Explanation({self.answer!r}, score={self.score:+.2f})"
 
     def _repr_html_(self) -> str:
-        from cmpwb.explanations.notebook import explanation_html
+        from cmpwb.explanations.notebook import folded, folds_html
 
-        return explanation_html(self)
+        html = self._words_html()
+        if self.of_pair:
+            html += folded("Its sentence, as the pair model sees it", self.of_pair._words_html())
+        html += folds_html(self.fragments, self.sentence.text, self.nearest or ())
+        # The classes keep a notebook from reading two prices in dollars as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
+
+    def _words_html(self) -> str:
+        from cmpwb.explanations.notebook import shaded, table
+
+        lines = [f"Model: <b>{escape(self.answer)}</b> ({self.sure})"]
+        if self.label:
+            lines.append(f"Label: {escape(self.label)}" + " ✗ (the model is wrong)" * self.wrong)
+        lines += [f"Why: {escape(self.summary)}"] * bool(self.summary)
+        lines += [f"<small>{escape(note)}</small>" for note in self.notes]
+        words = "".join(shaded(self.text, self.pieces()))
+        html = f'<p style="line-height:2.4">{words}</p><p>{"<br>".join(lines)}</p>'
+        shown = []
+        for sign in self.signs:
+            if reasons := self.strongest(sign):
+                html += f"<b>{escape(self.heading(sign))}</b>"
+                html += table((f"{reason.value:+.2f}", reason.text) for reason in reasons)
+                shown += reasons
+        return f"{html}<p><small>{self.arithmetic(shown)}</small></p>"
 
     def _words_json(self) -> Json:
         return {

@@ -7,12 +7,14 @@ from cmpwb.explanations.parts import Fragments, Neighbour
 from cmpwb.explanations.wording import answer_words
 from cmpwb.models.model import Model
 from cmpwb.pairs.instances import Column
+from cmpwb.pipeline.prediction import fill_predictions
+from cmpwb.pipeline.workers import Workers
 from cmpwb_kernels import Tree
 from cmpwb_kernels.shared import SharedFragment, nearest, shared_fragments
 from cmpwb_store.corpora import list_corpora
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus, Json, Sentence, Span
-from cmpwb_store.sentences import get_pair
+from cmpwb_store.sentences import get_pair, sentence_numbers
 
 _SHARED = 5
 _SPARE = 10
@@ -22,6 +24,12 @@ def labelled_corpora(store: Store, model: Model) -> list[Corpus]:
     """Those that the model was trained on, if they are here, or failing that every corpus."""
     corpora = list_corpora(store)
     return [corpus for corpus in corpora if corpus.name in model.card["corpora"]] or corpora
+
+
+def predict_labelled(store: Store, model: Model, workers: Workers) -> None:
+    """Store the trees that `neighbours` searches."""
+    for corpus in labelled_corpora(store, model) if model.structures else ():
+        fill_predictions(store, sentence_numbers(store, corpus, "labelled"), model.file, workers)
 
 
 def neighbours(

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from cmpwb_kernels.shared import SharedFragment
 
 READER_VIEW = "reader"
+# A share has up to this many marks. The largest in the text has them all, unless it is slight.
+MARKS = 3
 
 
 class Share(NamedTuple):

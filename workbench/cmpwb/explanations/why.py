@@ -19,6 +19,8 @@ from cmpwb.models.model import Model
 from cmpwb.pairs.layout import Case, cases
 from cmpwb.pairs.views import Viewer
 from cmpwb.pipeline.claims import model_claims
+from cmpwb.pipeline.ingest import typed_records
+from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb_store.claims import Claim, is_claim_id
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import Store
@@ -26,6 +28,17 @@ from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Pair, Parse, Record, Sentence
 from cmpwb_store.reviews import corpus_of, load_documents
 from cmpwb_store.sentences import get_pair
+
+NOT_FOR_IDS = "--subject and --claim are for typed text. An id says which it is."
+
+
+def is_id(wanted: str) -> bool:
+    return " " not in wanted.strip()
+
+
+def typed_doc(text: str, subject: str | None, entities: Entities | None, model: Model) -> Doc:
+    records = [replace(record, subject=subject) for record in typed_records([text])]
+    return Pipeline(model.file, entities).docs(records)[0]
 
 
 def stored_subject(store: Store, name: str, model: Model) -> Subject:

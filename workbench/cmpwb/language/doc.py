@@ -1,23 +1,22 @@
 """The document that every component reads and adds to."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cmpwb.language.cleaning import clean_text
 from cmpwb.language.doc_html import doc_html
 from cmpwb.language.tokens import is_name
 from cmpwb_store.claims import Claim, Party, Reading
+from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Analysis, Json, Mention, Record, Sentence
 
+if TYPE_CHECKING:
+    from cmpwb_kernels import Tree
 
-class ScoredPair(NamedTuple):
-    """Two mentions of one sentence. `winner` is `a`, `b`, or None if neither is favoured.
 
-    `category` is the class, from a model that was trained on classes.
-    """
-
+class _PairFields(NamedTuple):
     a: Party
     b: Party
     compared: bool
@@ -30,8 +29,43 @@ class ScoredPair(NamedTuple):
     category: str | None = None
 
 
+class ScoredPair(_PairFields):
+    """Two mentions of one sentence. `winner` is `a`, `b`, or None if neither is favoured.
+
+    `category` is the class, from a model that was trained on classes.
+    """
+
+    id: str = ""
+    # Its document, and the places of its sentence and of itself.
+    _origin: "tuple[Doc, int, int] | None" = None
+
+    @property
+    def tree(self) -> "Tree":
+        """The Skip-node paper's pair tree."""
+        return self._trees()[0]
+
+    @property
+    def views(self) -> "dict[str, Tree]":
+        """The trees that the model scored, by the name of their view."""
+        return dict(self._trees()[1])
+
+    def _trees(self) -> "tuple[Tree, dict[str, Tree]]":
+        if self._origin is None:
+            raise CmpwbError("A copy of a pair has no trees. Take the pair from `doc.pairs`.")
+        doc, sentence, place = self._origin
+        found: tuple[Tree, dict[str, Tree]] = layer_of(doc, "trees")[sentence][place]
+        return found
+
+    def __getstate__(self) -> Json:
+        """A pickled pair leaves its document, and so the models, behind."""
+        return {"id": self.id}
+
+
 class FoundStructure(NamedTuple):
-    """A comparison's structure. `roles` gives each role's words, and None for one left unsaid."""
+    """A comparison's structure. `roles` gives each role's words, and None for one left unsaid.
+
+    `arguments` gives each role's argument type, such as "individual".
+    """
 
     type: str
     predicate: str
@@ -41,6 +75,7 @@ class FoundStructure(NamedTuple):
     sentence: str
     start: int
     form: Json | None = None
+    arguments: Mapping[str, str | None] = {}
 
 
 class Doc:
@@ -80,14 +115,17 @@ class Doc:
     @property
     def pairs(self) -> list[ScoredPair]:
         found = []
-        for sentence, analysis in analysed(self, "pairs"):
+        for number, (sentence, analysis) in enumerate(analysed(self, "pairs")):
             parties = [party(sentence, mention) for mention in sentence.mentions or ()]
-            for pair, answer in zip(sentence.all_pairs(), analysis.predictions, strict=False):
-                a, b = parties[pair.a], parties[pair.b]
+            answers = zip(sentence.all_pairs(), analysis.predictions, strict=False)
+            for place, (pair, answer) in enumerate(answers):
+                # A line of trees has no mentions.
+                a, b = (parties[i] if parties else Party(None) for i in pair[:2])
                 winner = {"a": a, "b": b, None: None}[answer.winner]
                 verdict = (bool(answer.label), answer.score, answer.probability, winner)
                 words = answer.aspect, answer.opinion, sentence.text
-                found.append(ScoredPair(a, b, *verdict, *words, answer.category))
+                found.append(scored := ScoredPair(a, b, *verdict, *words, answer.category))
+                scored.id, scored._origin = sentence.pair_id(pair), (self, number, place)
         return found
 
     @property
@@ -105,6 +143,7 @@ class Doc:
                 sentence.text,
                 sentence.start + found.predicate.start,
                 json.loads(found.form) if found.form else None,
+                {role.role: role.argument for role in found.roles},
             )
             for sentence, analysis in analysed(self, "structures")
             for found in analysis.structures

@@ -4,14 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from pathlib import Path
 from tempfile import TemporaryFile
 
 from cmpwb.formats.checks import check_record
 from cmpwb.formats.exports.header import named_column
 from cmpwb.formats.inputs import input_files, read
 from cmpwb.formats.research.review_labels import SUBJECT_FIELD
-from cmpwb.formats.source import ReadOptions, Rejected, RowError, display
+from cmpwb.formats.source import Input, ReadOptions, Rejected, RowError, display
 from cmpwb.language.doc import cleaned
 from cmpwb.language.entities import Entities
 from cmpwb.language.parser_folder import BUNDLED
@@ -33,7 +32,7 @@ _BATCH_CHARS = 4_000_000
 # A file is taken for labelled reviews if one of this many first records has labels.
 _LABELS_WITHIN = 50
 
-OnReject = Callable[[Path, Rejected], None]
+OnReject = Callable[[Input, Rejected], None]
 
 
 @dataclass
@@ -57,7 +56,7 @@ def typed_records(texts: Iterable[str]) -> list[Record]:
 
 
 def good_records(
-    paths: Sequence[Path], options: ReadOptions, on_reject: OnReject
+    paths: Sequence[Input], options: ReadOptions, on_reject: OnReject
 ) -> Iterator[Record]:
     """Every file's records. A file with no good record is an error."""
     for file in input_files(paths):
@@ -65,7 +64,7 @@ def good_records(
 
 
 def _file_records(
-    path: Path, prefix: str, options: ReadOptions, on_reject: OnReject
+    path: Input, prefix: str, options: ReadOptions, on_reject: OnReject
 ) -> Iterator[Record]:
     good, first = 0, None
     # Rejects wait for the first good row, so that a file of the wrong kind gets one message.
@@ -104,7 +103,7 @@ def with_subject(record: Record) -> Record:
 def ingest(
     store: Store,
     name: str,
-    paths: Sequence[Path],
+    paths: Sequence[Input],
     *,
     options: ReadOptions,
     on_reject: OnReject,
@@ -126,7 +125,7 @@ def ingest(
         raise CmpwbError("A corpus needs a name of printable characters.")
     result, corpus, done = Ingested(), None, 0
 
-    def reject(path: Path, rejected: Rejected) -> None:
+    def reject(path: Input, rejected: Rejected) -> None:
         result.rejected += 1
         on_reject(path, rejected)
 

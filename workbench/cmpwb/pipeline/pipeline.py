@@ -12,7 +12,7 @@ from cmpwb.language.entities import Entities
 from cmpwb.language.parse_component import SentenceParser
 from cmpwb.language.sentence_component import SentenceSplitter
 from cmpwb.models.files import ModelFile, bundled_file
-from cmpwb.pairs.component import PairJudge
+from cmpwb.pairs.component import PairJudge, TreeMaker
 from cmpwb.reader.component import ClaimReader
 from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb.structures.component import StructureFinder
@@ -49,6 +49,7 @@ class Pipeline:
                 file.card.get("structures_digest") or file.digest, partial(_structures, file)
             ),
             PairJudge(file.digest, partial(_pairs, file), model.reader),
+            TreeMaker(file.digest, partial(_pairs, file)),
         ]
         self.components = {component.layer: component for component in components}
 
@@ -68,12 +69,13 @@ class Pipeline:
         before = (each for need in self.components[layer].needs for each in self.plan(need))
         return [*dict.fromkeys(before), layer]
 
+    def doc(self, record: Record, number: int = 0) -> Doc:
+        """`record` has cleaned text."""
+        return Doc(record, number=number, run=self.run, min_probability=MIN_PROBABILITY)
+
     def docs(self, records: Iterable[Record], *layers: str) -> list[Doc]:
         """These layers are found now, for the whole batch, and any other when it is first used."""
-        docs = [
-            Doc(cleaned(record), run=self.run, min_probability=MIN_PROBABILITY)
-            for record in records
-        ]
+        docs = [self.doc(cleaned(record)) for record in records]
         for layer in layers:
             for doc in docs if "structures" in self.plan(layer) else ():
                 self.model.check_kind(record_of(doc))

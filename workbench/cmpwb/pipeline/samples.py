@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cmpwb.formats.exports.entity_file import read_entities
-from cmpwb.formats.source import ReadOptions, Rejected
+from cmpwb.formats.source import Input, ReadOptions, Rejected
 from cmpwb.pipeline.ingest import good_records, ingest, with_subject
 from cmpwb.pipeline.progress import Progress
 from cmpwb_store.corpora import get_corpus
@@ -44,5 +44,5 @@ def written_reviews() -> list[Record]:
     return [replace(with_subject(r), labels=r.labels or Labels()) for r in records]
 
 
-def _refuse(path: Path, rejected: Rejected) -> None:
+def _refuse(path: Input, rejected: Rejected) -> None:
     raise CmpwbError(f"{path}, line {rejected.line}: {rejected.reason}. Install cmpwb again.")

@@ -1,7 +1,8 @@
 """An entities file: one product a line, or a table of names and aliases."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from cmpwb.formats.exports.delimited import delimited_rows
 from cmpwb.formats.exports.header import Row, column_key, find_header
 from cmpwb.formats.exports.xlsx import workbook_rows
 from cmpwb.formats.source import Rejected, ending, naming, open_text, whole_lines
-from cmpwb.language.entities import Key, name_key
+from cmpwb.language.entities import Entities, Key, name_key
 from cmpwb.limits import MAX_NAME_CHARS, MAX_NAMES
 from cmpwb_store.errors import CmpwbError
 
@@ -19,6 +20,7 @@ _ALIASES = re.compile(r"alias|synonym|variant|othernames?|aka|alsoknownas|nickna
 _NUMBER = re.compile(r"[$€£]?[\d.,]+$")
 # Names pasted from a web page bring zero-width spaces and direction marks.
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+ProductList = str | os.PathLike[str] | Mapping[str, Sequence[str]] | Iterable[str]
 
 
 def read_entities(path: Path) -> dict[str, list[str]]:
@@ -91,3 +93,12 @@ def _entries(rows: Iterator[Row]) -> Iterator[tuple[int, str, list[str]]]:
         if name and not (headed and column_key(name) in (keys[first], "total")):
             aliases = (alias.strip() for cell in others for alias in re.split("[|;,]", cell))
             yield row.line, name, [alias for alias in aliases if alias]
+
+
+def product_list(entities: ProductList | None) -> Entities | None:
+    """From a file, some names, or a mapping from names to aliases."""
+    if isinstance(entities, str | os.PathLike):
+        return read_entities(Path(entities))
+    if isinstance(entities, Mapping):
+        return {name: [a] if isinstance(a, str) else list(a) for name, a in entities.items()}
+    return None if entities is None else {name: [] for name in entities}

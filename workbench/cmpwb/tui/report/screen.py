@@ -18,15 +18,16 @@ from cmpwb.display.report import answer_lines, interval_plot, quote_line, trend_
 from cmpwb.display.text import inert
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.claims import check_claims_model, has_unread
-from cmpwb.reports.evidence import corpus_evidence
+from cmpwb.pipeline.workers import Workers
 from cmpwb.reports.profile import Profile
-from cmpwb.reports.report import Report, build_report
+from cmpwb.reports.report import Report
 from cmpwb.reports.summary import answers, counted, overview
 from cmpwb.tui.dialogs import Ask, Pick, Read
 from cmpwb.tui.page import opener
 from cmpwb.tui.report.checking import Checking
 from cmpwb.tui.report.views import VIEWS, Row, answer_text, padded, row_line, rows
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
+from cmpwb.workbench import Workbench
 from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import holds_trees
 from cmpwb_store.database import Store
@@ -41,8 +42,8 @@ def build(store: Store, corpus: Corpus, tag: ModelFile, where: list[str], level:
         raise CmpwbError(f"The corpus {corpus.name!r} holds trees, which name no products.")
     if has_unread(store, corpus, tag):
         raise CmpwbError(f"{tag.name} has not read all of {corpus.name}. Press p to read it.")
-    evidence = corpus_evidence(store, corpus, tag, level=level)
-    report = build_report(store, corpus, evidence, where=where)
+    bench = Workbench(store.path, Workers(jobs=1))
+    report = bench.report(corpus.name, model=tag.name, where=where, level=level).report
     _ = report.ranked, report.topic_homes  # Fitted here, off the screen's thread.
     return report
 

@@ -17,10 +17,12 @@ from cmpwb.display.text import inert
 from cmpwb.display.trees import LIT, draw_parse, draw_tree
 from cmpwb.explanations.explanation import Explanation
 from cmpwb.explanations.parts import READER_VIEW, Neighbour, Reason
+from cmpwb.pipeline.workers import Workers
 from cmpwb.tui.page import Page, opener
 from cmpwb.tui.widgets.bars import clickable
 from cmpwb.tui.widgets.chips import Chips, chip
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
+from cmpwb.workbench import Workbench
 from cmpwb_kernels.contribution import Contribution
 from cmpwb_store.database import Store
 from cmpwb_store.records import Parse, Span
@@ -160,12 +162,9 @@ class Reasons(Vertical):
         self.clear("Working…")
 
         def work(store: Store) -> tuple[Parse, Explanation]:
-            from cmpwb.explanations.why import explain_subject
-            from cmpwb.models.model import load_model
-
-            model = load_model(store, name)
-            explanation = explain_subject(store, subject, model)
-            return with_parse(store, subject, model.parser), explanation
+            bench = Workbench(store.path, Workers(jobs=1))
+            explanation = bench.explain(subject, model=name, nearest=False)
+            return with_parse(store, subject, explanation.model.parser), explanation
 
         self.page.background(work, self._show, lane="model", group="reasons", failed=self.clear)
 
