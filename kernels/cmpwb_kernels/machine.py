@@ -26,7 +26,7 @@ from cmpwb_kernels.vocabulary import Vocabulary, fragment_matrix
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-__all__ = ["Contribution", "Explanation", "Machine", "Part", "design_matrix", "fit_linear", "train"]
+__all__ = ["Breakdown", "Contribution", "Machine", "Part", "design_matrix", "fit_linear", "train"]
 
 _FORMAT = 1
 
@@ -34,7 +34,7 @@ Solver = Callable[..., tuple[Array, float]]
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Breakdown:
     """`score` is `bias` plus the contributions' values, which come largest in magnitude first."""
 
     score: float
@@ -60,7 +60,7 @@ class Machine:
         self._model.add_scores(self.parts, columns, scores)
         return scores
 
-    def explain(self, trees: Sequence[Tree], *, column: int = 0) -> Explanation:
+    def explain(self, trees: Sequence[Tree], *, column: int = 0) -> Breakdown:
         """Split one score of one instance among its fragments, or among the support instances."""
         _count_instances(self.parts, [[tree] for tree in trees])
         if not 0 <= column < len(self._biases):
@@ -69,7 +69,7 @@ class Machine:
         contributions.sort(key=lambda contribution: -abs(contribution.value))
         bias = float(self._biases[column])
         score = math.fsum([bias, *(contribution.value for contribution in contributions)])
-        return Explanation(score, bias, contributions)
+        return Breakdown(score, bias, contributions)
 
     def support_trees(self, support: int) -> tuple[Tree, ...]:
         """The trees, one a part, of the training instance that a contribution names."""

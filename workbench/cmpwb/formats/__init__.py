@@ -1,1 +1,1 @@
-"""One reader or writer for each file format."""
+"""Bytes to records and back."""

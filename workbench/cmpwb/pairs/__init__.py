@@ -1,1 +1,1 @@
-"""Pair trees, the pair classifier and its explanations (the skip-node paper)."""
+"""Pair trees, their views, the pair classifier and its baselines (the skip-node paper)."""

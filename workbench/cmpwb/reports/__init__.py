@@ -1,1 +1,1 @@
-"""Who beats whom, and its exports."""
+"""Counting claims into games, rankings and profiles, and writing them as files."""
