@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from cmpwb.code_digest import code_digest
 from cmpwb.language.doc import Doc, record_of
 from cmpwb.language.entities import Entities, EntityList
+from cmpwb.reader.long_lists import with_long_lists
 from cmpwb_store.claims import Reading
+from cmpwb_store.records import Record
 
 if TYPE_CHECKING:
     from cmpwb.reader.reader import Reader
@@ -79,4 +81,8 @@ class ClaimReader:
         from cmpwb.reader.decoding import read_review
 
         reader = self.reader.load()
-        return [read_review(reader, record_of(doc), self._listed) for doc in docs]
+
+        def read(record: Record) -> Reading:
+            return read_review(reader, record, self._listed)
+
+        return [with_long_lists(read, record_of(doc)) for doc in docs]
