@@ -7,6 +7,7 @@ as a whole, since an id alone proves nothing: three shops may all number their r
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from cmpwb_store.cells import Order
@@ -231,9 +232,19 @@ class Matching:
         ids = [vote.stored.source for vote in unsure if vote.weight == 0]
         if len(ids) == len(set(ids)):
             first = [row.id for row in self._file.rows if row.id == "1" and not shared]
-            if not counts_rows(ids + first) or (self._update and len(self._file.rows) == 1):
+            if not counts_rows(ids + first) or (
+                len(self._file.rows) == 1 and self._lone_edit(unsure)
+            ):
                 shared.update(vote.stored.series for vote in unsure)
         return shared
+
+    def _lone_edit(self, votes: Sequence[_Vote]) -> bool:
+        """A file of one row is no count, if the user says so or it is later and on one product."""
+        new, order = self._signs(0), self._file.date_order
+        return self._update or any(
+            new.same_place(old.signs) and new.age(order, old.signs, old.date_order) > 0
+            for _, old, *_ in votes
+        )
 
     def _may_be(self, place: int, stored: Stored, renumbered: set[int]) -> bool:
         """Two ids that can be trusted are two reviews, whatever their words."""
@@ -297,11 +308,12 @@ class Matching:
         for place, row in self._open():
             if row.id and not nameless:
                 continue
-            text, signs = self._clean(self._file.record(place)), self._signs(place)
-            kin = self._find(f"kin = ? {_LATEST}", kin_key(text, signs))
+            record = self._file.record(place)
+            kin = self._find(f"kin = ? {_LATEST}", kin_key(record.text, self._signs(place)))
+            text = cache(partial(self._clean, record))
             for stored in self._find(earlier, row.texts[0]) + kin:
                 free = self._may_be(place, stored, renumbered)
-                if free and self._edits(place, text, stored, stored.series in overlapped):
+                if free and self._edits(place, text(), stored, stored.series in overlapped):
                     self._take(place, stored)
                     self.edited.add(place)
                     break

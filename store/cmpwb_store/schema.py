@@ -274,6 +274,7 @@ CREATE INDEX documents_superseded ON documents (superseded_by) WHERE superseded_
 CREATE INDEX documents_series ON documents (corpus_id, series);
 CREATE INDEX documents_written ON documents (corpus_id, written);
 CREATE INDEX documents_kin ON documents (corpus_id, kin);
+CREATE INDEX documents_nameless ON documents (corpus_id) WHERE NOT own_id;
 CREATE TABLE earlier_texts (
     document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
     written BLOB,

@@ -1,9 +1,16 @@
 """The first release made `sources/store.db.gz` from the files beside it, with two rejections."""
 
 import gzip
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from cmpwb.pipeline.samples import FOLDER
+from cmpwb_store.corpora import get_corpus
+from cmpwb_store.database import open_store
+from cmpwb_store.reviews import counted_documents, document_numbers
 
 SOURCES = Path(__file__).parent / "format-1" / "sources"
 SUBJECT = ("--subject-column", "product")
@@ -44,3 +51,37 @@ def test_a_later_export_meets_the_released_reviews(released):
     result = released.json("ingest", "next.csv", "--corpus", "with-ids", "--update")
     assert (result["added"], result["refreshed"], result["replaced"]) == (0, 2, 1)
     assert result["corpus"]["corrections"] == 1 and "cheaper" not in quotes(released, "with-ids")
+
+
+@pytest.fixture
+def second(cmpwb):
+    packed = SOURCES.parents[1] / "format-2" / "store.db.gz"
+    cmpwb.store.write_bytes(gzip.decompress(packed.read_bytes()))
+    return cmpwb
+
+
+def test_the_sources_of_format_2_add_nothing(second):
+    for corpus, name, limit in (("reviews", "reviews.csv", 12), ("pairs", "cameras.jsonl", 30)):
+        result = second.json(
+            "ingest", FOLDER / name, "--corpus", corpus, "--limit", limit, "--no-parse"
+        )
+        assert (result["added"], result["replaced"], result["skipped"]) == (0, 0, limit)
+
+
+def test_texts_that_format_2_kept_under_one_id_are_an_edit_or_a_stranger(second):
+    copy = (
+        "INSERT INTO documents (corpus_id, source_id, digest, text_key, written, subject, meta,"
+        " full_text, own_id, version_of) SELECT corpus_id, source_id, randomblob(12),"
+        " randomblob(12), randomblob(12), coalesce(?, subject), iif(?1 ISNULL, meta, '{}'),"
+        " iif(?1 ISNULL, full_text || ' Still so.', 'Nice.'), 1, id FROM documents"
+        " WHERE source_id = ? RETURNING version_of, id"
+    )
+    with closing(sqlite3.connect(second.store)) as db, db:
+        [(old, edit)] = db.execute(copy, (None, "R1001"))
+        [(first, stranger)] = db.execute(copy, ("Zenna Z1", "R1002"))
+    with open_store(second.store) as store:
+        corpus = get_corpus(store, "reviews")
+        numbers = document_numbers(store, corpus)
+        counted = set(counted_documents(store, corpus, numbers))
+    assert len(numbers) == 14 and set(numbers) - counted == {old}
+    assert {edit, first, stranger} <= counted

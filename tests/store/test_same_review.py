@@ -39,6 +39,100 @@ CASES = {
         3,
         {X2: 1},
     ),
+    "the second shop exports again, with an edit and a new review": (
+        [
+            numbered("A", ids=range(1, 5)),
+            numbered("B"),
+            (numbered("B")[0], [*numbered("B", ids=(1, 2, 4))[1], (3, X2, RETRACTED)]),
+        ],
+        8,
+        {X2: 7, Q3: 1},
+    ),
+    "shops that count from 5001 with a prefix": (
+        [numbered(shop, ids=range(5001, 5005), prefix="rev-") for shop in "AB"],
+        8,
+        {X2: 8},
+    ),
+    "an export that is numbered anew, the newest first": (
+        [
+            ("id product text", [(0, X2, TRIP), (1, Z5, FEW)]),
+            ("id product text", [(0, X2, RETRACTED), (1, X2, TRIP), (2, Z5, FEW)]),
+        ],
+        3,
+        {X2: 1, Z5: 1, Q3: 1},
+    ),
+    "the newer export comes first": (
+        [(FULL, [(88, X2, "3 Sep 2024", RETRACTED)]), (FULL, [(88, X2, "2024-02-01", TRIP)])],
+        1,
+        {Q3: 1},
+    ),
+    "two exports joined in one file": (
+        [
+            (
+                FULL,
+                [
+                    ("k9f", X2, "2024-06-01", RETRACTED),
+                    ("a1c", X2, "2024-01-01", FEW),
+                    ("k9f", X2, "2024-01-01", TRIP),
+                ],
+            )
+        ],
+        2,
+        {X2: 1, Q3: 1},
+    ),
+    "two shops joined in one file": (
+        [("id product text", numbered("A")[1] + numbered("B", ids=range(1, 9))[1])],
+        11,
+        {X2: 11},
+    ),
+    "an edit with no id": (
+        [
+            (
+                "user product date text",
+                [("mo", X2, "2024-01-02", TRIP), ("al", X2, "2024-01-02", FEW)],
+            ),
+            ("user product date text", [("mo", X2, "2024-01-02", RETRACTED)]),
+        ],
+        2,
+        {X2: 1, Q3: 1},
+    ),
+    "variants with ids of their own": (
+        [(FULL, [(f"v{n}x", f"{X2}{v}", "2024-01-02", TRIP)]) for n, v in enumerate((" Kit", ""))],
+        1,
+        {X2: 1},
+    ),
+    "variants that are edited": (
+        [
+            (FULL, [("R8", f"{X2}{v}", "", text) for v in ("", " Kit")])
+            for text in (TRIP, RETRACTED)
+        ],
+        1,
+        {Q3: 1},
+    ),
+    "the same few words with no ids, month after month": (
+        [("product date text", [(X2, f"2024-0{month}-01", FEW)] * 3) for month in (1, 2)],
+        6,
+        {X2: 6},
+    ),
+    "the id is the product's": (
+        [
+            (
+                "id product text",
+                [("B07", X2, FEW), ("B07", X2, TRIP), ("B09", Z5, FEW), ("B09", Z5, "Ok.")],
+            ),
+            ("id product text", [("B07", X2, RETRACTED)]),
+        ],
+        5,
+        {X2: 2, Z5: 1, Q3: 1},
+    ),
+    "an export gains ids": (
+        [
+            ("product text", [(X2, TRIP), (Z5, FEW)]),
+            ("id product text", [("p", Z5, FEW), ("q", X2, TRIP)]),
+        ],
+        2,
+        {X2: 1, Z5: 1},
+    ),
 }
 
 

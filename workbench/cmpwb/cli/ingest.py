@@ -130,6 +130,8 @@ def _say_changes(result: Ingested, corpus: Corpus) -> None:
         say(f"{counted(result.replaced, 'stored review')} took a new text. The old one is kept.")
     if result.outdated:
         say(f"{counted(result.outdated, 'row')} had an older text than the stored review's.")
+    if result.replaced or result.outdated:
+        say("If those are other reviews, ingest each of the two files again with --other-ids.")
     if result.lost_corrections:
         say(f"{counted(result.lost_corrections, 'correction')} stayed with the old text.")
     for name, column in corpus.columns.items():
