@@ -11,6 +11,7 @@ from cmpwb_store.encoding import dumps
 from cmpwb_store.matching import Matching, Stored
 from cmpwb_store.records import Corpus, Record, Sentence
 from cmpwb_store.rows import FileRows
+from cmpwb_store.superseding import supersede
 
 
 @dataclass
@@ -102,7 +103,7 @@ class Intake:
         if other := matching.doubled.get(place):
             older = stored.signs.age(stored.date_order, other.signs, other.date_order) < 0
             old, new_one = (stored, other) if older else (other, stored)
-            revisions.supersede(self.store.db.conn, old.number, new_one.number)
+            supersede(self.store.db.conn, old.number, new_one.number)
 
     def _is_old(self, matching: Matching, place: int) -> bool:
         stored, signs = matching.found[place], self.file.rows[place].signs

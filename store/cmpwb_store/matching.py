@@ -15,7 +15,7 @@ from cmpwb_store.database import Store
 from cmpwb_store.identity import body, format1_digest, format1_key
 from cmpwb_store.records import Corpus, Record
 from cmpwb_store.rows import FileRows, Row, counts_rows
-from cmpwb_store.signs import TELLING_WORDS, Signs, kin_key, shared_words, signs_of
+from cmpwb_store.signs import TELLING_WORDS, Signs, edit_weight, kin_key, shared_words, signs_of
 
 # A row is compared with no more than this many stored reviews that have its id, text or author.
 _CANDIDATES = 50
@@ -45,17 +45,6 @@ class _Vote(NamedTuple):
     stored: Stored
     weight: int
     same_text: bool
-
-
-def edit_weight(new: Signs, old: Signs, text: str, old_text: str) -> int:
-    """Of two different texts with one id: whether one is an edit of the other."""
-    who, kept = new.same_author(old), shared_words(text, old_text)
-    if who is False:
-        return -1
-    if new.same_place(old) is False:
-        # The edit may be shown under another variant of the product.
-        return 1 if kept >= TELLING_WORDS and new.family == old.family != [] else -1
-    return 2 if who else int(kept > 0)
 
 
 class Matching:

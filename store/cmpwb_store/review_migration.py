@@ -7,10 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cmpwb_store.columns import date_orders
-from cmpwb_store.matching import edit_weight
-from cmpwb_store.revisions import supersede
 from cmpwb_store.rows import counts_rows
-from cmpwb_store.signs import Signs, review_keys, signs_of
+from cmpwb_store.signs import Signs, edit_weight, review_keys, signs_of
+from cmpwb_store.superseding import supersede
 
 _REVIEW = "id NOT IN (SELECT document_id FROM sentences WHERE start ISNULL)"
 
@@ -27,7 +26,9 @@ def settle_reviews(db: sqlite3.Connection) -> None:
     rows = db.execute(
         f"SELECT id, text_key, full_text, subject, meta FROM documents WHERE {_REVIEW}"
     )
-    keys = [(*review_keys(*row, json.loads(meta), n), n) for n, *row, meta in rows]
+    keys = [
+        (*review_keys(key, text, own, json.loads(meta), n), n) for n, key, text, own, meta in rows
+    ]
     db.executemany("UPDATE documents SET review_key = ?, kin = ? WHERE id = ?", keys)
     for (corpus,) in db.execute("SELECT id FROM corpora").fetchall():
         _settle_order(db, corpus)

@@ -1,7 +1,6 @@
 """Changing a stored review. Its corrections stay, and what a model said of it goes."""
 
 import json
-import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -46,22 +45,6 @@ def renew_keys(store: Store, document: int) -> None:
         "UPDATE documents SET review_key = ?1, kin = ?2 WHERE id = ?3 OR superseded_by = ?3",
         *review_keys(wording, text, subject, json.loads(meta), document),
         document,
-    )
-
-
-def supersede(db: sqlite3.Connection, old: int, new: int) -> None:
-    """Two documents prove to be one review. Both stay, and only the new one is counted."""
-    db.execute(
-        "UPDATE documents SET superseded_by = ?2,"
-        " review_key = (SELECT review_key FROM documents WHERE id = ?2)"
-        " WHERE id = ?1 OR superseded_by = ?1",
-        (old, new),
-    )
-    db.execute("UPDATE earlier_texts SET document_id = ?2 WHERE document_id = ?1", (old, new))
-    db.execute(
-        "INSERT INTO earlier_texts SELECT ?2, written, full_text, meta, '[]' FROM documents"
-        " WHERE id = ?1",
-        (old, new),
     )
 
 
@@ -120,7 +103,7 @@ def replace_text(store: Store, corpus: Corpus, document: int, new: Cleaned) -> i
     store.run("DELETE FROM layers WHERE document_id = ?", document)
     sql = "UPDATE documents SET full_text = ?, text_key = ? WHERE id = ?"
     store.run(sql, new.text, wording_key(new.sentences), document)
-    return sum(current for _, current, *_ in waiting)
+    return sum(1 for _, current, *_ in waiting if current)
 
 
 def _restore_corrections(store: Store, document: int, sentences: Mapping[str, int]) -> None:

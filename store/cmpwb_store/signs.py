@@ -128,6 +128,17 @@ def shared_words(one: str, other: str) -> int:
     return len(short.split()) if f" {short} " in f" {long} " else 0
 
 
+def edit_weight(new: Signs, old: Signs, text: str, old_text: str) -> int:
+    """Of two different texts with one id: whether one is an edit of the other."""
+    who, kept = new.same_author(old), shared_words(text, old_text)
+    if who is False:
+        return -1
+    if new.same_place(old) is False:
+        # The edit may be shown under another variant of the product.
+        return 1 if kept >= TELLING_WORDS and new.family == old.family != [] else -1
+    return 2 if who else int(kept > 0)
+
+
 def _alike(ours: Cells, theirs: Cells) -> list[bool]:
     return [cell == other for name, cell in ours for column, other in theirs if name == column]
 

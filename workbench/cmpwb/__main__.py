@@ -19,6 +19,9 @@ def main() -> None:
         # A closed stream's number would otherwise go to the next file opened, such as the store.
         if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    # matplotlib would make folders of its own in the user's home.
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    os.environ.setdefault("MPLCONFIGDIR", f"{caches}/cmpwb/matplotlib")
     try:
         from cmpwb.cli import main as commands
 

@@ -255,7 +255,7 @@ def build_report(
     by = check_request(store, corpus, where, by, period)
     numbers = document_numbers(store, corpus)
     among = set(evidence.read).intersection(numbers)
-    unread, values = len(numbers) - len(among), {}
+    unread, values = len(numbers) - len(among), dict[int, str]()
     if where or by:
         kept = kept_where(store, corpus, where)
         for start in range(0, len(numbers), 5000):
