@@ -22,7 +22,7 @@ from textual import events
 from cmpwb.language.parser_folder import parser_key
 from cmpwb.language.sentence_component import sentences_of
 from cmpwb.pipeline.pipeline import Pipeline
-from cmpwb.tui.app import Workbench
+from cmpwb.tui.app import WorkbenchApp
 from cmpwb_store.browse import Query
 from cmpwb_store.corpora import ensure_corpus
 from cmpwb_store.database import open_store
@@ -118,7 +118,7 @@ def first_screen(path: Path) -> tuple[float, float]:
     return took, sum(os.times()[2:4]) - before
 
 
-async def answer(app: Workbench, key: str | Query) -> tuple[float, float]:
+async def answer(app: WorkbenchApp, key: str | Query) -> tuple[float, float]:
     """Seconds on the clock and of this process's CPU, which a busy machine changes less."""
     rows = app.screen.rows
     while not rows.complete:
@@ -145,7 +145,7 @@ def report(name: str, times: list[tuple[float, float]]) -> None:
     print(f"{name:<22} median {median:4.0f} ms, worst {max(clock):4.0f} ms, CPU {used:4.0f} ms")
 
 
-async def drive(app: Workbench, when: str) -> None:
+async def drive(app: WorkbenchApp, when: str) -> None:
     report(f"moving{when}", [await answer(app, "down") for _ in range(10)])
     report(f"paging{when}", [await answer(app, key) for key in ["pagedown"] * 8 + ["end", "home"]])
     app.screen.search.focus()
@@ -155,7 +155,7 @@ async def drive(app: Workbench, when: str) -> None:
 
 
 async def measure(path: Path) -> None:
-    app = Workbench(path, corpus="large")
+    app = WorkbenchApp(path, corpus="large")
     async with app.run_test(size=(200, 50)) as pilot:
         await pilot.pause(1)
         await drive(app, "")

@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from textual.pilot import Pilot
 
-from cmpwb.tui.app import Workbench
+from cmpwb.tui.app import WorkbenchApp
 
 ROOT = Path(__file__).parents[1]
 # The two differ at the word that holds the comparison, which only a skip can get past.
@@ -32,7 +32,7 @@ async def settle(pilot: Pilot[None]) -> None:
 
 
 async def picture(store: Path) -> str:
-    app = Workbench(store)
+    app = WorkbenchApp(store)
     async with app.run_test(size=(132, 22)) as pilot:
         await settle(pilot)
         for key in ("down", "space", "up", "3"):

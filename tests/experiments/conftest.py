@@ -3,6 +3,8 @@ import shutil
 import pytest
 from tests.conftest import Cmpwb
 
+from cmpwb.pipeline.samples import FOLDER
+
 SMALL = """
 splits = 3
 [systems.CSR]
@@ -35,7 +37,6 @@ def small_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def lab_store(tmp_path_factory, small_file):
     """Two corpora of pairs that overlap, one of structures, and run 1 of `SMALL` on `cameras`."""
-    from importlib.resources import files
 
     folder = tmp_path_factory.mktemp("lab")
     run = Cmpwb(folder / "cmpwb.db")
@@ -44,7 +45,7 @@ def lab_store(tmp_path_factory, small_file):
         ("more", "cameras", slice(90, 150)),
         ("structures", "structures", slice(0, None, 8)),
     ):
-        lines = (files("sample_corpora") / f"{source}.jsonl").read_text("utf-8").splitlines()
+        lines = (FOLDER / f"{source}.jsonl").read_text("utf-8").splitlines()
         (folder / f"{name}.jsonl").write_text("\n".join(lines[part]), "utf-8")
         run("ingest", folder / f"{name}.jsonl", "--corpus", name, "--jobs", 1)
     run("experiment", small_file, "--corpus", "cameras")

@@ -1,6 +1,6 @@
 import asyncio
 
-from cmpwb.tui.app import Workbench
+from cmpwb.tui.app import WorkbenchApp
 
 
 async def until(pilot, ready):
@@ -16,7 +16,7 @@ async def opened(pilot):
 
 
 async def test_a_figure_leads_to_its_errors(lab):
-    app = Workbench(lab.store, corpus="cameras")
+    app = WorkbenchApp(lab.store, corpus="cameras")
     expected = lab.json("runs", "errors", 1, "--system", "CSR", "--measure", "recall")
     async with app.run_test(size=(80, 24)) as pilot:
         page = await opened(pilot)
@@ -35,7 +35,7 @@ async def test_a_figure_leads_to_its_errors(lab):
 
 
 async def test_an_experiment_is_set_up_checked_run_and_another_cancelled(lab):
-    app = Workbench(lab.store, corpus="cameras")
+    app = WorkbenchApp(lab.store, corpus="cameras")
     async with app.run_test(size=(130, 40)) as pilot:
         page = await opened(pilot)
         await pilot.press("s")

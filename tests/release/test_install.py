@@ -19,7 +19,8 @@ from cmpwb_kernels import Tree
 
 assert kernels.MINE and store.MINE and workbench.MINE and len(Tree.parse("(a (b))")) == 2
 assert cmpwb.load()("Much quieter than my old Civic.", subject="Mazda 3").claims
-print(pathlib.Path(cmpwb.__file__).parents[1], FOLDER, sep="\n")
+print(pathlib.Path(cmpwb.__file__).parents[1])
+print(FOLDER)
 """
 
 

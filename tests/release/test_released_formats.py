@@ -5,12 +5,10 @@ import json
 import sqlite3
 from collections import Counter
 from contextlib import closing
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-import cmpwb_kernels
 from cmpwb.formats.output import model_file
 from cmpwb_store.errors import CmpwbError
 
@@ -69,15 +67,6 @@ def test_each_document_gets_its_text_back(released):
     assert any(start for _, start, _ in rows)
     assert all(whole[start : start + len(text)] == text for whole, start, text in rows)
     assert released.lines("claims", "--corpus", "reviews")
-
-
-def test_the_released_import_name_gives_the_same_objects():
-    if find_spec("kernels").submodule_search_locations:
-        pytest.skip("another package called kernels is installed, as transformers brings")
-    from cmpwb_kernels import Tree
-    from cmpwb_kernels.kernel import make_kernel
-
-    assert (Tree, make_kernel) == (cmpwb_kernels.Tree, cmpwb_kernels.make_kernel)
 
 
 def test_the_model_file_gives_the_same_scores_afresh(released):

@@ -1,10 +1,10 @@
 import json
 import re
-from importlib.resources import files
 
 import pytest
 
 from cmpwb.language.parser import Parser, Unparsed
+from cmpwb.pipeline.samples import FOLDER
 from cmpwb.structures.scheme import Example
 from cmpwb_store.encoding import structure_from
 from cmpwb_store.records import Word
@@ -19,7 +19,7 @@ def parse_text():
 @pytest.fixture(scope="session")
 def own_examples(parse_text):
     """Every fourth of the project's own labelled sentences."""
-    lines = (files("sample_corpora") / "structures.jsonl").read_text("utf-8").splitlines()
+    lines = (FOLDER / "structures.jsonl").read_text("utf-8").splitlines()
     records = [json.loads(line) for line in lines[::4]]
     parses = parse_text(*(record["text"] for record in records))
     return [

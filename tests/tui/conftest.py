@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from cmpwb.tui.app import Workbench
+from cmpwb.tui.app import WorkbenchApp
 
 
 class Driver:
@@ -49,7 +49,7 @@ class Driver:
 def workbench():
     @asynccontextmanager
     async def run(cmpwb, size=(160, 40), **options):
-        async with Workbench(cmpwb.store, **options).run_test(size=size) as pilot:
+        async with WorkbenchApp(cmpwb.store, **options).run_test(size=size) as pilot:
             driver = Driver(pilot)
             await driver.settle()
             yield driver

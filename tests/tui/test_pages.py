@@ -45,7 +45,7 @@ async def test_why_sums_to_the_score_and_lists_the_pairs_with_a_fragment(demo, w
         row = ui.page.rows.row
         await ui.press("enter")
         reasons = ui.page.query_one("Reasons")
-        explained = reasons.depths.explained
+        explained = reasons.explanation.fragments
         total = explained.bias + sum(each.value for each in explained.contributions)
         assert total == pytest.approx(row.prediction.score, abs=1e-4)
         assert reasons.near
@@ -86,7 +86,7 @@ async def test_try_analyses_typed_text_and_passes_it_on(cmpwb, workbench):
         await ui.press("4")
         await ui.write(BEATS)
         assert "Lumo 4 beats Trek 300" in ui.text
-        assert ui.page.reasons.depths.explained.contributions
+        assert ui.page.reasons.explanation.fragments.contributions
         await ui.press("6")
         assert "[sharper]greater" in ui.text
     assert not cmpwb.store.exists()
@@ -138,9 +138,9 @@ async def test_report_opens_onto_quotes_that_can_be_corrected(demo, workbench):
         await ui.press("7")
         assert printed["ranking"][0]["entity"] in ui.page.ranking.line(0).plain
         await ui.press("enter", "enter")
-        pair = ui.page.wins[0].pair
+        pair = ui.page.wins[0].id
         await ui.press("n")
-        assert pair not in [win.pair for win in ui.page.report.wins]
+        assert pair not in [win.id for win in ui.page.report.wins]
         await ui.press("u")
         assert len(ui.page.report.wins) == printed["comparisons"]
         await ui.press("enter")
@@ -163,7 +163,7 @@ async def test_report_shows_a_profile_and_takes_changes_and_an_audit(demo, workb
         before = ui.page.wins[0]
 
         def now():
-            return next(win for win in ui.page.report.wins if win.pair == before.pair)
+            return next(win for win in ui.page.report.wins if win.id == before.id)
 
         await ui.press("s")
         assert (now().winner, now().loser) == (before.loser, before.winner)
@@ -174,7 +174,9 @@ async def test_report_shows_a_profile_and_takes_changes_and_an_audit(demo, workb
         await ui.press("i")
         for answer in ("R1011", "this", "Snap 2", "cat pictures", "beats"):
             await ui.write(answer)
-        added = [win[:2] for win in ui.page.report.wins if win.aspect == "cat pictures"]
+        added = [
+            (win.winner, win.loser) for win in ui.page.report.wins if win.aspect == "cat pictures"
+        ]
         assert added == [("Veltrix K9", "Pellucor Snap 2")]
         await ui.press("A", "y", "n", "u", "y", "n", "escape")
         await ui.until(lambda: ui.page.report.audit == (3, 2))

@@ -27,9 +27,9 @@ def tui(
     blind: o.Blind = False,
 ) -> None:
     """Open the workbench: browse, explain, compare, label and report. Press ? there for help."""
-    from cmpwb.tui.app import Workbench
+    from cmpwb.tui.app import WorkbenchApp
 
-    app = Workbench(session.store, corpus=corpus, model=model, blind=blind)
+    app = WorkbenchApp(session.store, corpus=corpus, model=model, blind=blind)
     app.run()
     app.finish_writing()
     # A thread that is still loading a model or searching cannot be stopped, and holds nothing.

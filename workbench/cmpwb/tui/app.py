@@ -15,7 +15,7 @@ from cmpwb.tui.page import Page, opener
 from cmpwb.tui.registry import PAGES
 
 
-class Workbench(Bench):
+class WorkbenchApp(Bench):
     TITLE = "cmpwb"
     CSS_PATH = "workbench.tcss"
     MODES: ClassVar[dict[str, str | Callable[[], Screen[Any]]]] = {
