@@ -69,7 +69,7 @@ class Workbench:
         `options` are those of `cmpwb ingest`, such as `subject_column`.
         """
         from cmpwb.formats.exports.entity_file import product_list
-        from cmpwb.formats.inputs import input_files
+        from cmpwb.formats.inputs import as_inputs, input_files
         from cmpwb.formats.source import ReadOptions, display
         from cmpwb.language.parser_folder import OFFICIAL, checked_parser
         from cmpwb.pipeline.ingest import ingest
@@ -77,7 +77,7 @@ class Workbench:
         from cmpwb_store.corpora import get_corpus
         from cmpwb_store.sentences import sentence_numbers
 
-        sources = _inputs(source)
+        sources = as_inputs(source)
         reading = {f.name: options.pop(f.name) for f in fields(ReadOptions) if f.name in options}
         input_files(sources)
         listed, parser = product_list(entities), parser and checked_parser(parser)
@@ -390,12 +390,3 @@ def _least(probability: float | None) -> float:
     if probability is not None and not 0 <= probability <= 1:
         raise SettingsError(f"A probability is from 0 to 1, not {probability}.")
     return MIN_PROBABILITY if probability is None else probability
-
-
-def _inputs(source: Any) -> list[Input]:
-    from cmpwb.formats.source import Frame
-
-    given = source if isinstance(source, list | tuple) else [source]
-    if not given or not all(isinstance(each, str | os.PathLike | Frame) for each in given):
-        raise CmpwbError("`ingest` takes a path, a pandas DataFrame, or a list of them.")
-    return [each if isinstance(each, Frame) else Path(each) for each in given]

@@ -1,5 +1,6 @@
 """Choosing a reader for each input, and streaming checked records out of it."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -167,3 +168,10 @@ def _is_header(line: str, options: ReadOptions) -> bool:
         return False
     names = expected_headings(options).union(ID_HEADINGS)
     return "\t" in line or not names.isdisjoint(map(column_key, cells))
+
+
+def as_inputs(source: object) -> list[Input]:
+    given = source if isinstance(source, list | tuple) else [source]
+    if not given or not all(isinstance(each, str | os.PathLike | Frame) for each in given):
+        raise CmpwbError("`ingest` takes a path, a pandas DataFrame, or a list of them.")
+    return [each if isinstance(each, Frame) else Path(each) for each in given]
