@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cmpwb.formats.checks import check_record
 from cmpwb.formats.exports.columns import ID_HEADINGS, expected_headings
@@ -170,7 +170,7 @@ def _is_header(line: str, options: ReadOptions) -> bool:
     return "\t" in line or not names.isdisjoint(map(column_key, cells))
 
 
-def as_inputs(source: object) -> list[Input]:
+def as_inputs(source: Any) -> list[Input]:
     given = source if isinstance(source, list | tuple) else [source]
     if not given or not all(isinstance(each, str | os.PathLike | Frame) for each in given):
         raise CmpwbError("`ingest` takes a path, a pandas DataFrame, or a list of them.")
