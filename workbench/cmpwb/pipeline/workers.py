@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +19,8 @@ from cmpwb_store.errors import CmpwbError
 Shared = TypeVar("Shared")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
+# Windows cannot wait on more, and Python refuses a larger pool there.
+_MOST_ON_WINDOWS = 61
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +69,7 @@ class Workers:
 
 @contextmanager
 def _processes(jobs: int, shared: object) -> Iterator[Pool]:
+    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     # Stanza hangs after a fork.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _serve_parent)
 
