@@ -1,5 +1,6 @@
 """A wrong parse can be read in full too. These checks find the signs of one."""
 
+from cmpwb.language.cues import BEING
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning import word_order as order
@@ -48,7 +49,7 @@ def _phrase_fits(p: Phrasing, structure: Structure, node: int, head: int) -> boo
     predicate, verb = p.node_at(structure.predicate), governor_of(p, structure)
     bare = order.modified_noun(p, predicate) is None
     # To seem bigger is not an action, and to be more refined is not to be refined more often.
-    linked = p.tag(verb) == "VERB" and p.lemma(verb) in order.LINKING and bare
+    linked = p.tag(verb) == "VERB" and p.lemma(verb) in BEING and bare
     participle = p.tag(verb) == "AUX" and p.tag(predicate + 1) == "VERB" and node == predicate
     if linked or participle or p.tag(verb) == "ADP":
         return False
@@ -82,7 +83,7 @@ def _superlative_fits(p: Phrasing, structure: Structure, node: int, head: int) -
     noun, grade = order.modified_noun(p, predicate), p.grade_at(node)
     if noun is None and grade and grade.word and p.heads[node] == verb == head:
         # "Runs the fastest" is how one runs, but "gets the best" is what one gets.
-        acts = p.lemma(verb) not in (*order.LINKING, "have")
+        acts = p.lemma(verb) not in (*BEING, "have")
         return acts and scales.poles(grade.word)[0].scale in _MANNERS
     verbs = ("be",) if noun is None else ("be", "have")
     if verb < 0 or p.lemma(verb) not in verbs or (noun is None and node != head):

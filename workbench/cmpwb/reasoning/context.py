@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from cmpwb.language.cues import PLAIN_NEGATORS
 from cmpwb.reasoning import word_order as order
-from cmpwb.reasoning.degree_words import NEGATORS
 from cmpwb.reasoning.forms import Form, Gap, Measure
 from cmpwb.reasoning.nouns import NounReader
 from cmpwb.reasoning.phrasing import NOMINAL, Phrasing
@@ -89,10 +89,10 @@ def unclear_denial(p: Phrasing, structure: Structure) -> Gap | None:
     if structure.negated:
         if first is not None:
             return None
-        first = max((n for n in range(node) if p.lower[n] in NEGATORS), default=node)
+        first = max((n for n in range(node) if p.lower[n] in PLAIN_NEGATORS), default=node)
     elif (
         first is None
-        or p.lower[first] not in NEGATORS
+        or p.lower[first] not in PLAIN_NEGATORS
         or first not in order.stretch(p, node)
         or p.form(first - 1) == "if"
         or p.form(first + 1) in ("to", "only", "just")

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from cmpwb.language import lexicon
+from cmpwb.language.cues import PLAIN_NEGATORS, PLAIN_OPERATORS
 from cmpwb.reasoning import scales
-from cmpwb.reasoning.degrees import Grade, Kind
+from cmpwb.reasoning.degrees import KINDS, Grade
 from cmpwb.reasoning.quantities import (
     LONGEST,
     Quantity,
@@ -21,20 +22,13 @@ from cmpwb.reasoning.quantities import (
 from cmpwb_store.records import Parse
 
 NOUNS = ("NOUN", "PROPN")
-NEGATORS = ("not", "n't", "n’t", "nt", "never")
 INTENSIFIERS = frozenset(
     "very extremely really incredibly remarkably exceptionally quite fairly pretty rather so "
     "super".split()
 )
-OPERATORS: dict[str, tuple[Kind, int]] = {
-    "more": ("more", 1),
-    "less": ("more", -1),
-    "fewer": ("more", -1),
-    "most": ("most", 1),
-    "least": ("most", -1),
-    "fewest": ("most", -1),
-    "as": ("as", 1),
-    "too": ("too", 1),
+OPERATORS = {
+    word: (KINDS[usual], -1 if word.startswith(("less", "least", "few")) else 1)
+    for word, usual in (PLAIN_OPERATORS | {"fewest": "superlative"}).items()
 }
 _AMOUNTS = {"many": 1, "much": 1, "few": -1, "little": -1}
 _SHARES = ("all", "each", "both", "some", "any", "none", "most")
@@ -286,7 +280,7 @@ class DegreeWords:
             found = self._quantity(start, last)
             if found and self.lower[start] != "-" and _fits(found, grade):
                 # "Not nearly as tall" denies "as tall".
-                emphatic = found.bound == "almost" and self.form(start - 1) in NEGATORS
+                emphatic = found.bound == "almost" and self.form(start - 1) in PLAIN_NEGATORS
                 grade.quantity = None if emphatic and found.kind == "none" else found
                 if grade.kind == "plain":
                     grade.kind = "measure"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from cmpwb.language.cues import PLAIN_NEGATORS
 from cmpwb.reasoning import forms as f
-from cmpwb.reasoning.degree_words import NEGATORS
 from cmpwb.reasoning.nouns import NounReader
 
 # These change nothing that is true or false.
@@ -56,11 +56,11 @@ def frame_of(
             frame.existential = True
         elif relation in ("cop", "aux"):
             _auxiliary(reader, frame, child)
-        elif word in NEGATORS and not p.dependents(child) and not frame.denied:
+        elif word in PLAIN_NEGATORS and not p.dependents(child) and not frame.denied:
             frame.denied = True
         elif relation == "conj":
             frame.conjuncts.append(child)
-        elif word not in IDLE or p.dependents(child) or p.form(child - 1) in NEGATORS:
+        elif word not in IDLE or p.dependents(child) or p.form(child - 1) in PLAIN_NEGATORS:
             frame.others.append(child)
             continue
         frame.clausal.append(child)

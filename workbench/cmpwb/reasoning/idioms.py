@@ -3,10 +3,11 @@
 import re
 
 from cmpwb.language import lexicon
+from cmpwb.language.cues import BEING
 from cmpwb.reasoning.degree_words import OPERATORS
 from cmpwb.reasoning.forms import Gap
 from cmpwb.reasoning.phrasing import NOMINAL, Phrasing
-from cmpwb.reasoning.word_order import LINKING, governor
+from cmpwb.reasoning.word_order import governor
 from cmpwb_store.records import Structure
 from cmpwb_store.structure_labels import COMPARATIVES
 
@@ -66,7 +67,7 @@ def _heightener(p: Phrasing, node: int) -> tuple[int, int] | None:
     if (p.form(after), p.form(after + 1)) in (("a", "bit"), ("a", "little")):
         return node, after + 1
     before = governor(p, node)
-    acts = p.tag(before) == "VERB" and p.lemma(before) not in LINKING
+    acts = p.tag(before) == "VERB" and p.lemma(before) not in BEING
     attributive = p.form(node - 1) in ("a", "an", "another", "the")
     quality = p.tag(after) in ("ADJ", "ADV") and (attributive or p.tag(after + 1) not in NOMINAL)
     if p.form(after) in (*STANDARDS, "ever", "before", "once", "twice") or p.owner(node) != node:

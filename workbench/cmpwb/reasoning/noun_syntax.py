@@ -3,12 +3,12 @@
 from collections.abc import Collection
 
 from cmpwb.language import lexicon
+from cmpwb.language.cues import ARTICLES
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning.degrees import Grade
 from cmpwb.reasoning.forms import Unread
 from cmpwb.reasoning.phrasing import NOMINAL, Phrasing
 
-ARTICLES = ("a", "an", "the")
 DEMONSTRATIVES = ("this", "that", "these", "those")
 UNIVERSAL = ("every", "each", "all")
 PERSONS = {"i": "I", "me": "I", "us": "we", "him": "he", "her": "she", "them": "they"} | {

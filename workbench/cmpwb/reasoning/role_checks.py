@@ -5,6 +5,7 @@ A role that fails its check is dropped or cut short, so the form says `?` and no
 
 from collections.abc import Sequence
 
+from cmpwb.language.cues import BEING
 from cmpwb.reasoning import scales
 from cmpwb.reasoning import word_order as order
 from cmpwb.reasoning.degree_words import NOUNS, OPERATORS
@@ -130,7 +131,7 @@ class RoleChecker:
     def _figure(self, role: Role | None) -> Role:
         p, nodes, verb = self.p, nodes_of(self.p, role), self.governor
         superlative = self.structure.type == "superlative"
-        copular = verb >= 0 and p.lemma(verb) in order.LINKING and p.lemma(verb) != "get"
+        copular = verb >= 0 and p.lemma(verb) in BEING and p.lemma(verb) != "get"
         if role and nodes and self._is_figure(nodes, copular):
             stressed = len(nodes) > 2 and p.lower[nodes[-2] : nodes[-1] + 1] == ["by", "far"]
             return self._over(role, nodes[:-2]) if stressed else role

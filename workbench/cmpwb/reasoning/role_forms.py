@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from cmpwb.language import cues
 from cmpwb.reasoning import degrees, scales
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import word_order as order
 from cmpwb.reasoning.clauses import ClauseReader
 from cmpwb.reasoning.context import asides, is_unlike, may_be_owner
-from cmpwb.reasoning.degree_words import NEGATORS, NOUNS, OPERATORS
+from cmpwb.reasoning.degree_words import NOUNS, OPERATORS
 from cmpwb.reasoning.degrees import KINDS, Grade
 from cmpwb.reasoning.frames import IDLE
 from cmpwb.reasoning.idioms import STANDARDS
-from cmpwb.reasoning.noun_syntax import ARTICLES, UNIVERSAL
+from cmpwb.reasoning.noun_syntax import UNIVERSAL
 from cmpwb.reasoning.nouns import Scope
 from cmpwb.reasoning.phrasing import NOMINAL
 from cmpwb.reasoning.quantities import BOUND_TYPES, Quantity, quantity, unit_dimension
@@ -21,12 +22,12 @@ from cmpwb.reasoning.scales import Pole
 from cmpwb_store.records import Role, Span, Structure
 from cmpwb_store.structure_labels import PLAIN
 
-_WORDLESS = (*OPERATORS, "so", "equally", "enough", "sufficiently", "much", "many", "lesser")
+_WORDLESS = (*OPERATORS, *cues.OPERATORS, "much", "many")
 _VAGUE = frozenset(
     "most many some few several no none neither either nothing nobody anything anyone everything "
     "everyone something someone one".split()
 )
-_LINKS = ("than", "then", "as", "compared", "comparison", *ARTICLES)
+_LINKS = ("than", "then", "as", "compared", "comparison", *cues.ARTICLES)
 _LEFT_OUT = "the form leaves this out"
 
 
@@ -129,7 +130,7 @@ class RoleReader:
 
     def _words(self, role: Role | None) -> str:
         nodes = self._nodes(role)
-        nodes = nodes[len(nodes) > 1 and self.p.lower[nodes[0]] in ARTICLES :]
+        nodes = nodes[len(nodes) > 1 and self.p.lower[nodes[0]] in cues.ARTICLES :]
         return self.p.said(nodes[0], nodes[-1]) if nodes else "?"
 
     def _head(self, role: Role | None) -> int | None:
@@ -140,7 +141,7 @@ class RoleReader:
         p, verb = self.p, self.governor
         if p.tag(verb) != "VERB" or self.noun is not None or self.anchor not in p.grades:
             return False
-        linking = p.lemma(verb) in order.LINKING and not (amount and p.lemma(verb) == "get")
+        linking = p.lemma(verb) in cues.BEING and not (amount and p.lemma(verb) == "get")
         own = p.form(verb - 1) != "to" if figure is None else figure < verb
         return own and not linking and self.structure.type != "superlative"
 
@@ -374,9 +375,11 @@ class RoleReader:
         def idle(node: int) -> bool:
             word = p.lower[node]
             helper = p.lemma(node) in ("be", "do", "have") and p.tags[node] == "AUX"
-            denial = self.structure.negated and word in (*NEGATORS, "no")
+            denial = self.structure.negated and word in (*cues.PLAIN_NEGATORS, "no")
             joining = (
-                p.tags[node] in ("ADP", "PART") and node + 1 in self.used and word not in NEGATORS
+                p.tags[node] in ("ADP", "PART")
+                and node + 1 in self.used
+                and word not in cues.PLAIN_NEGATORS
             )
             return (
                 helper or denial or joining or word in (*IDLE, *_LINKS) or p.tags[node] == "PUNCT"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from cmpwb.language.cues import LINKING
 from cmpwb.reasoning import degrees, scales
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning.actions import Action, acting, measure_of
@@ -21,7 +22,6 @@ from cmpwb.reasoning.scales import Pole
 
 # Kinds of thing that may own or do something.
 _ACTORS = ("person", "animal", "group", "artifact", "location", "object", "plant")
-_LINKING = "seem feel look sound appear become get remain stay taste smell".split()
 _ALSO_ALONE = ("leave", "call")
 _RESULTING = "make keep leave find consider call want need have be".split()
 
@@ -102,11 +102,11 @@ def _amount(reader: NounReader, action: Action, roles: Roles, quantity: Quantity
 
 def _manner(reader: NounReader, action: Action, roles: Roles, node: int) -> f.Formula:
     p, grade = reader.p, reader.p.grades[node]
-    linking = action.verb in _LINKING and "object" not in roles
+    linking = action.verb in LINKING and action.verb != "be" and "object" not in roles
     adjective = p.tags[node] == "ADJ" and grade.word and not scales.is_listed(grade.word)
     # "Left the room cleaner", but not "left early" or "found it quickly".
     plainly = grade.word.endswith("ly") or ("object" not in roles and action.verb in _ALSO_ALONE)
-    if not linking and (adjective or (action.verb in (*_LINKING, *_RESULTING) and not plainly)):
+    if not linking and (adjective or (action.verb in (*LINKING, *_RESULTING) and not plainly)):
         raise reader.unread(node, "it may describe the object, and not the action")
     if grade.word:
         pole = (not linking and scales.manner_pole(grade.word)) or reader.pole(grade)

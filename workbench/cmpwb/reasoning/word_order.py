@@ -3,19 +3,16 @@
 import re
 from collections.abc import Collection, Sequence
 
-from cmpwb.reasoning.degree_words import NEGATORS, NOUNS, OPERATORS
-from cmpwb.reasoning.noun_syntax import ARTICLES
+from cmpwb.language.cues import ARTICLES, DENIALS, PLAIN_NEGATORS
+from cmpwb.reasoning.degree_words import NOUNS, OPERATORS
 from cmpwb.reasoning.phrasing import NOMINAL, Phrasing
 
-# What follows these verbs is said of their subject, and not of what it does.
-LINKING = ("be", "seem", "appear", "become", "get", "remain", "stay", "prove")
 REPORTING = frozenset(
     "think say find know believe feel guess hope wish notice agree admit realize realise mean "
     "mention hear read tell expect assume bet swear seem imagine anticipate remember".split()
 )
 _PRONOUNS = ("i", "we", "you", "he", "she", "it", "they", "this", "these", "that", "those")
 _BEFORE_ING = ("to", "for", "of", "at", "in", "on", "by", "with", "about", "from")
-_DENIALS = (*NEGATORS, *"no nothing none nobody neither nor without cannot hardly barely".split())
 _SEVERAL = ("some", "few", "many", "several")
 _EMPHASIS = (("by", "far"), ("hands", "down"), ("and", "away"), ("a", "doubt"), ("my", "opinion"))
 _REMARKS = ("imo", "imho", "lol", "etc")
@@ -60,7 +57,7 @@ def _is_conjunction(p: Phrasing, node: int) -> bool:
 def denial(p: Phrasing, node: int) -> int | None:
     """The nearest denial before a node, with no break or unspaced full stop between them."""
     for earlier in reversed(range(node)):
-        if p.lower[earlier] in _DENIALS:
+        if p.lower[earlier] in DENIALS:
             return earlier
         if is_break(p, earlier) or re.search(r"[a-z]{2}[.!?][A-Z]", p.words[earlier].text):
             break
@@ -81,7 +78,7 @@ def governor(p: Phrasing, node: int, amounts: Collection[int] = ()) -> int:
             node -= 1
         elif not (
             p.tags[node] in ("ADV", "ADJ")
-            or word in (*NEGATORS, *ARTICLES, "no", "any", "among", "as")
+            or word in (*PLAIN_NEGATORS, *ARTICLES, "no", "any", "among", "as")
             or p.owner(node) == owner
             or node in amounts
             or (word in (",", "and", "or", "but", "yet", "if") and listed)
@@ -141,7 +138,7 @@ def subject_end(p: Phrasing, verb: int) -> int:
         chained = p.lower[node] == "to" and p.tag(node - 1) in ("VERB", "AUX")
         if chained or (p.form(node - 1), p.lower[node]) in _EMPHASIS:
             node -= 1
-        elif p.tags[node] not in ("AUX", "ADV") and p.lower[node] not in NEGATORS:
+        elif p.tags[node] not in ("AUX", "ADV") and p.lower[node] not in PLAIN_NEGATORS:
             break
         node -= 1
     return node

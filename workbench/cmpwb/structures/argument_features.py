@@ -2,8 +2,7 @@
 
 from itertools import groupby
 
-from cmpwb.language import lexicon
-from cmpwb.structures import cues
+from cmpwb.language import cues, lexicon
 from cmpwb.structures.constructions import EDGE, NOMINAL, Construction, Wording
 from cmpwb.structures.predicate_features import word_kind
 from cmpwb.structures.rules import rule_roles, usual_argument

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from cmpwb.language import cues
 from cmpwb.reasoning.notation import written_form
 from cmpwb.reasoning.structure_forms import structure_form
-from cmpwb.structures import cues
 from cmpwb.structures.constructions import NOMINAL, Construction, Wording
 from cmpwb.structures.negation import is_negated
 from cmpwb_store.encoding import dumps

@@ -2,9 +2,8 @@
 
 from functools import cached_property
 
-from cmpwb.language import lexicon
+from cmpwb.language import cues, lexicon
 from cmpwb.language.dependencies import Syntax
-from cmpwb.structures import cues
 from cmpwb_store.records import Parse
 
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "X")

@@ -1,6 +1,6 @@
 """Whether a sentence denies a comparison."""
 
-from cmpwb.structures import cues
+from cmpwb.language import cues
 from cmpwb.structures.constructions import Construction
 
 # "Not only faster" and "no doubt better" deny nothing.

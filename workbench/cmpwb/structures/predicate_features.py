@@ -1,7 +1,6 @@
 """Features for labelling each word with a predicate type or None (the paper's section 4)."""
 
-from cmpwb.language import lexicon
-from cmpwb.structures import cues
+from cmpwb.language import cues, lexicon
 from cmpwb.structures.constructions import EDGE, GRADABLE, Construction, Wording
 from cmpwb.structures.rules import rule_type
 

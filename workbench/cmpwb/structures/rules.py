@@ -1,7 +1,6 @@
 """The paper's baseline: comparative morphemes find predicates, and the parse their arguments."""
 
-from cmpwb.language import lexicon
-from cmpwb.structures import cues
+from cmpwb.language import cues, lexicon
 from cmpwb.structures.assembly import Choice, assemble
 from cmpwb.structures.constructions import GRADABLE, NOMINAL, Construction, Wording
 from cmpwb.structures.scheme import ALLOWED_ROLES

@@ -3,10 +3,9 @@
 import re
 from itertools import pairwise
 
-from cmpwb.language import lexicon
+from cmpwb.language import cues, lexicon
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.quantities import unit_of
-from cmpwb.structures import cues
 
 _WORDS = re.compile(r"[a-z]+|\d[\d.,]*|[$€£\"″”°]|(?<=\d)['′’]")
 _NUMBERS = frozenset(

@@ -1,4 +1,8 @@
-"""The closed classes of English that comparisons are built from."""
+"""The closed classes of English that comparisons are built from.
+
+Stored structure models have features that ask whether a word is in one of these lists, so a word
+that joins or leaves one changes their scores.
+"""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -6,17 +10,19 @@ def _words(text: str) -> frozenset[str]:
 
 
 # Operators that take an adjective or adverb as their scale, and the type that each usually has.
-OPERATORS = {
+PLAIN_OPERATORS = {
     "more": "greater",
     "less": "less",
     "fewer": "less",
-    "lesser": "less",
     "most": "superlative",
     "least": "superlative",
     "as": "at_least",
+    "too": "excessive",
+}
+OPERATORS = PLAIN_OPERATORS | {
+    "lesser": "less",
     "so": "at_least",
     "equally": "at_least",
-    "too": "excessive",
     "enough": "assetive",
     "sufficiently": "assetive",
 }
@@ -27,12 +33,18 @@ SURPASSING = _words(
 )
 EQUALLING = _words("equal match rival")
 COMPARING = _words("compared comparison versus vs vs. relative")
-LINKING = _words("be seem feel look sound appear become get remain stay prove taste smell")
+# What follows these verbs is said of their subject, and not of what it does.
+BEING = _words("be seem appear become get remain stay prove")
+# To sound better is not to be better.
+LINKING = BEING | _words("feel look sound taste smell")
 PRO_VERBS = _words("be do have can could will would")
 RELATIVES = _words("which that who")
 ARTICLES = _words("a an the")
-NEGATORS = _words("not n't n’t nt never no hardly nowhere cannot neither nor scarcely")
+# These deny a clause and add nothing else.
+PLAIN_NEGATORS = _words("not n't n’t nt never")
+NEGATORS = PLAIN_NEGATORS | _words("no hardly nowhere cannot neither nor scarcely")
 NEGATIVE_SUBJECTS = _words("nothing nobody none no neither")
+DENIALS = NEGATORS | NEGATIVE_SUBJECTS | _words("without barely")
 BELIEVING = _words("think believe say find feel seem look call consider sound appear imagine want")
 # Verbs whose denial reaches into their object: "it does not have a better lens".
 HAVING = _words("have get make give offer take produce provide see find use cost ask want expect")
@@ -63,6 +75,7 @@ BOUND_PHRASES = {
     }.items()
     for phrase in phrases.split(",")
 }
+# Only those that the structure models know. `reasoning.quantities` reads and converts more.
 UNITS = {
     unit: dimension
     for dimension, units in {
