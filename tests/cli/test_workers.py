@@ -12,6 +12,7 @@ import pytest
 from distributed import LocalCluster
 
 from cmpwb.pipeline.samples import FOLDER
+from cmpwb.pipeline.workers import _processes
 
 INGEST = (
     "ingest",
@@ -79,3 +80,10 @@ def test_a_dask_cluster_that_loses_a_worker(cmpwb, alone):
         killer.join()
     assert killed
     assert contents(cmpwb.store) == alone
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    # Python's own pool looks at the platform too, and refuses 62.
+    monkeypatch.setattr("sys.platform", "win32")
+    with _processes(64, None) as (_, width):
+        assert width == 61

@@ -82,6 +82,48 @@ def test_what_cannot_be_represented_is_named_and_not_guessed(sentence):
     assert result.because[0].startswith("Not understood")
 
 
+@pytest.mark.parametrize(
+    "price",
+    [
+        "1,5 dollars",
+        "several hundred dollars",
+        "five twenty dollars",
+        "five to six dollars",
+        "$5 a day",
+    ],
+)
+def test_part_of_an_amount_proves_nothing(price):
+    assert api.entails(f"The K9 costs {price}.", "The K9 costs $1.").reason == "not_understood"
+
+
+def test_a_fraction_of_a_thing_is_not_counted():
+    result = api.entails("Ann ate some pizzas.", "Ann ate two and a half pizzas.")
+    assert result.reason == "not_understood"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "words"),
+    [
+        ("Ann was born in 1990.", "1990"),
+        ("The lecture starts at 10 am.", "at 10 am"),
+        ("Ann outweighs Bo.", "outweigh"),
+        ("She is shorter than Cy.", "she"),
+        ("The red box is heavier than the blue one.", "blue one"),
+        ("Compared to Bo, Ann is noisy.", "compared to"),
+    ],
+)
+def test_a_question_is_not_called_open_if_words_were_kept_only_as_labels(sentence, words):
+    result = api.entails(sentence, "Ann is older than Bo.")
+    [partly] = result.not_understood
+    assert (result.reason, partly.gap.words) == ("not_understood", words) and partly.logical_form
+    proof = api.entails(sentence, sentence)
+    assert (proof.answer, proof.not_understood) == ("yes", [])
+
+
+def test_a_number_in_a_name_is_understood():
+    assert api.entails("The Pixel 7 weighs 200 grams.", "The Pixel 7 is fast.").reason == "open"
+
+
 def test_a_proof_stands_beside_a_premise_that_was_not_understood():
     result = api.entails(["Cy might be tall.", CHAIN[0]], "Bo is shorter than Ann.")
     assert (result.answer, result.used, len(result.not_understood)) == ("yes", (1,), 1)

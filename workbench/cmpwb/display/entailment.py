@@ -36,7 +36,7 @@ def entailment_lines(result: Entailment) -> Iterator[Text]:
 
 def _statement(label: str, statement: Statement) -> Iterator[Text]:
     yield Text.assemble((f"  {label:<3}", "dim"), inert(statement.text))
+    if statement.logical_form:
+        yield Text(inert(f"       {statement.logical_form}"), "yellow")
     if gap := statement.gap:
         yield Text(inert(f'       not understood at "{gap.words}": {gap.why}'), "red")
-    else:
-        yield Text(inert(f"       {statement.logical_form}"), "yellow")

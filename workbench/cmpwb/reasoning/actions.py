@@ -48,7 +48,8 @@ def action_of(reader: NounReader, frame: Frame) -> Action:
             # "For 8 hours" is how long, and "at 10 mph" how fast.
             dimension = unit_dimension(p.measures[child].unit)
             fitting = ("", {"time": "for", "speed": "at"}.get(dimension))
-            if reader.preposition(child) not in fitting or p.dependents(child, "nmod", "conj"):
+            rest = [c for c in p.dependents(child) if p.relations[c] != "case" or c > child]
+            if reader.preposition(child) not in fitting or rest:
                 raise reader.unread(child)
             action.measure = p.measures[child]
         elif relation == "compound" and not p.dependents(child):

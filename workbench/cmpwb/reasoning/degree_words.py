@@ -4,24 +4,21 @@
 """
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 
 from cmpwb.language import lexicon
 from cmpwb.language.cues import PLAIN_NEGATORS, PLAIN_OPERATORS
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.degrees import KINDS, Grade
+from cmpwb.reasoning.numerals import is_numeral
 from cmpwb.reasoning.quantities import (
     LONGEST,
     Quantity,
-    is_quantity_word,
     ordinal,
-    quantity,
-    unit_of,
 )
+from cmpwb.reasoning.quantity_words import NOUNS, QuantityWords
 from cmpwb_store.records import Parse
 
-NOUNS = ("NOUN", "PROPN")
 INTENSIFIERS = frozenset(
     "very extremely really incredibly remarkably exceptionally quite fairly pretty rather so "
     "super".split()
@@ -38,20 +35,15 @@ _STUFF = ("noun.substance", "noun.food", "noun.possession")
 _FLAT_ADVERBS = ("well", "often", "soon", "seldom")
 
 
-class DegreeWords:
+class DegreeWords(QuantityWords):
     """`grades` are by adjective or adverb. `counts` are by noun: a number, a word such as "most",
     or a degree phrase such as "as many". `measures` are by unit: "5 kg"."""
 
     def __init__(self, text: str, words: Parse) -> None:
-        self.text, self.words = text, words
-        self.lower = [word.text.lower() for word in words]
-        self.tags = [word.upos for word in words]
-        self._units = {n: word.text for n, word in enumerate(words) if self._is_own_unit(n)}
-        self._numeric = [is_quantity_word(w) or n in self._units for n, w in enumerate(self.lower)]
+        super().__init__(text, words)
         self.grades: dict[int, Grade] = {}
         self.counts: dict[int, Grade | Quantity | str] = {}
         self.measures: dict[int, Quantity] = {}
-        self._owner: dict[int, int] = {}
         self._markers: dict[int, int] = {}
         for node in reversed(range(len(words))):
             if node not in self._owner:
@@ -60,70 +52,9 @@ class DegreeWords:
             if node not in self._owner:
                 self._read_count(node)
 
-    def form(self, node: int) -> str:
-        return self.lower[node] if 0 <= node < len(self.words) else ""
-
-    def tag(self, node: int) -> str:
-        return self.tags[node] if 0 <= node < len(self.words) else ""
-
-    def lemma(self, node: int) -> str:
-        """The lemmatiser may cut a rare word wrongly ("whal"), where WordNet knows better."""
-        lemma, word, tag = self.words[node].lemma.lower(), self.lower[node], self.tags[node]
-        if tag not in ("NOUN", "VERB") or lemma == word or lexicon.word_class(lemma, tag):
-            return lemma
-        stems = (word[:-1], word[:-2], word[:-3], word[:-3] + "y", word[:-3] + "e")
-        return next((stem for stem in stems if lexicon.word_class(stem, tag)), lemma)
-
-    def said(self, first: int, last: int) -> str:
-        return " ".join(self.text[self.words[first].start : self.words[last].end].split())
-
     def grade_at(self, node: int) -> Grade | None:
         found = self.grades.get(node) or self.counts.get(node)
         return found if isinstance(found, Grade) else None
-
-    def owner(self, node: int) -> int:
-        """The node that stands for a word."""
-        return self._owner.get(node, node)
-
-    def _claim(self, nodes: Iterable[int], owner: int) -> None:
-        self._owner.update(dict.fromkeys(nodes, owner))
-
-    def _is_own_unit(self, node: int) -> bool:
-        """A unit that is not listed: an abbreviation after a number, or one that WordNet knows."""
-        text = self.words[node].text
-        if (
-            not self.form(node - 1)[:1].isdigit()
-            or self.tag(node + 1) in NOUNS
-            or unit_of(text.lower())
-        ):
-            return False
-        short = text.isupper() and text.isalpha() and len(text) > 1
-        return short or "unit" in lexicon.resemblances(self.lemma(node))
-
-    def _quantity(self, first: int, last: int) -> Quantity | None:
-        free = all(self._numeric[n] and n not in self._owner for n in range(first, last + 1))
-        if not free or self._ends_inside_word(last) or self._ends_range(first):
-            return None
-        return quantity(self.said(first, last), self._units.get(last, ""))
-
-    def _ends_range(self, first: int) -> bool:
-        """The 30% of "20-30%" and the $10 of "$5 to $10" are not the amount."""
-        joint = first - 1 - (self.form(first - 1) in ("$", "€", "£"))
-        return self.form(joint) in ("-", "–", "to") and self.form(joint - 1)[-1:].isdigit()
-
-    def _ends_inside_word(self, node: int) -> bool:
-        """The 50 of "$50k" or "50ish" is not the amount."""
-        end = self.words[node].end
-        return self.lower[node][-1].isdigit() and self.text[end : end + 1].isalpha()
-
-    def _quantity_from(self, first: int) -> tuple[Quantity, int] | None:
-        if first >= len(self.words) or not self._numeric[first]:
-            return None
-        for last in reversed(range(first, min(first + LONGEST, len(self.words)))):
-            found = self.lower[last] != "-" and self._quantity(first, last)
-            if found and found.kind != "none":
-                return found, last
-        return None
 
     def _read_grade(self, node: int) -> None:
         found = self._operator(node)
@@ -229,6 +160,8 @@ class DegreeWords:
         if after == "than" and lexicon.is_graded(word):
             return True
         if self.tags[node] not in ("ADJ", "ADV") or after == "-" or ordinal(word):
+            return False
+        if is_numeral(word):
             return False
         marked = before in OPERATORS or before == "very" or self._is_inflected(node)
         if self.tags[node] == "ADV" and not marked:
@@ -343,9 +276,14 @@ class DegreeWords:
                 count = "many"
             elif count.unit:
                 self.measures[last] = count
+                # The inch mark of 5'11" is a unit, and punctuation is passed over.
+                self.tags[last] = "SYM" if self.tags[last] == "PUNCT" else self.tags[last]
                 self._claim(range(node, last + 1), last)
                 return
             elif count.kind not in ("amount", "share"):
+                return
+            elif ordinal(self.lower[last]) and self.form(last + 1) not in ("of", "the"):
+                # "A third car".
                 return
         else:
             return

@@ -80,9 +80,11 @@ def amount_on(scale: str, quantity: Quantity, words: str) -> f.Degree:
     wanted = scales.dimension(scale)
     if quantity.kind != "amount" or (wanted and not quantity.unit and scale != "age"):
         raise f.Unread(words, "the amount has no unit")
+    if not quantity.unit and scale in ("", "number") and quantity.value.denominator > 1:
+        raise f.Unread(words, "only whole things are counted")
     if not quantity.unit:
         return replace(quantity.amounts[0], unit="year") if scale == "age" else quantity.degree
-    if wanted == "money" and quantity.unit == "pound":
+    if wanted == "money" and quantity.unit == "pound" and len(quantity.amounts) == 1:
         return replace(quantity.amounts[0], unit="£")
     found = unit_dimension(quantity.unit)
     if wanted and found not in (wanted, "other") and (scale, found) != ("length", "time"):

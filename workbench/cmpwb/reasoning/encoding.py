@@ -1,5 +1,6 @@
 """Logical forms as Z3 terms. Things are all of one sort."""
 
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import count
 from typing import Any
@@ -8,7 +9,8 @@ import z3
 
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
-from cmpwb.reasoning.units import conversion
+from cmpwb.reasoning.quantities import unit_dimension
+from cmpwb.reasoning.units import MONTHS, conversion, days_in
 
 Expression = Any
 Bindings = dict[f.Variable, Expression]
@@ -19,8 +21,9 @@ _ROUGHLY = Fraction(1, 4)
 class Encoder:
     """`axioms` gathers what the symbols that it has used so far need to be true."""
 
-    def __init__(self, context: Any, size: int | None) -> None:
-        """With a `size`, there are just that many things, the `members`."""
+    def __init__(self, context: Any, size: int | None, in_days: Iterable[str]) -> None:
+        """With a `size`, there are just that many things, the `members`. The families of scales
+        that are `in_days` have amounts both by the calendar and by the clock."""
         self.context, self.members = context, []
         self.thing = z3.DeclareSort("Thing", context)
         if size:
@@ -29,8 +32,7 @@ class Encoder:
         self.real, self.truth = z3.RealSort(self.context), z3.BoolSort(self.context)
         self.axioms: list[Expression] = []
         # The first unit seen for a dimension, or else a scale. Its degrees are in that unit's base.
-        self.units: dict[str, str] = {}
-        self._known: set[str] = set()
+        self.units = dict.fromkeys(in_days, "day")
         self._numbers = count()
 
     def fresh(self) -> Expression:
@@ -80,8 +82,7 @@ class Encoder:
         return function(*(self.term(term, bound) for term in terms))
 
     def _comparison(self, node: f.Compare, bound: Bindings) -> Expression:
-        scale = next((n.scale for n in node.left.walk() if isinstance(n, f.Measure)), "")
-        scale = "" if isinstance(node.left, f.Count) else scale
+        scale = _scale(node)
         left, right = (self.degree(side, bound, scale) for side in (node.left, node.right))
         if node.relation != "≈":
             return {
@@ -124,10 +125,41 @@ class Encoder:
         family = scales.dimension(scale) or scale
         if conversion(self.units.setdefault(family, amount.unit)).base == base:
             return value
+        if amount.unit in MONTHS and self.units[family] == "day":
+            return self._months(amount.value * size, family)
         # Dollars beside euros: there is some rate between them.
         rate = z3.Real(f"rate {family} {base}", self.context)
         self.axioms.append(rate > 0)
         return value * rate
+
+    def _months(self, months: Fraction, family: str) -> Expression:
+        """Each number of months has one length, so 12 months are still a year."""
+        days = z3.Real(f"days in {months} months of {family}", self.context)
+        fewest, most = map(self.number, days_in(months))
+        self.axioms.append(z3.And(fewest <= days, days <= most))
+        return days * self.number(conversion("day").size)
+
+
+def _scale(node: f.Compare) -> str:
+    scale = next((n.scale for n in node.left.walk() if isinstance(n, f.Measure)), "")
+    return "" if isinstance(node.left, f.Count) else scale
+
+
+def timed_families(formulas: Iterable[f.Formula], *, calendar: bool) -> set[str]:
+    """The families of scales with an amount in months or years, or else in other units of time."""
+    return {
+        scales.dimension(_scale(node)) or _scale(node)
+        for formula in formulas
+        for node in formula.walk()
+        if isinstance(node, f.Compare)
+        for amount in node.walk()
+        if isinstance(amount, f.Amount) and unit_dimension(amount.unit) == "time"
+        if (amount.unit in MONTHS) == calendar
+    }
+
+
+def mixed_families(formulas: Sequence[f.Formula]) -> set[str]:
+    return timed_families(formulas, calendar=True) & timed_families(formulas, calendar=False)
 
 
 def abstracted(node: f.Node) -> tuple[f.Node, list[f.Node]]:

@@ -1,7 +1,7 @@
 """Whether a hypothesis follows from premises, all in English."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cmpwb.language.cleaning import clean_text
@@ -19,7 +19,10 @@ _ANSWERS: dict[str, Literal["yes", "no"]] = {"follows": "yes", "contradicted": "
 
 @dataclass(frozen=True)
 class Statement:
-    """A sentence with its logical form, or else with the `gap` at which reading stopped."""
+    """A sentence with its logical form, or else with the `gap` at which reading stopped.
+
+    In a question left open it has both, if the form misses something that the words say.
+    """
 
     text: str
     logical_form: str | None = None
@@ -117,7 +120,13 @@ def entails(
     *stated, claim = (
         each if isinstance(each, Meaning) else Meaning(f.TRUE, f.TRUE) for each in found
     )
-    outcome, used, cases = decide([f.all_of(*each) for each in stated], *claim, time_limit)
+    wholes = [f.all_of(each.formula, each.granted) for each in stated]
+    outcome, used, cases = decide(wholes, claim.formula, claim.granted, time_limit)
+    if outcome == "open":
+        *given, asked = (
+            replace(statement, gap=statement.gap or meaning.loose_end)
+            for statement, meaning in zip((*given, asked), (*stated, claim), strict=True)
+        )
     # More premises cannot undo a proof, but one that was not read may settle an open question.
     unread = asked.gap or (outcome == "open" and any(each.gap for each in given))
     if unread and outcome != "inconsistent":

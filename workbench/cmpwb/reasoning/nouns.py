@@ -49,6 +49,8 @@ class NounReader(NounSyntax, ABC):
         self.context, self.exact, self.asserted = context, exact, asserted
         # What the descriptions take for granted: the red car is a car, and is red.
         self.facts: list[f.Formula] = []
+        # Words that were given a meaning, though perhaps not their whole or their right one.
+        self.doubts: list[f.Gap] = []
         self.read_grades: list[Grade] = []
         # Whether the predicate that is being read is denied.
         self.denied = False
@@ -149,7 +151,14 @@ class NounReader(NounSyntax, ABC):
         size = f.Count(x, f.all_of(kind, scope(x)), self.is_mass(node))
         if isinstance(counted, Quantity):
             share = counted.kind == "share"
-            target = f.Product(counted.value, f.Count(x, kind)) if share else counted.degree
+            if counted.value > 1 and not self.is_plural(node) and self.kind(node) != "noun.animal":
+                # "10 am" and "12 March", but not "six fish".
+                self.doubts.append(f.Gap(self.p.quoted(node), "it may not be a number of things"))
+            target = (
+                f.Product(counted.value, f.Count(x, kind))
+                if share
+                else degrees.amount_on("number", counted, self.p.quoted(node))
+            )
             formula = degrees.bounded(size, counted.bound, target, "≥" if denied else "=")
             return f.Given(f.Some(x, kind, f.TRUE), formula) if share else formula
         if counted.kind in ("more", "as", "most"):
@@ -201,9 +210,10 @@ class NounReader(NounSyntax, ABC):
         before = len(self.read_grades)
         try:
             self.facts.append(self.description(node, term, without))
-        except Unread:
+        except Unread as error:
             if self._compares(node):
                 raise
+            self.doubts.append(error.gap)
         del self.read_grades[before:]
 
     def holds(self, verb: str, subject: f.Term, thing: f.Term) -> f.Formula:

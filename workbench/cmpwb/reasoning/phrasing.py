@@ -6,10 +6,8 @@ The tree says what a degree phrase is said of, and how far the phrase after "tha
 from collections.abc import Iterable
 
 from cmpwb.language.dependencies import Syntax
-from cmpwb.reasoning.degree_words import (
-    NOUNS,
-    DegreeWords,
-)
+from cmpwb.reasoning.degree_words import DegreeWords
+from cmpwb.reasoning.quantity_words import NOUNS
 from cmpwb_store.records import Parse, Span
 
 NOMINAL = (*NOUNS, "PRON", "NUM", "SYM", "X")

@@ -7,6 +7,16 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from cmpwb.reasoning.forms import Amount, Degree, Relation, Sum
+from cmpwb.reasoning.numerals import (
+    ONE,
+    ORDINALS,
+    PARTS,
+    POWERS,
+    fraction,
+    is_numeral,
+    number,
+    plainly_spelt,
+)
 
 Bound = Relation | Literal["almost", "between", ""]
 
@@ -30,8 +40,10 @@ class Quantity(NamedTuple):
     @property
     def degree(self) -> Degree:
         """ "5 feet 3 inches" is a sum."""
-        first, *rest = self.amounts
-        return Sum(first, "+", rest[0]) if rest else first
+        total: Degree = self.amounts[-1]
+        for larger in reversed(self.amounts[:-1]):
+            total = Sum(larger, "+", total)
+        return total
 
 
 _BOUND_WORDS: dict[Bound, str] = {
@@ -59,8 +71,8 @@ BOUND_TYPES: dict[str, Bound] = {
 # By dimension, each unit as pint spells it, and then its other spellings. Pint knows nothing of the
 # dimensions in `UNCONVERTED`, where each unit stands alone.
 _UNIT_WORDS = {
-    "length": "foot feet ft ',inch inches \",millimeter millimetre mm,centimeter centimetre cm,"
-    "meter metre m,kilometer kilometre km,mile mi,yard yd",
+    "length": "foot feet ft ' ’ ′,inch inches \" ” ″,millimeter millimetre mm,"
+    "centimeter centimetre cm,meter metre m,kilometer kilometre km,mile mi,yard yd",
     "mass": "gram g,milligram mg,kilogram kilo kg,pound lb,ounce oz,tonne,ton,stone",
     "speed": "mph,kph kmh km/h,knot,m/s",
     "time": "millisecond ms,second sec,minute min,hour hr h,day,week,month,year yr,decade,"
@@ -81,20 +93,20 @@ UNITS = {
     for unit in units.split(",")
     for spelling in unit.split()
 }
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_NUMBERS = {word: n for n, word in enumerate(_SMALL)} | {
-    word: 10 * n for n, word in enumerate(_TENS, 2)
-}
-_POWERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+# Units that add up when said from the larger down. "6 feet, 183 cm" says one length twice.
+_LADDERS = [
+    ladder.split()
+    for ladder in (
+        "mile yard foot inch,kilometer meter centimeter millimeter,ton stone pound ounce,"
+        "tonne kilogram gram,year month week day hour minute second millisecond,dollar cent,"
+        "gallon pint,liter milliliter"
+    ).split(",")
+]
+# The unit that "5 foot 11" leaves out, and how many of it make the larger one.
+_UNSAID = {"foot": ("inch", 12), "stone": ("pound", 14), "hour": ("minute", 60)}
 # After a sum of money. Only "k" also comes before other units: "5m" is a length, and "4k" a screen.
 _SHORT_POWERS = {"k": "thousand", "m": "million", "mil": "million", "bn": "billion"}
-_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}
 _FACTORS = {"twice": 2, "double": 2, "thrice": 3, "triple": 3}
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _MUCH = re.compile(
     r"((very|so) )*(much|many|far|way|a (whole )?lot|alot|lots|tons|a great deal|significantly|"
     r"considerably|substantially|noticeably|vastly|infinitely|massively|dramatically|hugely)( \3)*"
@@ -103,16 +115,15 @@ _LITTLE = re.compile(
     r"(only |just )?((very )?(slightly|marginally|barely|fractionally|somewhat)|"
     r"a (little|few|(little |tiny )?bit|tad|touch|hair))"
 )
-_DIGITS = re.compile(r"-?(\d{1,3}(,\d{3}){1,5}|\d{1,18})(\.\d{1,12})?|\.\d{1,12}|\d{1,6}/[1-9]\d?")
 _PIECES = re.compile(r"-?[\d.,/]*\d|°[cf]\b|[a-z]+(?:/[a-z]+)?|\S")
 _VOCABULARY = frozenset(
     (
-        *(*UNITS, *_NUMBERS, *_POWERS, *_PARTS, *_FACTORS, *(w for b in BOUNDS for w in b)),
+        *(*UNITS, *PARTS, *_FACTORS, *(w for b in BOUNDS for w in b)),
         *re.findall("[a-z]+", f"{_MUCH.pattern} {_LITTLE.pattern} an and per percent times x"),
-        *("between", "or", *_OPEN_ENDS, *_SHORT_POWERS),
+        *("between", "or", "of", "in", "minus", *_OPEN_ENDS, *_SHORT_POWERS),
     )
 )
-LONGEST = 12
+LONGEST = 20
 
 
 def unit_of(word: str) -> tuple[str, str] | None:
@@ -128,20 +139,19 @@ def unit_dimension(unit: str) -> str:
 
 def is_quantity_word(word: str) -> bool:
     """Whether the word can be part of a quantity, which most cannot."""
-    return not word.isalpha() or word in _VOCABULARY or word.removesuffix("s") in _VOCABULARY
+    listed = word in _VOCABULARY or word.removesuffix("s") in _VOCABULARY
+    return listed or not word.isalpha() or is_numeral(word)
 
 
 def ordinal(word: str) -> int | None:
     if match := re.fullmatch(r"([1-9]\d{0,5})(st|nd|rd|th)", word):
         return int(match[1])
-    return _ORDINALS.index(word) + 1 if word in _ORDINALS else None
+    return ORDINALS.index(word) + 1 if word in ORDINALS else None
 
 
 def quantity(text: str, own_unit: str = "") -> Quantity | None:
     """What the whole text says, or None if it is not one quantity. It may end in its `own_unit`."""
-    words = [
-        word for word in _PIECES.findall(re.sub(r"(?<=\w)-", " ", text.lower())) if word != "-"
-    ]
+    words = _words(text)
     if words[:1] == ["between"]:
         return _range(words[1:])
     if words[-2:-1] == ["or"] and words[-1] in _OPEN_ENDS:
@@ -164,19 +174,25 @@ def quantity(text: str, own_unit: str = "") -> Quantity | None:
         )
     if said in _FACTORS:
         return Quantity("times", bound, (Amount(Fraction(_FACTORS[said])),))
-    value = _number(words[:-1])
-    if value is not None and words[0] != "a" and words[-1] in ("times", "x", "×"):
+    value = number(words[:-1])
+    if value is not None and words[:-1] != ["a"] and words[-1] in ("times", "x", "×"):
         return Quantity("times", bound, (Amount(value),)) if value > 0 else None
     if value is not None and words[-1] in ("%", "percent"):
         return Quantity("share", bound, (Amount(value / 100),))
-    if (part := _PARTS.get(words[-1].removesuffix("s"))) and (value or said == "half"):
-        return Quantity("share", bound, (Amount((value or Fraction(1)) / part),))
+    if part := fraction(words):
+        return Quantity("share", bound, (Amount(part),))
     if value is not None and words[-1] == own_unit.lower():
         return Quantity("amount", bound, (Amount(value, own_unit.removesuffix("s"), text),))
     if amounts := _amounts(words):
         shown = (Amount(amounts[0].value, amounts[0].unit, text),) if len(amounts) == 1 else amounts
         return Quantity("amount", bound, shown if amounts[0].unit else amounts)
     return None
+
+
+def _words(text: str) -> list[str]:
+    text = re.sub(r"(?<=\w)-", " ", plainly_spelt(text.lower())).replace("per cent", "%")
+    text = re.sub(r"-([$€£¥])", r"\1-", re.sub("['’′]{2}", '"', text))
+    return [word for word in _PIECES.findall(text) if word != "-"]
 
 
 def _range(words: Sequence[str]) -> Quantity | None:
@@ -186,6 +202,9 @@ def _range(words: Sequence[str]) -> Quantity | None:
             continue
         low, high = _amounts(words[:cut]), _amounts(words[cut + 1 :])
         if len(low) == len(high) == 1 and low[0].unit in ("", high[0].unit):
+            # "Between two and three hundred" may start at 2 or at 200.
+            if any(low[0].value * POWERS[w] < high[0].value for w in words[cut:] if w in POWERS):
+                return None
             whole = replace(high[0], value=low[0].value, up_to=high[0].value)
             return (
                 Quantity("amount", "between", (whole,))
@@ -196,23 +215,45 @@ def _range(words: Sequence[str]) -> Quantity | None:
 
 
 def _amounts(words: Sequence[str]) -> tuple[Amount, ...]:
-    if words[0] in "$€£¥":
+    if words and words[0] in "$€£¥":
         words = [*words[1:], words[0]]
     named = unit_of(words[2]) if len(words) > 2 and words[1] in _SHORT_POWERS else None
     if named and (words[1] == "k" or named[1] == "money"):
         words = [words[0], _SHORT_POWERS[words[1]], *words[2:]]
-    if list(words) not in (["a"], ["an"]) and (value := _number(words)) is not None:
+    if list(words) not in (["a"], ["an"]) and (value := number(words)) is not None:
         return (Amount(value),)
     for cut in range(1, len(words)):
-        if (value := _number(words[:cut])) is None:
+        if (value := number(words[:cut])) is None:
             continue
         if unit := _unit(words[cut:]):
-            return (Amount(value, unit),)
-        if (unit := _unit(words[cut : cut + 1])) and len(rest := _amounts(words[cut + 1 :])) == 1:
-            smaller = rest[0].unit or ("inch" if unit == "foot" else "")
-            if smaller and smaller != unit and unit_dimension(smaller) == unit_dimension(unit):
-                return Amount(value, unit), Amount(rest[0].value, smaller)
+            # "4/5 stars" is four out of five.
+            score = cut == 1 and "/" in words[0] and unit in ("star", "point")
+            return () if score else (Amount(value, unit),)
+        unit = _unit(words[cut : cut + 1])
+        if unit and value >= 0 and (found := _compound(Amount(value, unit), words[cut + 1 :])):
+            return found
     return ()
+
+
+def _compound(first: Amount, words: Sequence[str]) -> tuple[Amount, ...]:
+    """An amount with the words after it: "an hour" "and a half", "5 feet" "11 inches"."""
+    joint = words[0] if words[0] in ("and", ",") else ""
+    words = words[bool(joint) :]
+    if joint == "and" and (part := fraction(words)):
+        return (Amount(first.value + part, first.unit),)
+    if not words or (words[0] in ONE and joint != "and"):
+        return ()
+    if first.unit == "foot" and words[-1] == "in":
+        words = [*words[:-1], "inch"]
+    rest = _amounts(words)
+    if not rest or rest[0].value < 0:
+        return ()
+    if not rest[0].unit:
+        unit, most = _UNSAID.get(first.unit, ("", 0))
+        whole = rest[0].value < most and not joint and not fraction(words[:1])
+        return (first, Amount(rest[0].value, unit)) if whole else ()
+    lower = (ladder[ladder.index(first.unit) + 1 :] for ladder in _LADDERS if first.unit in ladder)
+    return (first, *rest) if rest[0].unit in next(lower, []) else ()
 
 
 def _unit(words: Sequence[str]) -> str | None:
@@ -225,29 +266,3 @@ def _unit(words: Sequence[str]) -> str | None:
     if len(words) == 3 and words[1] in ("per", "an", "a", "/"):
         return f"{first[0]}/{last[0]}" if (first[1], last[1]) == ("length", "time") else None
     return first[0] if len(words) == 1 else None
-
-
-def _number(words: Sequence[str]) -> Fraction | None:
-    words = list(words)
-    if words[-3:] == ["and", "a", "half"]:
-        whole = _number(words[:-3])
-        return None if whole is None else whole + Fraction(1, 2)
-    if words in (["half", "a"], ["half", "an"]):
-        return Fraction(1, 2)
-    total, group = Fraction(0), None
-    for place, word in enumerate(words):
-        if place == 0 and (word in ("a", "an") or _DIGITS.fullmatch(word)):
-            group = Fraction(1 if word[0] == "a" else word.replace(",", ""))
-        elif word in _NUMBERS:
-            # "Twenty five" and "two hundred five" are numbers, and "five twenty" is not.
-            room = 10 if _NUMBERS[word] < 10 else 100
-            if group is not None and (group % room or not group):
-                return None
-            group = (group or Fraction(0)) + _NUMBERS[word]
-        elif word in _POWERS and group is not None:
-            group *= _POWERS[word]
-            if _POWERS[word] > 100:
-                total, group = total + group, None
-        elif not (word == "and" and 0 < place < len(words) - 1 and words[place - 1] in _POWERS):
-            return None
-    return total + (group or 0) if words else None

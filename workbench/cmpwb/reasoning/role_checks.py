@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from cmpwb.language.cues import BEING
 from cmpwb.reasoning import scales
 from cmpwb.reasoning import word_order as order
-from cmpwb.reasoning.degree_words import NOUNS, OPERATORS
+from cmpwb.reasoning.degree_words import OPERATORS
 from cmpwb.reasoning.forms import Gap
 from cmpwb.reasoning.frames import IDLE
 from cmpwb.reasoning.idioms import STANDARDS
 from cmpwb.reasoning.phrasing import NOMINAL, Phrasing
+from cmpwb.reasoning.quantity_words import NOUNS
 from cmpwb_store.records import Role, Span, Structure
 from cmpwb_store.structure_labels import COMPARATIVES, MEASUREMENTS, PLAIN
 

@@ -9,7 +9,7 @@ from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import word_order as order
 from cmpwb.reasoning.clauses import ClauseReader
 from cmpwb.reasoning.context import asides, is_unlike, may_be_owner
-from cmpwb.reasoning.degree_words import NOUNS, OPERATORS
+from cmpwb.reasoning.degree_words import OPERATORS
 from cmpwb.reasoning.degrees import KINDS, Grade
 from cmpwb.reasoning.frames import IDLE
 from cmpwb.reasoning.idioms import STANDARDS
@@ -17,6 +17,7 @@ from cmpwb.reasoning.noun_syntax import UNIVERSAL
 from cmpwb.reasoning.nouns import Scope
 from cmpwb.reasoning.phrasing import NOMINAL
 from cmpwb.reasoning.quantities import BOUND_TYPES, Quantity, quantity, unit_dimension
+from cmpwb.reasoning.quantity_words import NOUNS
 from cmpwb.reasoning.role_checks import AMOUNT_ROLES, governor_of, nodes_of, unclear_scale
 from cmpwb.reasoning.scales import Pole
 from cmpwb_store.records import Role, Span, Structure

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from cmpwb.language.parser import Unparsed, load_parser
 from cmpwb.language.parser_folder import PLAIN
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning.clauses import ClauseReader
+from cmpwb.reasoning.loose_ends import UNREAD_NUMBER, label, loose_ends
 from cmpwb.reasoning.phrasing import Phrasing
 from cmpwb.reasoning.quantities import is_quantity_word, unit_of
 from cmpwb_store.records import Parse, Span
@@ -20,7 +22,7 @@ _TOKEN = re.compile(
     | \w+(?=n['’]t\b) | [Cc]an(?=not\b) | n['’]t\b | ['’](?:s|re|ve|ll|m|d)\b | \w+ | \S""",
     re.X,
 )
-_SHORTENED_UNIT = re.compile(r"(\d ?[a-z]{1,3})\.(?= [a-z])")
+_SHORTENED_UNIT = re.compile(r"(\d ?[a-z]{1,3})\.(?= [a-z\d])")
 _NAME = re.compile(r"[A-Z][a-z]+")
 _QUESTION = re.compile(
     r"(is|are|was|were|do|does|did|has|have|can|will)\s+(.+?)\s*\??", re.I | re.S
@@ -30,10 +32,12 @@ _SUBJECT_WORDS = 8
 
 
 class Meaning(NamedTuple):
-    """`granted` is what the sentence's descriptions take for granted: the red car is red."""
+    """`granted` is what the sentence's descriptions take for granted: the red car is red.
+    `loose_end` is the first of its words that the formulas keep only as a label."""
 
     formula: f.Formula
     granted: f.Formula
+    loose_end: f.Gap | None = None
 
 
 def meanings(
@@ -99,6 +103,12 @@ def _meaning(text: str, parse: Parse, context: Collection[str], asserted: bool) 
         return f.Gap(text.split()[0], '"yes" to a negative question may mean either')
     reader = ClauseReader(Phrasing(text, parse), context, exact=True, asserted=asserted)
     try:
-        return Meaning(reader.sentence(), f.all_of(*reader.facts))
+        formula, granted = reader.sentence(), f.all_of(*reader.facts)
     except f.Unread as error:
         return error.gap
+    whole = f.all_of(formula, granted)
+    kept = " ".join(map(label, whole.walk())).lower()
+    for node in reader.p.loose_numerals():
+        if reader.p.lower[node] not in kept:
+            return f.Gap(parse[node].text, UNREAD_NUMBER)
+    return Meaning(formula, granted, next(chain(loose_ends(whole), reader.doubts), None))

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import z3
 
 from cmpwb.reasoning import forms as f
-from cmpwb.reasoning.encoding import Expression
+from cmpwb.reasoning.encoding import Expression, mixed_families, timed_families
 from cmpwb.reasoning.worlds import Worlds
 
 Outcome = Literal["follows", "contradicted", "open", "inconsistent", "time_limit"]
@@ -36,8 +36,16 @@ def decide(
     premises: Sequence[f.Formula], hypothesis: f.Formula, granted: f.Formula, seconds: float
 ) -> Verdict:
     """`granted` is what the hypothesis's own descriptions take for granted."""
+    deadline = time.monotonic() + seconds
     try:
-        return _Problem(premises, hypothesis, granted, time.monotonic() + seconds).verdict()
+        verdict = _Problem(premises, hypothesis, granted, deadline).verdict()
+        mixed = mixed_families([*premises, hypothesis, granted])
+        if verdict.outcome != "open" or not mixed:
+            return verdict
+        # As ranges of days, 28 years and 2 years do not make 30. Without the days, they do.
+        kept = [f.TRUE if mixed & timed_families([p], calendar=False) else p for p in premises]
+        exact = _Problem(kept, hypothesis, granted, deadline).verdict()
+        return verdict if exact.outcome == "open" else exact
     except _OutOfTime:
         return Verdict("time_limit")
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from cmpwb.language.cues import ARTICLES, DENIALS, PLAIN_NEGATORS
-from cmpwb.reasoning.degree_words import NOUNS, OPERATORS
+from cmpwb.reasoning.degree_words import OPERATORS
 from cmpwb.reasoning.phrasing import NOMINAL, Phrasing
+from cmpwb.reasoning.quantity_words import NOUNS
 
 REPORTING = frozenset(
     "think say find know believe feel guess hope wish notice agree admit realize realise mean "

@@ -9,7 +9,7 @@ import z3
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.background import Background
-from cmpwb.reasoning.encoding import Encoder, Expression
+from cmpwb.reasoning.encoding import Encoder, Expression, mixed_families
 from cmpwb.reasoning.notation import has_two_tenses, number, written
 from cmpwb.reasoning.units import conversion
 
@@ -27,9 +27,10 @@ class Worlds:
         time_left: Callable[[], float],
         size: int | None,
     ) -> None:
-        self.e = e = Encoder(claim[0].ctx, size)
+        formulas = [formula for _, formula in (claim, *stated)]
+        self.e = e = Encoder(claim[0].ctx, size, mixed_families(formulas))
         self.time_left = time_left
-        self.background = Background(e, [formula for _, formula in (claim, *stated)])
+        self.background = Background(e, formulas)
         self.solver = z3.Solver(ctx=e.context)
         # Left to itself, Z3 takes over Ctrl-C.
         self.solver.set(ctrl_c=False)
