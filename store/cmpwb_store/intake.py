@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cmpwb_store import documents, revisions
 from cmpwb_store.database import Store
@@ -83,12 +83,12 @@ class Intake:
         record, row, tally = self.file.record(place), self.file.rows[place], self.tally
         if stored.superseded_by and self.same_ids is False:
             revisions.reinstate(self.store, stored.number)
-        elif stored.superseded_by or (place in matching.edited and self._is_old(matching, place)):
+        elif stored.superseded_by or (place in matching.edited and matching.is_old(place)):
             tally.skipped += 1
             tally.outdated += 1
             return
         if place in matching.edited:
-            new = self._cleaned(record)
+            new = self._cleaned(replace(record, id=stored.source))
             tally.lost_corrections += revisions.replace_text(
                 self.store, self.corpus, stored.number, new
             )
@@ -97,7 +97,7 @@ class Intake:
         else:
             # The stored text is not cleaned again, since that could move its sentences.
             tally.skipped += 1
-            tally.refreshed += self._refresh(stored, record, place)
+            tally.refreshed += self._refresh(stored, record, place, older=matching.older)
         if row.id is not None and not stored.own_id:
             revisions.set_id(self.store, stored.number, row.id, matching.series)
         if other := matching.doubled.get(place):
@@ -105,13 +105,11 @@ class Intake:
             old, new_one = (stored, other) if older else (other, stored)
             supersede(self.store.db.conn, old.number, new_one.number)
 
-    def _is_old(self, matching: Matching, place: int) -> bool:
-        stored, signs = matching.found[place], self.file.rows[place].signs
-        age = signs and signs.age(self.file.date_order, stored.signs, stored.date_order)
-        return age == -1 or not (age or self.update or not matching.once_said(place, stored))
+    def _refresh(self, stored: Stored, record: Record, place: int, *, older: bool = False) -> bool:
+        """Take the record's values, and say if any is new. Columns that its file lacks stay.
 
-    def _refresh(self, stored: Stored, record: Record, place: int) -> bool:
-        """Take the record's values, and say if any is new. Columns that its file lacks stay."""
+        An `older` file gives only the columns that the review lacks.
+        """
         row, number = self.file.rows[place], stored.number
         sql = "SELECT subject, meta FROM documents WHERE id = ?"
         [(old_subject, old_meta)] = self.store.rows(sql, number)
@@ -121,16 +119,19 @@ class Intake:
         order = self.file.date_order
         if not order and row.signs and row.signs.written in (None, stored.signs.written):
             order = stored.date_order
+        key = row.key
+        if older and key != stored.digest:
+            key, meta, order = stored.digest, record.meta | old, stored.date_order or order
         if record.labels is not None:
             sql = "UPDATE documents SET labels = ? WHERE id = ?"
             self.store.run(sql, dumps(record.labels), number)
         if subject != old_subject:
             revisions.set_subject(self.store, self.corpus, number, subject)
-        if (row.key, order, subject) != (stored.digest, stored.date_order, old_subject):
+        if (key, order, subject, meta) != (stored.digest, stored.date_order, old_subject, old):
             self.store.run(
                 "UPDATE documents SET digest = ?, written = coalesce(?, written), format1 = 0,"
                 " meta = ?, date_order = ? WHERE id = ?",
-                *(row.key, next(iter(row.texts), None), dumps(meta), order, number),
+                *(key, next(iter(row.texts), None), dumps(meta), order, number),
             )
             if row.signs:
                 revisions.renew_keys(self.store, number)

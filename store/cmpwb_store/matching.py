@@ -53,6 +53,7 @@ class Matching:
     `edited` are the places whose text is not the stored one, and `doubtful` those that have a
     stored review's id and nothing to show whether they are that review. New rows join `series`.
     With `same_ids`, `doubled` has the reviews that an earlier ingest took for other ones.
+    The file is `older` than the corpus if it has old texts and no new one.
     """
 
     def __init__(
@@ -80,6 +81,13 @@ class Matching:
             self._copies = Counter(row.texts[-1] for _, row in self._open())
             self._match()
         self.series = max(self._shared, default=0 if last is None else last + 1)
+        self.older = bool(self.edited) and all(map(self.is_old, sorted(self.edited)))
+
+    def is_old(self, place: int) -> bool:
+        """Of an edited row: whether the stored text is the newer."""
+        stored = self.found[place]
+        age = self._signs(place).age(self._file.date_order, stored.signs, stored.date_order)
+        return age == -1 or not (age or self._update or not self._once_said(place, stored))
 
     def _match(self) -> None:
         self._by_digest()
@@ -135,7 +143,7 @@ class Matching:
     def _signs(self, place: int) -> Signs:
         return self._file.rows[place].signs or signs_of(None, {})
 
-    def once_said(self, place: int, stored: Stored) -> bool:
+    def _once_said(self, place: int, stored: Stored) -> bool:
         """Whether the row's text is one that the stored review has given up."""
         sql = "SELECT written FROM earlier_texts WHERE document_id = ?"
         earlier = {written for (written,) in self._store.rows(sql, stored.number)}
@@ -156,7 +164,8 @@ class Matching:
                 continue
             text = None
             # Format 1 could not tell a short id from a row's number.
-            for stored in self._find(f"source_id = ? AND (own_id OR format1) {_LATEST}", row.id):
+            test = f"source_id IN (?, ?) AND (own_id OR format1) {_LATEST}"
+            for stored in self._find(test, row.id, f"{row.id}.0" if row.id.isdecimal() else None):
                 signs, exact = self._signs(place), self.found.get(place)
                 same = (exact and exact.number == stored.number) or (
                     stored.written in self._text_keys(place)
@@ -164,7 +173,7 @@ class Matching:
                 if not same:
                     text = text or self._clean(self._file.record(place))
                     same = text == (old := self._text_of(stored))
-                if same or self.once_said(place, stored):
+                if same or self._once_said(place, stored):
                     weight = self._same_text_weight(place, stored, dated=bool(same))
                 else:
                     weight = edit_weight(signs, stored.signs, text or "", old)
@@ -313,7 +322,7 @@ class Matching:
         if who is False or where is False or (old := self._text_of(stored)) == text:
             return False
         kept = shared_words(text, old)
-        if self.once_said(place, stored):
+        if self._once_said(place, stored):
             return bool(who) or self._file.rows[place].words >= TELLING_WORDS
         if who:
             return kept >= 3 or bool(day and where) or signs.same_moment(stored.signs)

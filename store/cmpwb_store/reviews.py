@@ -61,6 +61,15 @@ def counted_documents(store: Store, corpus: Corpus, among: Container[int]) -> li
     return sorted(chosen.values())
 
 
+def count_copies(store: Store, corpus: Corpus) -> int:
+    """How many documents `counted_documents` leaves out as copies of another."""
+    sql = (
+        "SELECT count(review_key) - count(DISTINCT review_key) FROM documents"
+        " WHERE corpus_id = ? AND superseded_by ISNULL"
+    )
+    return int(store.value(sql, corpus.number))
+
+
 def load_reviews(store: Store, numbers: Sequence[int]) -> dict[int, Review]:
     rows = store.rows(
         f"SELECT {REVIEW_FIELDS} FROM json_each(?) n CROSS JOIN documents d ON d.id = n.value",

@@ -3,13 +3,14 @@
 import pickle
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import IO, NamedTuple
 
 from cmpwb_store.cells import Order
 from cmpwb_store.columns import date_orders
 from cmpwb_store.identity import body, record_digest, written_key
-from cmpwb_store.records import Record
+from cmpwb_store.records import Json, Record
 from cmpwb_store.signs import TELLING_WORDS, Signs, shared_words, signs_of
 
 # An id that a file gives to more texts than this is a product's or a thread's.
@@ -29,9 +30,14 @@ class Row(NamedTuple):
     signs: Signs | None
 
 
+def plain_id(name: str) -> str:
+    """pandas writes the id 501 as 501.0 once its column has an empty cell."""
+    return whole if (whole := name.removesuffix(".0")).isdecimal() else name
+
+
 def counts_rows(ids: Collection[str]) -> bool:
     """Whether these ids, each found on two texts, look like two counts and not like edits."""
-    parts = [re.fullmatch(r"(.*?)(\d{1,18})", name[-80:]) for name in set(ids)]
+    parts = [re.fullmatch(r"(.*?)(\d{1,18})", name[-80:]) for name in set(map(plain_id, ids))]
     numbers = [int(part[2]) for part in parts if part]
     prefixes = {part[1] for part in parts if part}
     if len(numbers) < len(parts) or len(prefixes) != 1:
@@ -97,6 +103,26 @@ class FileRows:
             else:
                 for place in places:
                     self.rows[place] = self.rows[place]._replace(id=None)
+        for places in self._edited_without_ids():
+            self.repeats.update(set(places) - {self._newest(places)})
+
+    def _edited_without_ids(self) -> Iterator[list[int]]:
+        """The places of each review's versions, known by their author and their moment."""
+        moments, groups = Counter[str | None](), defaultdict(list)
+        for place, (_, name, _, _, signs) in enumerate(self.rows):
+            if name is None and signs and signs.author and place not in self.repeats:
+                moments[signs.written] += 1
+                groups[signs.author, signs.written, signs.product, signs.shop].append(place)
+        few = [p for p in groups.values() if 1 < self._texts(p) <= _VERSIONS]
+        few = [places for places in few if self._signs(places)[0].to_the_second]
+        words = {p: _worded(self.record(p).meta) for p in sorted(chain.from_iterable(few))}
+        for places in few:
+            signs = self._signs(places)
+            # A burst of chat, the answers on one form and a bulk import share a moment too.
+            apart = places[-1] - places[0] >= len(places) == moments[signs[0].written]
+            alike = all(words[place] == words[places[0]] for place in places)
+            if len({each.changed for each in signs}) >= self._texts(places) or (apart and alike):
+                yield places
 
     def _texts(self, places: Sequence[int]) -> int:
         return len({self.rows[place].texts[-1] for place in places})
@@ -144,12 +170,18 @@ class FileRows:
         return best
 
 
+def _worded(meta: Json) -> list[str]:
+    """The cells that are no count, date or flag, such as the question that a row answers."""
+    cells = (cell for cell in meta.values() if isinstance(cell, str))
+    return [cell for cell in cells if re.match(r"(?i)(?!true$|false$)[^\W\d]", cell)]
+
+
 def _row(record: Record) -> Row:
     if record.is_instance:
         return Row(record_digest(record), None, (), 0, None)
     return Row(
         record_digest(record),
-        record.id if record.id_given else None,
+        plain_id(record.id) if record.id_given else None,
         tuple(map(written_key, dict.fromkeys((record.text, body(record))))),
         len(record.text.split()),
         signs_of(record.subject, record.meta),

@@ -18,13 +18,14 @@ TELLING_WORDS = 7
 PARAGRAPH_WORDS = 20
 
 _ROLES = {
-    "author": r"(reviews?|comment|snippet)?(author|user|reviewer|customer|respondent|poster|writer"
-    r"|nick|profile|screen|display)(display|screen|user|nick)?(name|id|steamid)?|by|email|handle",
+    "author": r"(reviews?|comment|snippet|owner)?(author|user|reviewer|customer|respondent"
+    r"|poster|writer|nick|profile|screen|display)(display|screen|user|nick)?(name|id|steamid)?"
+    r"|by|email|handle",
     "product": r"(product|item|app|game|hotel|business|model)(id|name|title)?|asin|sku|name",
     "shop": r"(shop|store|site|retailer|marketplace|platform)(id|name)?",
     "changed": r".*(updated|edited|modified).*",
     "written": r"(?!.*(scrap|crawl|export|fetch|retriev|collect|seen|snapshot|download))"
-    r".*(date|time|created|posted|published|written).*|at|when|day",
+    r".*(date|time|created|posted|published|written).*|at|ts|when|day",
 }
 _NOBODY = re.compile(r"\W*(|anon\w*|deleted|removed|guest|unknown|n/?a|none|.* (customer|user))\W*")
 
@@ -44,6 +45,11 @@ class Signs(NamedTuple):
     def family(self) -> list[str]:
         """The first word of the subject, which the variants of a product share."""
         return dict(self.product).get("", "").split()[:1]
+
+    @property
+    def to_the_second(self) -> bool:
+        timed = re.search(r":\d\d:\d\d|\d{9}", self.written or "")
+        return bool(timed) and self.same_moment(self)
 
     def same_author(self, other: "Signs") -> bool | None:
         """None where the two have no such column in common."""

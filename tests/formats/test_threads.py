@@ -199,3 +199,46 @@ def test_a_quoted_topic_is_not_the_writers(box):
 def test_a_review_of_pros_alone_is_no_wrapper_of_its_replies(texts):
     rows = [{"pros": ONE, "replies": [{"text": TWO}]}, {"review": ASK}]
     assert texts("r.json", json.dumps(rows)) == [ONE, TWO, ASK]
+
+
+@pytest.mark.parametrize("path", ["post.record.text", "post.body", "item.content", "item.said"])
+@pytest.mark.parametrize("key", ["replies", "comments"])
+@pytest.mark.parametrize("leaf", [True, False])
+@pytest.mark.parametrize("outer", ["{}", "[{}]", '{{"thread": {}}}'])
+def test_texts_in_wrappers(items, path, key, leaf, outer):
+    def node(text, *replies):
+        for name in reversed(path.split(".")):
+            text = {name: text}
+        return text | ({key: list(replies)} if replies or leaf else {})
+
+    tree = node(ASK, node(ONE, node(TWO)), node("No."))
+    found = items("r.json", outer.format(json.dumps(tree)))
+    assert [record.text for record in found] == [ASK, ONE, TWO, "No."]
+    assert [r.meta.get("parent") for r in found] == [None, found[0].id, found[1].id, found[0].id]
+
+
+def test_each_kind_of_post_has_its_own_id(items):
+    answers = [{"question_id": 4, "answer_id": 9, "body": ONE}, {"question_id": 4, "body": TWO}]
+    answers[0]["comments"] = [{"answer_id": 9, "body": "No."}]
+    question = {"question_id": 4, "title": "Kettles", "body": ASK, "answers": answers}
+    found = items("r.json", json.dumps([question]))
+    assert [r.id_given and r.id for r in found] == ["4", "9", False, False]
+    assert [r.meta.get("parent") for r in found] == [None, "4", "9", "4"]
+
+
+@pytest.mark.parametrize(
+    ("header", "second", "taken"),
+    [
+        ("Client Msg ID,text", "b", True),
+        ("recommendationid,review", "b", True),
+        ("post_id,post_text", "b", True),
+        ("tweet_id,text", "a", False),
+        ("tweet_id,comment", "b", False),
+        *((f"{name}_id,text", "b", False) for name in ("user", "product", "order", "thread")),
+        *((f"{name}_id,text", "b", False) for name in ("post", "question", "parent_message")),
+    ],
+)
+def test_an_id_under_another_name(items, header, second, taken):
+    first, _ = items("r.csv", f"{header}\na,{ONE}\n{second},{ASK}\n")
+    assert (first.id, first.id_given) == ("a" if taken else "1", taken)
+    assert [*first.meta.values()] == ["a"]

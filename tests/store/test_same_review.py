@@ -2,11 +2,14 @@
 
 import pytest
 
+from cmpwb.formats.exports.columns import Columns
+
 X2, Z5, Q3 = "Acme X2", "Bolt Z5", "Corvo Q3"
 FEW = "Much sharper than the Q3."
 TRIP = f"I took it up a mountain in the rain. {FEW}"
 RETRACTED = "The Q3 is sharper than the X2."
 FULL = "id product date text"
+TIMED, NOON, LATER = "user product ts text", "1709294411.000200", "1709294999.000100"
 
 
 def numbered(shop, product=X2, ids=range(1, 4), prefix=""):
@@ -125,6 +128,65 @@ CASES = {
         5,
         {X2: 2, Z5: 1, Q3: 1},
     ),
+    "pandas rewrites the ids": (
+        [
+            ("id product text", [(71, X2, TRIP), (72, Z5, FEW)]),
+            ("id product text", [("71.0", X2, RETRACTED), ("72.0", Z5, FEW), ("", X2, "Ok.")]),
+            ("id product text", [(72, Z5, FEW)]),
+        ],
+        3,
+        {Z5: 1, Q3: 1},
+    ),
+    "pandas rewrote the first export's ids": (
+        [(FULL, [("640.0", X2, "2024-01-02", TRIP)]), (FULL, [(640, X2, "2024-07-02", RETRACTED)])],
+        1,
+        {Q3: 1},
+    ),
+    "shops that count from 1.0": ([numbered(s, ids=(1.0, 2.0, 3.0)) for s in "AB"], 6, {X2: 6}),
+    "an id under another name": (
+        [("feedback_id product text", [("f7k", X2, text)]) for text in (TRIP, RETRACTED)],
+        1,
+        {Q3: 1},
+    ),
+    "comments that have only their post's id": (
+        [("post_id product text", [("f7k", X2, text)]) for text in (TRIP, RETRACTED)],
+        2,
+        {X2: 1, Q3: 1},
+    ),
+    "one author and moment in two files": (
+        [("user ts text product", [("mo", NOON, text, "")]) for text in (TRIP, RETRACTED)],
+        1,
+        {Q3: 1},
+    ),
+    "one author and moment in one file": (
+        [(TIMED, [("mo", X2, NOON, TRIP), ("al", Z5, LATER, FEW), ("mo", X2, NOON, RETRACTED)])],
+        2,
+        {Z5: 1, Q3: 1},
+    ),
+    "a log of changes, the newest first": (
+        [(f"edited {TIMED}", [(LATER, "mo", X2, NOON, RETRACTED), ("", "mo", X2, NOON, TRIP)])],
+        1,
+        {Q3: 1},
+    ),
+    "a burst of messages": (
+        [(TIMED, [("mo", X2, NOON, TRIP), ("mo", X2, NOON, RETRACTED)])],
+        2,
+        {X2: 1, Q3: 1},
+    ),
+    "two answers on one form": (
+        [
+            (
+                f"response_id asked {TIMED}",
+                [
+                    ("r5", "Q1", "mo", X2, NOON, TRIP),
+                    ("r9", "Q1", "al", Z5, LATER, FEW),
+                    ("r5", "Q2", "mo", X2, NOON, RETRACTED),
+                ],
+            )
+        ],
+        3,
+        {X2: 1, Z5: 1, Q3: 1},
+    ),
     "an export gains ids": (
         [
             ("product text", [(X2, TRIP), (Z5, FEW)]),
@@ -173,3 +235,28 @@ def test_the_user_may_overrule_either_way(shop):
     assert reviews(numbered("A"), "--other-ids") == 6
     assert reviews(numbered("C", ids=[40])) == reviews(numbered("D", ids=[40])) == 7
     assert reviews(numbered("C", ids=[40]), "--other-ids") == 8
+
+
+def test_an_older_export_gives_its_subjects_but_not_its_votes(shop):
+    header = f"votes {FULL}"
+    old = [(0, "k1a", X2, "2024-01-02", TRIP), (1, "m2b", Z5, "2024-01-03", FEW)]
+    new = [(0, "k1a", X2, "2024-06-02", RETRACTED), (8, *old[1][1:])]
+    assert [shop.ingest(header, rows)["refreshed"] for rows in (old, new, old)] == [0, 1, 0]
+    shop.ingest(header, old, "--subject-column", "product", "--entities", "full.csv")
+    assert shop.wins("--where", "votes=8") == {Z5: 1}
+
+
+def test_ingest_tells_of_copies(shop):
+    rows = [(n, f"{X2} {v}", "2024-01-02", TRIP) for n, v in enumerate(("Red", "Kit", "Blue"))]
+    assert shop.ingest(FULL, rows)["copies"] == 2
+    assert "2 stored records repeated" in shop.run.stderr and shop.report()["reviews"] == 1
+
+
+def test_reviews_that_were_stored_by_row_number_take_their_ids(shop, monkeypatch):
+    table = "message_id text", [(3, "Fine."), (1, "Fine."), (2, TRIP)]
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(Columns, "with_guessed_id", lambda self, *_: self)
+        shop.ingest(*table)
+    again = shop.ingest(*table)
+    assert (again["added"], again["replaced"]) == (0, 0)
+    assert shop.ingest(table[0], [*table[1][:2], (2, RETRACTED)])["replaced"] == 1

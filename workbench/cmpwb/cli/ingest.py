@@ -132,6 +132,11 @@ def _say_changes(result: Ingested, corpus: Corpus) -> None:
         say(f"{counted(result.outdated, 'row')} had an older text than the stored review's.")
     if result.replaced or result.outdated:
         say("If those are other reviews, ingest each of the two files again with --other-ids.")
+    if result.copies:
+        say(
+            f"{counted(result.copies, 'stored record')} repeated another's review. "
+            "A report counts each review once."
+        )
     if result.lost_corrections:
         say(f"{counted(result.lost_corrections, 'correction')} stayed with the old text.")
     for name, column in corpus.columns.items():

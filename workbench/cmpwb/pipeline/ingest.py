@@ -24,7 +24,7 @@ from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.intake import Intake, Tally
 from cmpwb_store.records import Corpus, Labels, Record
-from cmpwb_store.reviews import set_labels
+from cmpwb_store.reviews import count_copies, set_labels
 from cmpwb_store.rows import FileRows
 
 BATCH = 2000
@@ -37,9 +37,12 @@ OnReject = Callable[[Input, Rejected], None]
 
 @dataclass
 class Ingested(Tally):
+    """`copies` are the whole corpus's, and not only these files'."""
+
     rejected: int = 0
     unnamed: int = 0
     labelled: int = 0
+    copies: int = 0
 
 
 def typed_records(texts: Iterable[str]) -> list[Record]:
@@ -164,6 +167,7 @@ def ingest(
             break
     if corpus is None:
         raise CmpwbError("Every file in the folder is empty.")
+    result.copies = count_copies(store, corpus)
     ready_corpus(store, name, progress)
     if date_column or brand_column:
         _name_columns(store, corpus, date_column, brand_column)

@@ -19,6 +19,7 @@ from cmpwb.formats.source import ReadOptions, RowError
 from cmpwb.limits import MAX_COLUMNS
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json, Record
+from cmpwb_store.signs import signs_of
 
 _SURE = ("text", "sentence", "reviewtext", "reviewstext", "reviewbody", "reviewcontent")
 _LIKELY = ("review", "reviews", "body", "content", "comment", "comments", "feedback", "message")
@@ -26,6 +27,13 @@ _LIKELY = ("review", "reviews", "body", "content", "comment", "comments", "feedb
 _POST = ("selftext", "textoriginal", "textdisplay", "commenttext", "cooked")
 TEXT_HEADINGS = (*_SURE, *_LIKELY, *_POST)
 ID_HEADINGS = ("id", "reviewid", "sentenceid", "sentid", "commentid", "documentid", "docid")
+# Other names for a piece of writing, each before those that it may answer. A user, a product, an
+# order and a thread are none.
+_KINDS = (
+    "answer response recommendation feedback msg message tweet post submission question".split()
+)
+_OPENINGS = ("post", "submission", "question")
+_KIND_ID = re.compile(rf"(?:client|external|source|unique)?({'|'.join(_KINDS)})(?:uu|gu)?id")
 # A review form's boxes for what was good and bad. Some of these names also head counts and flags.
 _PARTS = re.compile(
     r"(?:reviews? ?)?(?:(?P<sure>pros|cons|(?:dis)?advantages|what .*(?:like|love|hate)d?\b.*)"
@@ -34,7 +42,7 @@ _PARTS = re.compile(
 )
 _TWO_WORDS = re.compile(r"\b[^\W\d]{2,}\W+[^\W\d]")
 # A spreadsheet saves a long id as 1.23457E+18, which many reviews then share.
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d", re.I)
 
 
 class RowNumber(str):
@@ -42,7 +50,10 @@ class RowNumber(str):
 
 
 class Columns(NamedTuple):
-    """With `whole`, a row's pros and cons are read after its `text`."""
+    """With `whole`, a row's pros and cons are read after its `text`.
+
+    A `guessed` id has none of the usual headings, and also stays a column.
+    """
 
     text: tuple[str, ...]
     id: str | None
@@ -50,9 +61,11 @@ class Columns(NamedTuple):
     pair: PairColumns | None
     whole: bool = False
     titles: Titles | None = None
+    guessed: bool = False
 
     def used(self) -> set[str | None]:
-        return {*self.text, self.id, *(self.pair.headings() if self.pair else ())} - {self.subject}
+        name = None if self.guessed else self.id
+        return {*self.text, name, *(self.pair.headings() if self.pair else ())} - {self.subject}
 
     def record(self, fields: Json, ordinal: int) -> Record:
         """Columns with no other use are kept as `meta`, under their headings in lower case."""
@@ -90,7 +103,35 @@ class Columns(NamedTuple):
             return self
         titled = keys.isdisjoint(TITLE_HEADINGS)
         titles = Titles(headings, sample, {*self.used(), self.subject}) if titled else None
-        return self._replace(whole=not options.text_columns, titles=titles)
+        columns = self._replace(whole=not options.text_columns, titles=titles)
+        return columns if self.id in headings else columns.with_guessed_id(headings, sample)
+
+    def with_guessed_id(self, headings: Sequence[str], sample: Sequence[Json]) -> "Columns":
+        """Take a heading such as "message_id", unless it may name what the record answers."""
+        kinds = {m[1]: h for h in headings if (m := _KIND_ID.fullmatch(column_key(h)))}
+        if not kinds:
+            return self
+        kind, text = min(kinds, key=_KINDS.index), column_key(self.text[0])
+        answers = re.search("comment|reply|answer", text)
+        opens = known_columns(headings, ("title",)) or kind in text
+        own = kind in text or not answers
+        if own and (opens or kind not in _OPENINGS) and self._tells_apart(kinds[kind], sample):
+            return self._replace(id=kinds[kind], guessed=True)
+        return self
+
+    def _tells_apart(self, heading: str, sample: Sequence[Json]) -> bool:
+        """Two texts may share its value only if one is dated as an edit of the other."""
+        first: dict[str, Json] = {}
+        for row in sample:
+            other = first.setdefault(name, row) if (name := _cell(row, heading)) else row
+            if any(row.get(column) != other.get(column) for column in self.text):
+                new, old = signs_of(None, row), signs_of(None, other)
+                if (new.author, new.written) != (
+                    old.author,
+                    old.written,
+                ) or new.changed == old.changed:
+                    return False
+        return bool(first)
 
 
 def expected_headings(options: ReadOptions) -> frozenset[str]:

@@ -111,8 +111,10 @@ def object_records(values: Iterator[Value], options: ReadOptions) -> Iterator[Nu
 def _fitted(columns: Columns, fields: Json, options: ReadOptions, *, reply: bool) -> Columns:
     """One file may hold several kinds of record, such as posts with `selftext` and comments."""
     if reply:
-        ids = [columns.id] if columns.id in fields else known_columns([*fields], ID_HEADINGS)
-        columns = columns._replace(id=next(iter(ids), columns.id))
+        name = "id" if columns.guessed else columns.id
+        ids = [name] if name in fields else known_columns([*fields], ID_HEADINGS)
+        columns = columns._replace(id=next(iter(ids), name), guessed=False)
+        columns = columns if ids else columns.with_guessed_id([*fields], [fields])
     if not fields.keys().isdisjoint(columns.text) or (options.text_columns and not reply):
         return columns
     # A lone "message" is as likely a server's.

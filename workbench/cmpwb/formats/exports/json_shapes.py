@@ -1,6 +1,7 @@
 """Finding the reviews inside a JSON value: in a wrapper, keyed by id, or column by column."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ _ENVELOPES = frozenset(("data", "node", "snippet", "topLevelComment"))
 # A list under one of these may be many reviews. Under "body" or "content" it is one text.
 _COUNTABLE = ("review", "comment", "feedback", "sentence")
 _OPENERS = ("post", "submission", "story", "question", "topic", "thread", "op")
+WRITER = re.compile(r"author|user|by$|from$|reviewer", re.I)
 _DIGIT = re.compile(r"\d")
 _key = lru_cache(1024)(column_key)
 
@@ -61,6 +63,24 @@ class Shapes(NamedTuple):
 
     def has_text(self, data: Any, ignored: str = "") -> bool:
         return isinstance(data, dict) and self._own_text(self._open(data, DEPTH), ignored)
+
+    def text_path(self, data: Any, above: tuple[str, ...] = ()) -> tuple[str, ...]:
+        """The objects that wrap its text, as "post" does in {"post": {"text": ...}}."""
+        if not isinstance(data, dict) or len(above) > DEPTH:
+            return ()
+        if self.has_text(data) or any(
+            _key("".join((*above, n))) in self.names for n in data if above
+        ):
+            return above
+        return next(filter(None, (self.text_path(v, (*above, n)) for n, v in data.items())), ())
+
+    def wrapped_alike(self, item: Any, data: Json) -> bool:
+        """Whether it wraps a text as `data` does. An unknown name needs the same fields too."""
+        if path := self.text_path(item):
+            return path == self.text_path(data)
+        if not isinstance(item, dict) or not item.keys() <= data.keys() or self.has_text(item):
+            return False
+        return any(prose_names({n: data[n] for n in item if isinstance(item[n], dict)}))
 
     def is_pieces(self, name: str, data: Json) -> bool:
         """Whether this field is one text in pieces, and no list of reviews."""
@@ -107,6 +127,7 @@ class Shapes(NamedTuple):
         if self._is_keyed(data, named, top=depth == DEPTH):
             return [identified(key, value) for key, value in data.items()]
         found = []
+        posts = [name for name in data if _key(name) in _OPENERS and self.has_text(data[name])]
         for name, value in data.items():
             known = _key(name) in self.names
             if name == "entry" and self.has_text(value):
@@ -119,8 +140,12 @@ class Shapes(NamedTuple):
                 if any(inner):
                     # A deleted comment wraps its replies, beside comments that have their text.
                     for item, within in zip(value, inner, strict=True):
-                        found += within or [item] * self.has_text(item)
-                elif known or any(map(self.has_text, value)):
+                        found += within or [item] * bool(
+                            self.has_text(item) or self.text_path(item)
+                        )
+                elif (alike := any(self.wrapped_alike(item, data) for item in value)) and not posts:
+                    return []
+                elif known or alike or any(map(self.has_text, value)):
                     found += value
         lists = [v for v in data.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
         if not found and len(lists) == 1 and depth == DEPTH and not has_prose(data):
@@ -129,7 +154,6 @@ class Shapes(NamedTuple):
         if self.has_text(data) and any(isinstance(x, dict) and "message" in x for x in found):
             return []
         # {"post": {...}, "comments": [...]} is a record and its replies.
-        posts = [name for name in data if _key(name) in _OPENERS and self.has_text(data[name])]
         if len(posts) == 1 and (found or [] in data.values()):
             found = [self.answered(data[posts[0]], found)]
         shared = {name: value for name, value in data.items() if _key(name) == self.subject}
@@ -218,3 +242,12 @@ def _all_text(columns: list[Any]) -> bool:
 
 def has_prose(data: Json) -> bool:
     return any(isinstance(v, str) and len(v.split(maxsplit=4)) > 3 for v in data.values())
+
+
+def prose_names(data: Json, depth: int = DEPTH) -> Iterator[str]:
+    """Where a post keeps its text under a name of its own, its replies do too."""
+    own = [column_key(name) for name, value in data.items() if has_prose({name: value})]
+    yield from own
+    for name, value in data.items():
+        if not own and depth and isinstance(value, dict) and not WRITER.match(name):
+            yield from prose_names(value, depth - 1)

@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 
 from cmpwb.formats.exports.columns import TEXT_HEADINGS, Columns, RowNumber
 from cmpwb.formats.exports.header import column_key, heading_words
-from cmpwb.formats.exports.json_shapes import DEPTH, Shapes, has_prose, identified
+from cmpwb.formats.exports.json_shapes import (
+    DEPTH,
+    WRITER,
+    Shapes,
+    has_prose,
+    identified,
+    prose_names,
+)
 from cmpwb.formats.exports.text_cells import text_of
 from cmpwb_store.encoding import digest
 from cmpwb_store.records import Json
@@ -21,7 +28,6 @@ _NOT_REPLIES = re.compile(
     r"owner|seller|developer|merchant|vendor|business|company|client|history|edits|revisions"
     r"|versions|translations|attachments|embeds|quote[ds]|crosspost"
 )
-_WRITER = re.compile(r"author|user|by$|from$|reviewer", re.I)
 
 
 class Post(NamedTuple):
@@ -45,6 +51,8 @@ class Thread:
         del self._above[depth:]
         parent, answered = self._above[-1] if depth else (None, {})
         own = fields.get(columns.id or "")
+        if columns.guessed and depth and str(own).strip() in (parent, self._above[0][0]):
+            own, columns = None, columns._replace(id="id", guessed=False)
         if own in ("", None):
             # A row's number would change when a comment is added above it.
             text = ascii([fields.get(name) for name in columns.text])
@@ -95,8 +103,7 @@ def _split(data: Json, shapes: Shapes, depth: int) -> tuple[Json, list[Json]]:
         found: list[Json] = []
         if value and isinstance(value, dict | list) and not shapes.is_pieces(name, data):
             if _names_replies(name):
-                prose = {column_key(key) for key in data if has_prose({key: data[key]})}
-                names = shapes.names.union(prose, TEXT_HEADINGS)
+                names = shapes.names.union(prose_names(data), TEXT_HEADINGS)
                 found = _listed(value, Shapes(names, shapes.subject), DEPTH)
             elif isinstance(value, list) and _names_replies(name) is None:
                 found = [item for item in value if _is_post(item, data, name, shapes)]
@@ -141,7 +148,7 @@ def _listed(value: Any, shapes: Shapes, depth: int) -> list[Json]:
 def _is_record(item: Json, shapes: Shapes) -> bool:
     """A deleted comment has no text, but may still have replies."""
     item = shapes.plain(item)
-    if shapes.has_text(item) or has_prose(item):
+    if shapes.has_text(item) or has_prose(item) or shapes.text_path(item):
         return True
     nested = (value for name, value in item.items() if _names_replies(name))
     return any(
@@ -153,9 +160,11 @@ def _is_record(item: Json, shapes: Shapes) -> bool:
 
 def _is_post(item: Any, parent: Json, name: str, shapes: Shapes) -> bool:
     """It has a text of its own, and a writer or most of its parent's fields."""
+    if shapes.text_path(item) and shapes.wrapped_alike(item, parent):
+        return True
     if not shapes.has_text(item) or ("id" in item and item["id"] == parent.get("id")):
         return False
     fields = parent.keys() - {name}
     alike = 3 * len(fields & item.keys()) > 2 * len(fields) and (len(fields) > 2 or name in item)
     piece = "type" in item and text_of(item) and text_of(item) in text_of(parent)
-    return (alike or any(map(_WRITER.match, item))) and not piece
+    return (alike or any(map(WRITER.match, item))) and not piece
