@@ -300,7 +300,8 @@ class Matching:
 
     def _by_kin(self, renumbered: set[int], overlapped: set[int]) -> None:
         """Edits that no id points to."""
-        earlier = "id IN (SELECT document_id FROM earlier_texts WHERE written = ?)"
+        # As a subquery of `_find`, this makes SQLite walk the whole corpus for each row.
+        earlier = "SELECT DISTINCT document_id FROM earlier_texts WHERE written = ?"
         sql = "SELECT 1 FROM documents WHERE corpus_id = ? AND NOT own_id LIMIT 1"
         nameless = renumbered or self._store.rows(sql, self._corpus.number)
         for place, row in self._open():
@@ -309,7 +310,8 @@ class Matching:
             record = self._file.record(place)
             kin = self._find(f"kin = ? {_LATEST}", kin_key(record.text, self._signs(place)))
             text = cache(partial(self._clean, record))
-            for stored in self._find(earlier, row.texts[0]) + kin:
+            numbers = self._store.rows(earlier, row.texts[0])
+            for stored in [s for (n,) in numbers for s in self._find("id = ?", n)] + kin:
                 free = self._may_be(place, stored, renumbered)
                 if free and self._edits(place, text(), stored, stored.series in overlapped):
                     self._take(place, stored)

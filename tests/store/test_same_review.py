@@ -3,6 +3,7 @@
 import pytest
 
 from cmpwb.formats.exports.columns import Columns
+from cmpwb_store.matching import Matching
 
 X2, Z5, Q3 = "Acme X2", "Bolt Z5", "Corvo Q3"
 FEW = "Much sharper than the Q3."
@@ -260,3 +261,19 @@ def test_reviews_that_were_stored_by_row_number_take_their_ids(shop, monkeypatch
     again = shop.ingest(*table)
     assert (again["added"], again["replaced"]) == (0, 0)
     assert shop.ingest(table[0], [*table[1][:2], (2, RETRACTED)])["replaced"] == 1
+
+
+def test_the_work_for_a_new_row_does_not_grow_with_the_corpus(shop, monkeypatch):
+    """The work is counted in SQLite's own steps."""
+    steps, by_kin = [], Matching._by_kin
+
+    def counted(self, *arguments):
+        steps.append([])
+        self._store.db.conn.set_progress_handler(lambda: steps[-1].append(1), 1)
+        by_kin(self, *arguments)
+        self._store.db.conn.set_progress_handler(None, 1)
+
+    monkeypatch.setattr(Matching, "_by_kin", counted)
+    for people in (range(5), [5], range(6, 300), [300]):
+        shop.ingest("user text", [(f"u{n}", f"Kettle {n}.") for n in people])
+    assert 0 < len(steps[2]) < 2 * len(steps[0])
