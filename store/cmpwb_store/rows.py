@@ -117,11 +117,11 @@ class FileRows:
         few = [places for places in few if self._signs(places)[0].to_the_second]
         words = {p: _worded(self.record(p).meta) for p in sorted(chain.from_iterable(few))}
         for places in few:
-            signs = self._signs(places)
+            versions = self._signs(places)
             # A burst of chat, the answers on one form and a bulk import share a moment too.
-            apart = places[-1] - places[0] >= len(places) == moments[signs[0].written]
+            apart = places[-1] - places[0] >= len(places) == moments[versions[0].written]
             alike = all(words[place] == words[places[0]] for place in places)
-            if len({each.changed for each in signs}) >= self._texts(places) or (apart and alike):
+            if len({each.changed for each in versions}) >= self._texts(places) or (apart and alike):
                 yield places
 
     def _texts(self, places: Sequence[int]) -> int:
