@@ -6,7 +6,7 @@ from dataclasses import replace
 from cmpwb.corrections.correction import Correction
 from cmpwb.corrections.stored import corpus_corrections
 from cmpwb.language.entities import name_key
-from cmpwb.reader.training.examples import THIS
+from cmpwb.reader.scoring import THIS
 from cmpwb_store.claims import OVERALL, Claim, Party
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus, LabelledClaim, Labels, Record

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cmpwb.corrections.labelled_reviews import labelled_reviews, same_label
 from cmpwb.evaluation.metrics import counted_scores, kappa
-from cmpwb.reader.training.examples import THIS
+from cmpwb.reader.scoring import THIS
 from cmpwb_store.database import Store
 from cmpwb_store.records import (
     Corpus,

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cmpwb.reader.training.examples import THIS
 from cmpwb_store.claims import Claim, Party
 from cmpwb_store.records import Labels
 
+THIS = "THIS"
 _Name = frozenset[str]
 _SUBJECT = frozenset([THIS])
 

@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cmpwb.reader.scheme import BEATS, RELATIONS, REPLACES, TIES
+from cmpwb.reader.scoring import THIS
 from cmpwb.reader.words import Words, shape, split_words, subject_words
 from cmpwb_store.claims import Claim, Party
 from cmpwb_store.records import Labels, Record, Span
 
-THIS = "THIS"
 _ARTICLES = frozenset("the a an my of and s for with in by old new".split())
 
 
