@@ -1,10 +1,10 @@
 """How many of the wins found in whole exports are right, by a blind labelling.
 
-    python benchmarks/blind_wins.py CORPORA CLAIMS.jsonl... > questions.jsonl
-    python benchmarks/blind_wins.py CORPORA CLAIMS.jsonl... --answers ANSWERS.jsonl
+    python benchmarks/blind_wins.py CORPORA CLAIMS.jsonl... [--size N] > questions.jsonl
+    python benchmarks/blind_wins.py CORPORA CLAIMS.jsonl... [--size N] --answers ANSWERS.jsonl
 
 CLAIMS is what `cmpwb claims --corpus NAME --json` prints. A question holds a review and a win's two
-sides in alphabetical order, with no direction, cue or probability. No labelled review is drawn. An
+sides in alphabetical order, with no direction, cue or probability. No labelled text is drawn. An
 answer has `source` and `favours`, which is "a", "b", "each" (on different aspects) or "neither".
 """
 
@@ -18,8 +18,9 @@ from pathlib import Path
 
 from cmpwb_store.records import Json
 
-OUR_LABELS = Path(__file__).parent / "labels" / "reviews.jsonl"
-SIZE = 200
+OUR_LABELS = [
+    Path(__file__).parent / "labels" / f"{n}.jsonl" for n in ("reviews", "posts", "pairs")
+]
 
 
 def rows(*paths: Path | str) -> list[Json]:
@@ -36,15 +37,15 @@ def named_wins(paths: list[str]) -> list[Json]:
     return [wins[key] for key in sorted(wins)]
 
 
-def drawn(folder: Path, paths: list[str]) -> list[Json]:
-    labelled = {row["id"] for row in rows(OUR_LABELS, *folder.glob("reviews/labels/*.jsonl"))}
+def drawn(folder: Path, paths: list[str], size: int) -> list[Json]:
+    labelled = {row["id"] for row in rows(*OUR_LABELS, *folder.glob("*/labels/*.jsonl"))}
     unseen = [win for win in named_wins(paths) if win["source"] not in labelled]
-    return random.Random(0).sample(unseen, SIZE)
+    return random.Random(0).sample(unseen, size)
 
 
 def ask(folder: Path, wins: list[Json]) -> None:
     reviews = {}
-    for path in folder.glob("reviews/*.csv.gz"):
+    for path in folder.glob("*/*.csv.gz"):
         with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
             reviews |= {row["id"]: row for row in csv.DictReader(file)}
     for win in wins:
@@ -72,6 +73,7 @@ if __name__ == "__main__":
     parser.add_argument("corpora", type=Path)
     parser.add_argument("claims", nargs="+")
     parser.add_argument("--answers")
+    parser.add_argument("--size", type=int, default=200)
     options = parser.parse_args()
-    sample = drawn(options.corpora, options.claims)
+    sample = drawn(options.corpora, options.claims, options.size)
     score(rows(options.answers), sample) if options.answers else ask(options.corpora, sample)

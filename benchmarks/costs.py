@@ -1,9 +1,11 @@
 """The time and memory that one cmpwb command takes. Linux only."""
 
+import os
 import resource
 import subprocess
 import sys
 import time
+import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,9 +29,16 @@ def resident(pid: int) -> int:
 
 
 def run(checkout: Path, store: Path, *arguments: object) -> Cost:
-    command = list(map(str, (sys.executable, "-m", "cmpwb", "--store", store, *arguments)))
+    # Any release's checkout will do: its own pyproject.toml says where the command is.
+    project = tomllib.loads((checkout / "pyproject.toml").read_text())["project"]
+    start = f"from {project['scripts']['cmpwb'].partition(':')[0]} import main; main()"
+    roots = [checkout, *(checkout / root for root in ("kernels", "store", "workbench"))]
+    command = list(map(str, (sys.executable, "-c", start, "--store", store, *arguments)))
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, roots))}
     before, started, peak = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter(), 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=checkout) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, cwd=checkout, env=environment
+    ) as process:
         while process.poll() is None:
             peak = max(peak, resident(process.pid))
             time.sleep(0.02 + (time.perf_counter() - started) / 1000)

@@ -2,8 +2,8 @@
 
     python scripts/build_pair_model.py CORPORA_FOLDER WORK_FOLDER
 
-WORK_FOLDER keeps the parses, so a second run takes two minutes. Run it after rebuilding the parser,
-the structure model or the reader. Neither model sees the test fifth of any corpus.
+WORK_FOLDER keeps the parses, so a second run is quicker. Run it after rebuilding the parser, the
+structure model or the reader. Neither model sees the test fifth of any corpus.
 """
 
 import sys
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from labelled_texts import is_for_tuning, our_pairs, written_pairs
 from public_corpora import SOURCES, pair_records, part_of, write_records
 from sklearn.linear_model import LogisticRegression
 
@@ -31,12 +32,17 @@ from cmpwb.pipeline.workers import Workers
 from cmpwb.reader.component import bundled_reader
 from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb.structures.model import bundled_structure_model
+from cmpwb.structures.screening import may_compare
 from cmpwb.training.sentence_models import pair_model_bytes, parsed_corpora, sentence_examples
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import open_store
-from cmpwb_store.records import Mention, Pair, Sentence
+from cmpwb_store.records import Mention, Pair, Record, Sentence
 
 SAMPLES = ("cameras", "phones", "headphones", "unsaid")
+# These label favour. A win is a comparison, but their "none" may be one too.
+OF_FAVOUR = ("compsent", "pixie")
+# How much each corpus counts in fitting the reader's term.
+SHARES = {"ours": 3, "compsent": 1, "pixie": 1, "camera": 0.5}
 
 
 class Row(NamedTuple):
@@ -47,6 +53,8 @@ class Row(NamedTuple):
 
     @property
     def held(self) -> bool:
+        if self.corpus == "ours":
+            return self.sentence.id.startswith("tuning")
         return self.corpus in SOURCES and part_of(self.sentence.text) == "calibration"
 
 
@@ -68,11 +76,20 @@ def with_unsaid_subject(sentence: Sentence) -> Iterator[Sentence]:
         yield replace(sentence, mentions=(Mention(None, "subject"), *mentions), pairs=pairs)
 
 
+def our_sentences(folder: Path) -> Iterator[Record]:
+    for number, record in enumerate(our_pairs(folder)):
+        pairs = {pair[:2]: Pair(*pair[:3]) for pair in record.pairs}
+        name = f"{'tuning' if is_for_tuning(record) else 'training'}-{number}"
+        yield replace(record, id=name, pairs=tuple(pairs.values()), meta={})
+
+
 def labelled_rows(folder: Path, work: Path) -> list[Row]:
     work.mkdir(parents=True, exist_ok=True)
-    paths = {name: work / f"{name}.jsonl" for name in SOURCES}
+    records = {name: pair_records(folder, name, "training", "calibration") for name in SOURCES}
+    records |= {"ours": list(our_sentences(folder)), "written": list(written_pairs())}
+    paths = {name: work / f"{name}.jsonl" for name in records}
     for name, path in paths.items():
-        write_records(path, pair_records(folder, name, "training", "calibration"))
+        write_records(path, records[name])
     paths |= {name: FOLDER / f"{name}.jsonl" for name in SAMPLES}
     recipe, structures, rows = best_recipe(), bundled_structure_model(), []
     with open_store(work / "pairs.db", create=True) as store:
@@ -91,16 +108,27 @@ def labelled_rows(folder: Path, work: Path) -> list[Row]:
     return rows
 
 
+def reading(row: Row) -> PairReading:
+    readings = read_pairs(bundled_reader(), row.sentence, [row.pair[:2]])
+    return readings.get(row.pair[:2], PairReading())
+
+
+def says_compared(row: Row) -> bool:
+    """Whether its label can be taken to say that the pair is compared, or that it is not."""
+    if row.corpus not in OF_FAVOUR or row.pair.label or not may_compare(row.sentence.text):
+        return True
+    read = reading(row)
+    return read.compared < 0 or read.winner is not None
+
+
 def with_term(kernel: PairClassifier, held: list[Row]) -> PairClassifier:
     """Logistic regression on the kernel's sum and the reader's logit, in the sum's units."""
     sums = kernel.detector.scores(columns([row.example.trees for row in held]))[:, 0]
-    logits = [
-        read_pairs(bundled_reader(), row.sentence).get(row.pair[:2], PairReading()).compared
-        for row in held
-    ]
-    # Each corpus counts alike, however few its pairs.
+    logits = [reading(row).compared for row in held]
     sizes = Counter(row.corpus for row in held)
-    shares = [len(held) / len(sizes) / sizes[row.corpus] for row in held]
+    shares = [
+        len(held) * SHARES[row.corpus] / sum(SHARES.values()) / sizes[row.corpus] for row in held
+    ]
     labels = [row.pair.label for row in held]
     fit = LogisticRegression().fit(np.column_stack([sums, logits]), labels, shares)
     slope, weight, offset = *fit.coef_[0].tolist(), float(fit.intercept_[0])
@@ -108,7 +136,11 @@ def with_term(kernel: PairClassifier, held: list[Row]) -> PairClassifier:
 
 
 def write(name: str, classifier: PairClassifier, rows: list[Row], corpora: list[str]) -> None:
-    card = {"parser": BUNDLED, "corpora": [*corpora, "sample_corpora"], "bundled": True}
+    card = {
+        "parser": BUNDLED,
+        "corpora": [*corpora, "benchmarks/labels", "sample_corpora"],
+        "bundled": True,
+    }
     card |= {"reader_term": classifier.term._asdict()} if classifier.term else {}
     examples, structures = [row.example for row in rows], bundled_structure_model()
     content = pair_model_bytes(classifier, best_recipe(), examples, structures, card)
@@ -117,6 +149,7 @@ def write(name: str, classifier: PairClassifier, rows: list[Row], corpora: list[
 
 
 def build(rows: list[Row]) -> None:
+    rows = list(filter(says_compared, rows))
     # Pixie counts any preference as a comparison, which a kernel alone learns only at a cost.
     own = [row for row in rows if row.corpus != "pixie"]
     alone = train_classifier(best_recipe(), [row.example for row in own])

@@ -1,82 +1,158 @@
-"""Rebuild the bundled reader. It needs the `train` extra, and about two hours of one core.
+"""Rebuild the bundled reader. It needs the `train` extra, the git history, and two core hours.
 
-    python scripts/build_reader.py CORPORA_FOLDER WORK_FOLDER [KIND ...]
+    python scripts/build_reader.py CORPORA_FOLDER WORK_FOLDER [referee | network | unseen]
 
-WORK_FOLDER keeps a checkpoint after each epoch, and a second run carries on from it. Kinds of
-product that are named, such as `games`, are left out; that reader is written to
-WORK_FOLDER/reader.cmpwb, for `cmpwb models import`. Run build_pair_model.py afterwards.
+It carries on from the checkpoints in WORK_FOLDER, and writes the reader into the package. Run
+build_pair_model.py afterwards. `referee` and `network` train one part each, and can run side by
+side first. `unseen` writes WORK_FOLDER/unseen.cmpwb, for `cmpwb models import`: the reader as it
+stood before it saw the last community.
 """
 
+import json
 import sys
+from copy import deepcopy
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
-from labelled_reviews import as_record, given_reviews, is_for_tuning, our_reviews
+from earlier_reader import earlier_reader
+from labelled_texts import given_reviews, is_for_tuning, our_pairs, our_posts, our_reviews
 from public_corpora import pair_records
-from reader_sentences import sentences
+from reader_lessons import LAST_COMMUNITY, NETWORK, REFEREE, source
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from cmpwb.language.cleaning import clean_text
+from cmpwb.language.encoder.encoder import Pieces
+from cmpwb.language.encoder.low_rank import adapt, merge
+from cmpwb.language.encoder.network import pruned
+from cmpwb.language.sentence_component import sentences_of
 from cmpwb.language.sentences import fingerprint
-from cmpwb.pipeline.samples import written_reviews
 from cmpwb.reader.component import FOLDER
-from cmpwb.reader.training.examples import pair_example, review_example
+from cmpwb.reader.reader import Reader
+from cmpwb.reader.training.calibration import calibrated, pairing
+from cmpwb.reader.training.examples import Example
+from cmpwb.reader.training.exporting import reader_files, referee_files
 from cmpwb.reader.training.fitting import Schedule, fit_gate, fit_network
-from cmpwb.reader.training.whole import finished, untrained
+from cmpwb.reader.training.network import Gate, Network
+from cmpwb.reader.training.refereeing import Referee, fit_referee, lessons
 from cmpwb.reader.words import Vocabulary
 from cmpwb.training.reader_model import reader_model_bytes
 
-ENCODER = "intfloat/e5-small-v2"
-EPOCHS = 6
-GATE_EPOCHS = 4
-# The share of each source that an epoch draws: reviews, written reviews, generated sentences, and
-# the three corpora of pairs.
-SHARES = (0.65, 1, 1 / 6, 0.65, 0.7, 0.55)
+PRETRAINED = "cross-encoder/nli-deberta-v3-xsmall"
+# The learning rate at the start and the end of each stage.
+REFEREE_RATES = ((6.5e-4, 2.5e-4), (2.5e-4, 0.0))
+NETWORK_RATES = ((1e-3, 4e-4), (4e-4, 0.0), (3.5e-4, 0.0))
+# How much of each stage's change is kept. All of the third would leave real subjects out of claims.
+NETWORK_SHARES = (1.0, 1.0, 0.4)
+UNSEEN, ALL = 1, 3
+FROZEN_LAYERS = 3
 
 
-def main(folder: Path, work: Path, left_out: list[str]) -> None:
+def drawn(examples: list[Example], shares: tuple[float, ...], stage: int) -> list[Example]:
+    order = Random(len(examples)).sample(examples, len(examples))
+    start, stop = (round(len(order) * sum(shares[:n])) for n in (stage, stage + 1))
+    return [order[n % len(order)] for n in range(start, stop)]
+
+
+def stage_examples(folder: Path, plan: dict[str, tuple[float, ...]], stage: int) -> list[Example]:
+    names = [name for name, shares in plan.items() if shares[stage]]
+    return [e for name in names for e in drawn(source(folder, name), plan[name], stage)]
+
+
+def report(done: float, loss: float) -> None:
+    print(f"{done:.1%}, loss {loss:5.2f}", flush=True)
+
+
+def referee_after(folder: Path, work: Path, stages: int) -> tuple[Referee, str]:
+    """With its tokenizer's definition."""
+    torch.manual_seed(0)
+    if not (vocabulary := work / "pieces.json").exists():
+        whole = AutoTokenizer.from_pretrained(PRETRAINED).backend_tokenizer.to_str()
+        examples = (e for name in ("reviews", "forum", "compsent") for e in source(folder, name))
+        words = (token.form for example in examples for token in example.tokens)
+        vocabulary.write_text(json.dumps(pruned(whole, words)))
+    definition, kept = json.loads(vocabulary.read_text())
+    referee = Referee(AutoModelForSequenceClassification.from_pretrained(PRETRAINED), kept)
+    for stage in range(len(REFEREE_RATES))[:stages]:
+        if not (done := work / f"referee-{stage}.pt").exists():
+            pieces, random = Pieces(definition), Random(stage)
+            examples = stage_examples(folder, REFEREE, stage)
+            taught = [lesson for e in examples for lesson in lessons(e, pieces, random)]
+            print(f"{len(taught):,} passages, {sum(len(t.passage.ids) for t in taught):,} pieces")
+            checkpoint = done.with_suffix(".checkpoint")
+            fit_referee(referee, taught, REFEREE_RATES[stage], checkpoint, report)
+            checkpoint.replace(done)
+        referee.load_state_dict(torch.load(done)[0], strict=False)
+    return referee.eval(), definition
+
+
+def network_after(folder: Path, work: Path, stages: int) -> tuple[Network, Gate, str]:
+    """It goes on from release 2's."""
+    network, gate, tokenizer = earlier_reader()
+    vocabulary = Vocabulary(tokenizer)
+    network.encoder.requires_grad_(False)
+    adapt(network.encoder.body.encoder.layer[FROZEN_LAYERS:])
+    for stage in range(stages):
+        before = {module: deepcopy(module.state_dict()) for module in (network, gate)}
+        if not (done := work / f"network-{stage}.pt").exists():
+            examples = stage_examples(folder, NETWORK, stage)
+            fit_gate(gate, [e for e in examples if e.judged is None], vocabulary, 1, 1e-3)
+            schedule = Schedule(1, NETWORK_RATES[stage], 0.4, stage + 1)
+            checkpoint = done.with_suffix(".checkpoint")
+            fit_network(
+                network, gate, examples, vocabulary, schedule, checkpoint, on_progress=report
+            )
+            torch.save((network.state_dict(), gate.state_dict()), done)
+        for module, weights in zip((network, gate), torch.load(done), strict=True):
+            share = NETWORK_SHARES[stage]
+            trained = [name for name, weight in weights.items() if weight.is_floating_point()]
+            weights |= {name: before[module][name].lerp(weights[name], share) for name in trained}
+            module.load_state_dict(weights)
+    merge(network)
+    return network.eval(), gate.eval(), tokenizer
+
+
+def files_after(folder: Path, work: Path, stages: int) -> dict[str, bytes]:
+    """The reader, calibrated on the labels that no stage draws."""
+    files = reader_files(*network_after(folder, work, stages))
+    files |= referee_files(*referee_after(folder, work, stages))
+    reader = Reader(files)
+    posts = [p for p, _ in our_posts(folder) if stages > UNSEEN or p.meta["file"] != LAST_COMMUNITY]
+    reader.heads = calibrated(reader, list(filter(is_for_tuning, given_reviews(folder) + posts)))
+    if stages > UNSEEN:
+        compared = [sentences_of(r)[0] for r in our_pairs(folder) if is_for_tuning(r)]
+        given = (r for n in ("compsent", "pixie") for r in pair_records(folder, n, "calibration"))
+        favoured = compared + [sentences_of(record)[0] for record in given]
+        reader.heads = reader.heads._replace(pairing=pairing(reader, compared, favoured))
+    return files | {"heads.npz": reader.heads.to_bytes()}
+
+
+def trained_on(folder: Path) -> np.ndarray:
+    texts = [*given_reviews(folder), *(post for post, _ in our_posts(folder))]
+    texts = [record for record in texts if not is_for_tuning(record)] + our_reviews(folder)
+    return np.unique(np.fromiter((fingerprint(clean_text(r.text)) for r in texts), np.uint64))
+
+
+def main(folder: Path, work: Path, step: str = "files") -> None:
     work.mkdir(parents=True, exist_ok=True)
     torch.set_flush_denormal(True)
-    given = [r for r in given_reviews(folder) if r.id.partition("-")[0] not in left_out]
-    held = list(filter(is_for_tuning, given))
-    reviews = [record for record in given if not is_for_tuning(record)]
-    reviews += [r for r in our_reviews(folder) if r.id.partition("-")[0] not in left_out]
-    sources = [
-        list(map(review_example, reviews)),
-        list(map(review_example, written_reviews())),
-        [review_example(as_record(sentence)) for sentence in sentences(0, 18_000)],
-        *(
-            [
-                pair_example(r, loose=name != "compsent")
-                for r in pair_records(folder, name, "training")
-            ]
-            for name in ("compsent", "camera", "pixie")
-        ),
-    ]
-    network, gate, tokenizer = untrained(ENCODER)
-    vocabulary = Vocabulary(tokenizer)
-    fit_gate(gate, [*sources[0], *sources[1], *sources[2][:2000]], vocabulary, GATE_EPOCHS)
-    fit_network(
-        network,
-        gate,
-        sources,
-        vocabulary,
-        Schedule(EPOCHS, SHARES, 2e-4),
-        checkpoint=work / "checkpoint.pt",
-        on_progress=lambda done, loss: print(f"\r{done:.1%}, loss {loss:5.2f}", end="", flush=True),
-    )
-    files = finished(network, gate, tokenizer, held)
-    seen = np.unique(np.fromiter((fingerprint(clean_text(r.text)) for r in reviews), np.uint64))
-    if left_out:
-        card = {"corpora": ["reviews"], "examples": len(reviews), "learner": ENCODER}
-        (work / "reader.cmpwb").write_bytes(reader_model_bytes(files, seen, card))
-        return
-    for name, content in files.items():
-        (FOLDER / name).write_bytes(content)
-    np.save(FOLDER / "trained_on.npy", seen)
+    if step == "referee":
+        referee_after(folder, work, ALL)
+    elif step == "network":
+        network_after(folder, work, ALL)
+    elif step == "unseen":
+        seen = trained_on(folder)
+        card = {"corpora": ["reviews", "posts"], "examples": len(seen), "learner": "two stages"}
+        content = reader_model_bytes(files_after(folder, work, UNSEEN), seen, card)
+        (work / "unseen.cmpwb").write_bytes(content)
+    else:
+        for name, content in files_after(folder, work, ALL).items():
+            (FOLDER / name).write_bytes(content)
+        np.save(FOLDER / "trained_on.npy", trained_on(folder))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
+    if len(sys.argv) < 3 or sys.argv[3:] not in ([], ["referee"], ["network"], ["unseen"]):
         sys.exit(__doc__)
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])

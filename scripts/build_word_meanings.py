@@ -17,8 +17,8 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from cmpwb.catalogue.meanings import FILE
 from cmpwb.catalogue.topics import content_words
+from cmpwb.language.meanings import FILE
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 DIMENSIONS = 128

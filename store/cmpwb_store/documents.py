@@ -11,6 +11,7 @@ from cmpwb_store.identity import wording_key, written_key
 from cmpwb_store.mentions import add_mentions, rewrite_mentions
 from cmpwb_store.parses import GIVEN, parse_key
 from cmpwb_store.records import Corpus, Record, Sentence
+from cmpwb_store.sentences import MENTIONS_KEY
 from cmpwb_store.signs import review_keys
 
 
@@ -132,6 +133,31 @@ def replace_mentions(
         follow_mentions(store, changed)
         sql = "UPDATE corpora SET finder = ?, found_through = ? WHERE id = ?"
         store.run(sql, finder, through, corpus.number)
+
+
+def unlisted(store: Store, numbers: Sequence[int]) -> list[int]:
+    """Those of the sentences whose mentions were found with no list, and never corrected."""
+    rows = store.rows(
+        "SELECT s.id FROM json_each(?) n CROSS JOIN sentences s ON s.id = n.value"
+        " JOIN corpora c ON c.id = s.corpus_id WHERE found AND c.entities IS NULL AND NOT EXISTS"
+        " (SELECT 1 FROM corrections WHERE (sentence_id, key, current) = (s.id, ?, 1))",
+        dumps(list(numbers)),
+        MENTIONS_KEY,
+    )
+    return [number for (number,) in rows]
+
+
+def add_found_mentions(store: Store, changed: Sequence[Sentence]) -> None:
+    """Give sentences more mentions than the search found in them."""
+    if not changed:
+        return
+    with store.writing():
+        for sentence in changed:
+            for (corpus,) in store.rows(
+                "SELECT corpus_id FROM sentences WHERE id = ?", sentence.number
+            ):
+                rewrite_mentions(store, corpus, [sentence])
+        follow_mentions(store, changed)
 
 
 def _given(sentence: Sentence) -> str | None:

@@ -9,6 +9,7 @@ from sys import intern
 from typing import NamedTuple
 
 from cmpwb_store.cells import LONGEST, Order, iso_date
+from cmpwb_store.cells import number as number_in
 from cmpwb_store.columns import DATE_NAMES, plain_name
 from cmpwb_store.encoding import digest
 from cmpwb_store.records import Json
@@ -27,6 +28,7 @@ _ROLES = {
     "written": r"(?!.*(scrap|crawl|export|fetch|retriev|collect|seen|snapshot|download))"
     r".*(date|time|created|posted|published|written).*|at|ts|when|day",
 }
+STARS = re.compile(r"(reviews?)?(stars?|(star)?rating|score|overall)")
 _NOBODY = re.compile(r"\W*(|anon\w*|deleted|removed|guest|unknown|n/?a|none|.* (customer|user))\W*")
 
 Cells = tuple[tuple[str, str], ...]
@@ -102,11 +104,12 @@ def review_keys(
 ) -> tuple[bytes, bytes]:
     """The `review_key` and the `kin` of the stored review with this number."""
     signs = signs_of(subject, meta)
-    key = _copy_key(wording, len(text.split()), signs)
+    stars = [number_in(str(v)) for name, v in meta.items() if STARS.fullmatch(plain_name(name))]
+    key = _copy_key(wording, len(text.split()), signs, stars[:1])
     return key or digest(number), kin_key(text, signs)
 
 
-def _copy_key(wording: bytes, words: int, signs: Signs) -> bytes | None:
+def _copy_key(wording: bytes, words: int, signs: Signs, stars: object) -> bytes | None:
     """Equal for copies of one review that have different ids. None where there can be no copy."""
     if words >= PARAGRAPH_WORDS:
         return wording
@@ -116,7 +119,7 @@ def _copy_key(wording: bytes, words: int, signs: Signs) -> bytes | None:
     if not author and words < TELLING_WORDS:
         return None
     day = min(_readings(signs.written), default="")[:10]
-    return digest(wording.hex(), author, day, signs.family)
+    return digest(wording.hex(), author, day, signs.family, None if author else stars)
 
 
 def kin_key(text: str, signs: Signs) -> bytes:

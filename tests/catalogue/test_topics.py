@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from cmpwb.catalogue.grouping import MOST_TOPICS, _merged, group_aspects
-from cmpwb.catalogue.meanings import meaning
 from cmpwb.catalogue.topics import aspect_key
+from cmpwb.language.meanings import meaning
 
 FRAMES = {
     ("mpg", "gas mileage", "fuel economy"): "I average 30 {} on the highway, and 22 in town.",

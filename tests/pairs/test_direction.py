@@ -20,7 +20,7 @@ def first_pair(text):
     ("text", "winner"),
     [
         ("The X2 is sharper than the Z5.", "a"),
-        ("The X2 is not sharper than the Z5.", "b"),
+        ("The X2 is not sharper than the Z5.", None),
         ("The X2 is less reliable than the Z5.", "b"),
         ("The X2 is less noisy than the Z5.", "a"),
         ("The X2 isn't as fast as the Z5.", "b"),
@@ -35,7 +35,7 @@ def first_pair(text):
         ("Compared to the X2, the Z5 is much faster.", "b"),
         ("Compared to the X2, the Z5 is slow.", "a"),
         ("Compared to the X2, the Z5 is less reliable outdoors.", "a"),
-        ("No way is the X2 a better camera than the Z5.", "b"),
+        ("No way is the X2 a better camera than the Z5.", None),
         ("Is the X2 better than the Z5?", None),
         ("The X2 is as good as the Z5.", None),
         ("The X2 is taller than the Z5.", None),

@@ -10,9 +10,13 @@ from hypothesis import strategies as st
 import cmpwb as api
 from cmpwb.language.doc import reading_of
 from cmpwb.reader.aspects import implied_aspect
-from cmpwb.reader.reader import _cut
+from cmpwb.reader.component import FOLDER, bundled_files
+from cmpwb.reader.decoding import read_review
+from cmpwb.reader.reader import Reader, _cut
+from cmpwb.reader.referee import FILES as REFEREE_FILES
 from cmpwb.reader.words import WINDOW_PIECES
 from cmpwb_store.errors import CmpwbError
+from cmpwb_store.records import Record
 
 FILLER = "The box came on a Tuesday and the manual was inside it. "
 
@@ -83,6 +87,9 @@ def test_a_long_review_is_read_to_its_end():
     [
         ("quieter than", "noise"),
         ("Much PRICIER", "price"),
+        ("louder", "noise"),
+        ("warmer than", "warmth"),
+        ("sweeter", "sweetness"),
         ("bigger", "size"),
         ("light years ahead of", "overall"),
         ("a big step up from", "overall"),
@@ -232,9 +239,15 @@ def test_training_on_two_corrections_leaves_other_claims_alone(demo):
     assert len(before.keys() ^ claims("--model", "two", "--jobs", 1)) < 0.02 * len(before)
 
 
+def test_a_reader_with_no_referee_answers_by_its_judge_alone():
+    files = {name: file for name, file in bundled_files().items() if name not in REFEREE_FILES}
+    record = Record(id="1", text="The Vela X2 is quieter than the Orin Z5.")
+    claim = read_review(Reader(files), record, None).claims[0]
+    assert (str(claim), claim.probability > 0.5) == ("Vela X2 beats Orin Z5 on noise", True)
+
+
 def test_a_whole_reader_is_trained_from_a_folder(labelled, tmp_path):
     transformers = pytest.importorskip("transformers", reason="needs the `train` extra")
-    from cmpwb.reader.component import FOLDER
 
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
     config = transformers.BertConfig(num_hidden_layers=1, **sizes)

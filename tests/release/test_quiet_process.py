@@ -47,7 +47,7 @@ def python(code, *arguments, **options):
     [
         "import cmpwb; cmpwb.load()('The X2 is sharper than the Z5.').claims",
         # A worker process, ours or Dask's, starts by unpickling a component.
-        "import pickle; pickle.loads(b'ccmpwb.reader.reader\\nReader\\n.')",
+        "import pickle; pickle.loads(b'ccmpwb.reader.reader\\nReader\\n.'); import onnxruntime",
     ],
 )
 def test_telemetry_is_off_before_onnxruntime_is_imported(tmp_path, code):

@@ -35,6 +35,16 @@ CASES = {
     ),
     "variants": ([(FULL, [("R1", f"{X2}{v}", "", TRIP) for v in (" Kit", "")])], 1, {X2: 1}),
     "twelve people": ([(FULL, [(f"u{n}", X2, "", FEW) for n in range(12)])], 12, {X2: 12}),
+    "one sentence with other stars": (
+        [
+            (
+                "product stars text",
+                [(X2, n, f"{FEW} So say all of us here.") for n in (4, 5)],
+            )
+        ],
+        2,
+        {X2: 2},
+    ),
     "no ids, and a row on top": (
         [
             ("product votes text", [(X2, 1, TRIP), (X2, 0, "Fine.")]),

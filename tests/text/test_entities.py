@@ -48,7 +48,7 @@ def test_spellings_roll_up_with_no_list():
 
 
 def test_in_one_review_a_name_is_not_short_for_a_longer_model():
-    renamed = products([Party("X2"), Party("Acme X2"), Party("X2 Pro")], None)
+    renamed = products([Party("X2"), Party("Acme X2"), Party("X2 Pro")], [], None)
     assert [party.entity for party in renamed.values()] == ["Acme X2", "Acme X2", "X2 Pro"]
 
 

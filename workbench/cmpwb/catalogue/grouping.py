@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmpwb.catalogue.topics import OTHER, aspect_key, content_words, singular
+from cmpwb.catalogue.topics import OTHER, aspect_key, content_words
+from cmpwb.language.meanings import singular
 from cmpwb.reader.words import Array
 from cmpwb_store.claims import OVERALL
 

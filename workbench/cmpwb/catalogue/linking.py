@@ -12,7 +12,7 @@ from cmpwb.catalogue.generations import (
     split_generation,
     unnamed_age,
 )
-from cmpwb.catalogue.topics import Topics
+from cmpwb.catalogue.topics import Topics, aspect_key
 from cmpwb.language.entities import is_model_number
 from cmpwb_store.claims import Claim, Party, Review
 
@@ -55,7 +55,8 @@ def _linked(
     for claim in claims:
         first, second = (_side(side, claim, catalogue) for side in (claim.first, claim.second))
         if not (claim.labelled or first.subject or second.subject):
-            first, second = (_owner(side, claim, catalogue) for side in (first, second))
+            linked = zip((first, second), (claim.first, claim.second), strict=True)
+            first, second = (_owner(*each, claim, catalogue, topics) for each in linked)
         # The reader took two names of one product for two products.
         if first.entity and first.entity == second.entity and not claim.labelled:
             continue
@@ -87,10 +88,11 @@ def _side(side: Party, claim: Claim, catalogue: Catalogue) -> Party:
     return side._replace(entity=None if junk else name)
 
 
-def _owner(side: Party, claim: Claim, catalogue: Catalogue) -> Party:
+def _owner(side: Party, read: Party, claim: Claim, catalogue: Catalogue, topics: Topics) -> Party:
     """In "Autofocus is slower than the K9" the aspect is no product. It is the subject's."""
     subject = catalogue.subjects.get(claim.review.subject or "")
-    is_aspect = side.entity is None and side.text == claim.aspect
+    known = read.entity and aspect_key(read.entity) in topics.topics
+    is_aspect = side.entity is None and (side.text == claim.aspect or known)
     return Party(subject, subject=True) if subject and is_aspect else side
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from cmpwb.language.meanings import singular
 from cmpwb_store.claims import OVERALL, Claim
 
 # The topic of aspects that are like no other.
@@ -19,14 +20,6 @@ _FUNCTION_WORDS = frozenset(
 
 def content_words(text: str) -> list[str]:
     return [word for word in _WORD.findall(text.casefold()) if word not in _FUNCTION_WORDS]
-
-
-def singular(word: str) -> str:
-    return re.sub(r"(?<=\w\w)ies$", "y", word) if word.endswith("ies") else _plain(word)
-
-
-def _plain(word: str) -> str:
-    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" else word
 
 
 @lru_cache(100_000)

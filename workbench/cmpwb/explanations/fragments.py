@@ -73,7 +73,8 @@ def pair_fragments(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -
     bias, contributions = classifier.explain(row, prediction)
     views, direction = classifier.views, None
     if seen and (classifier.term or prediction.label):
-        reading = read_pairs(model.file.reader.load(), sentence).get(pair[:2], PairReading())
+        readings = read_pairs(model.file.reader.load(), sentence, [pair[:2]])
+        reading = readings.get(pair[:2], PairReading())
         direction = _direction(sentence.text, reading) if prediction.label else None
         if classifier.term:
             term, tree = _reader_term(sentence.text, reading, classifier.term, len(views))

@@ -9,7 +9,8 @@ from cmpwb.reader import scheme
 from cmpwb.reader.decoding import listed_words
 from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb.reader.reader import Reader, Window
-from cmpwb.reader.words import SKIP, Array, Words, split_words
+from cmpwb.reader.referee import Question, Text
+from cmpwb.reader.words import SKIP, Array, Words, split_words, subject_runs
 from cmpwb_store.claims import Claim
 from cmpwb_store.records import Mention, Pair, Record, Sentence, Span
 
@@ -25,7 +26,7 @@ def pair_without(reader: Reader, sentence: Sentence, pair: Pair) -> Without:
         text = sentence.text
         for start, end in gone:
             text = text[:start] + " " * (end - start) + text[end:]
-        readings = read_pairs(reader, replace(sentence, text=text))
+        readings = read_pairs(reader, replace(sentence, text=text), [pair[:2]])
         return readings.get(pair[:2], PairReading()).compared
 
     return logit
@@ -53,6 +54,7 @@ def claim_without(
     read = window.words[1:]
     gaps = np.where(np.diff(read, prepend=-1) > 1, SKIP, words.gaps[read])
     relation = scheme.RELATIONS.index(claim.relation)
+    refereed = reader.referee and all(p.entity for p in (claim.first, claim.second))
 
     def logit(gone: Sequence[Span]) -> float:
         kept = ~np.isin(read, [place for span in gone for place in words.within(span)])
@@ -62,7 +64,13 @@ def claim_without(
             forms, words.starts[places], words.ends[places], gaps[kept], words.sentences[places]
         )
         (again,) = reader.windows(left, marks[places], review.subject, gated=False)
-        return _log_odds(reader, again, [_rows(left, span) for span in sides], relation)
+        own = _judged(reader, again, [_rows(left, span) for span in sides], relation)
+        if not refereed:
+            return float(reader.heads.calibration[relation, :2] @ own)
+        weights = reader.heads.refereed[relation]
+        other = _refereed(reader, left, review.subject, sides, relation)
+        second = weights[len(scheme.EVIDENCE) :][:3] @ [*other, other[0] * all(sides)]
+        return float(weights[:2] @ own + second)
 
     return logit
 
@@ -73,11 +81,27 @@ def _rows(words: Words, span: Span | None) -> tuple[int, int]:
     return (places[0] + 1, places[-1] + 1) if places else (0, 0)
 
 
-def _log_odds(reader: Reader, window: Window, sides: list[tuple[int, int]], relation: int) -> float:
+def _refereed(
+    reader: Reader, words: Words, subject: str | None, sides: list[Span | None], relation: int
+) -> list[float]:
+    """The same two terms, from the referee."""
+    assert reader.referee
+    step = -1 if sides[1] is None else 1
+    first, second = ([words.within(span)] if span else [] for span in sides[::step])
+    named = first or subject_runs(words.forms, subject or "", second[0])
+    question = Question(named, second, not first)
+    logits = reader.referee(Text(words.forms, words.gaps, words.sentences), question).logits
+    own, opposite = logits[::step, relation]
+    return [own, np.logaddexp(0, opposite)]
+
+
+def _judged(
+    reader: Reader, window: Window, sides: list[tuple[int, int]], relation: int
+) -> list[float]:
     """The two terms of calibration that are about the relation: its logit, and its opposite's."""
     rows = [(0, 0), *(side for side in sides if side != (0, 0))]
     first, second = map(rows.index, sides)
     pairs: Array = np.array(sorted([(first, second), (second, first)]))
     features, _ = reader.judge(window.states, window.sentences, np.array(rows), pairs)
     own, opposite = reader.relations(features, pairs)[:: 1 if first < second else -1, relation]
-    return float(reader.heads.calibration[relation, :2] @ [own, np.logaddexp(0, opposite)])
+    return [own, np.logaddexp(0, opposite)]

@@ -223,7 +223,9 @@ def reading_of(doc: Doc) -> Reading:
 
 def by_sentence(doc: Doc, *layers: str) -> Iterator[Any]:
     """Each sentence with its mentions, and its part of each of these layers."""
-    return zip(*(layer_of(doc, layer) for layer in ("mentions", *layers)), strict=True)
+    # Structures may add mentions, so those are taken last.
+    found = [layer_of(doc, layer) for layer in layers]
+    return zip(layer_of(doc, "mentions"), *found, strict=True)
 
 
 def analysed(doc: Doc, layer: str) -> Iterator[tuple[Sentence, Analysis]]:

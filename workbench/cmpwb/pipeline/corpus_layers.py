@@ -7,9 +7,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from cmpwb.catalogue.catalogue import Catalogue
-from cmpwb.catalogue.meanings import meaning
 from cmpwb.catalogue.topics import Topics
 from cmpwb.code_digest import code_digest
+from cmpwb.language.meanings import meaning
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.claims import model_claims
 from cmpwb.pipeline.pipeline import Pipeline

@@ -1,5 +1,6 @@
 """The stored `mentions` layer: search each stored sentence once for each product list."""
 
+from cmpwb.catalogue.arguments import in_order
 from cmpwb.catalogue.mentions import MentionFinder
 from cmpwb.language.entities import Entities
 from cmpwb.pipeline.progress import Progress, silent
@@ -7,7 +8,7 @@ from cmpwb_store import corpora, documents
 from cmpwb_store.corrections import corrected_mentions
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import digest
-from cmpwb_store.records import Corpus, Sentence
+from cmpwb_store.records import Corpus, Mention, Sentence
 from cmpwb_store.sentences import load_mentions
 
 BATCH = 10_000
@@ -28,6 +29,8 @@ def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> 
         before = load_mentions(store, [number for number, _, _ in rows])
         fixed = corrected_mentions(store, corpus)
         now = [(n, text, fixed[n] if n in fixed else finder.find(text, s)) for n, text, s in rows]
+        if corpus.entities is None:
+            now = [(n, t, m if n in fixed else _kept(m, before.get(n, ()))) for n, t, m in now]
         changed = [
             Sentence(id="", text=text, number=number, mentions=mentions)
             for number, text, mentions in now
@@ -38,6 +41,13 @@ def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> 
                 documents.replace_mentions(store, corpus, changed, finder=key, through=rows[-1][0])
                 done += len(rows)
         progress("Finding mentions", done, None)
+
+
+def _kept(found: tuple[Mention, ...], before: tuple[Mention, ...]) -> tuple[Mention, ...]:
+    """Mentions that came from a structure stay, since a search cannot find them again."""
+    taken = [mention.span for mention in found if mention.span]
+    free = (m for m in before if m.span and not m.entity and not any(map(m.span.overlaps, taken)))
+    return in_order([*found, *free])
 
 
 def ready_corpus(store: Store, name: str, progress: Progress = silent) -> Corpus:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from cmpwb.catalogue.arguments import with_arguments
 from cmpwb.catalogue.component import MentionMarker
-from cmpwb.language.doc import Component, Doc, cleaned, layers_of, record_of
+from cmpwb.language.doc import Component, Doc, by_sentence, cleaned, layers_of, record_of
 from cmpwb.language.entities import Entities
 from cmpwb.language.parse_component import SentenceParser
 from cmpwb.language.sentence_component import SentenceSplitter
@@ -91,6 +92,9 @@ class Pipeline:
             self.run(lacking, need)
         for doc, value in zip(lacking, component(lacking), strict=True):
             layers_of(doc)[layer] = value
+            if layer == "structures" and self.entities is None:
+                found = by_sentence(doc, "parses", "structures")
+                layers_of(doc)["mentions"] = [with_arguments(*each) for each in found]
 
 
 def _structures(file: ModelFile) -> StructureModel | None:

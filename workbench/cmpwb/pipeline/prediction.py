@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+from cmpwb.catalogue.arguments import with_arguments
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.filling import fill
+from cmpwb.pipeline.parsing import parsed_batches
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.pipeline.workers import Workers
 from cmpwb.structures.screening import may_compare
 from cmpwb_store.database import Store
-from cmpwb_store.documents import found_texts
-from cmpwb_store.predictions import load_analyses
+from cmpwb_store.documents import add_found_mentions, found_texts, unlisted
+from cmpwb_store.predictions import load_analyses, load_predicted_structures
 from cmpwb_store.records import Analysis, Corpus, Sentence
-from cmpwb_store.sentences import batches, sentence_numbers
+from cmpwb_store.sentences import BATCH, batches, sentence_numbers
 
 
 def numbers_to_predict(store: Store, corpus: Corpus, *, everything: bool) -> list[int]:
@@ -32,7 +34,20 @@ def fill_predictions(
     pipeline = Pipeline(model, gpu=workers.gpu)
     fill(store, pipeline, "structures", numbers, workers)
     if model.card["task"] != "structures":
+        _mention_arguments(store, unlisted(store, numbers), pipeline, workers)
         fill(store, pipeline, "pairs", numbers, workers)
+
+
+def _mention_arguments(
+    store: Store, numbers: Sequence[int], pipeline: Pipeline, workers: Workers
+) -> None:
+    for start in range(0, len(numbers), BATCH):
+        batch = numbers[start : start + BATCH]
+        found = load_predicted_structures(store, batch, pipeline.keys.structures)
+        grounded = [n for n, own in found.items() if any(each.role("ground") for each in own)]
+        for parsed in parsed_batches(store, grounded, pipeline.model.for_sentences.parser, workers):
+            now = [(s, with_arguments(s, parse, found[s.number])) for s, parse in parsed]
+            add_found_mentions(store, [new for old, new in now if new is not old])
 
 
 def stored_predictions(

@@ -1,61 +1,44 @@
-"""The aspect that a cue implies where no noun names one: "quieter" is about noise."""
+"""The aspect that a cue implies where no noun names one: "quieter" and "louder" are about noise.
+
+It is a linear classifier over the cue's words and their meanings. `build_aspects.py` trains it.
+"""
 
 import re
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
 
+import numpy as np
+
+from cmpwb.language.lexicon import adjective_of
+from cmpwb.language.meanings import meaning
+from cmpwb.reader.words import Array
 from cmpwb_store.claims import OVERALL
 
-_IMPLIED = {
-    "price": "cheap expensive pricey pricy costly dear affordable inexpensive cost overpriced "
-    "money $",
-    "speed": "fast slow quick sluggish snappy speedy laggy responsive",
-    "weight": "light heavy lightweight weigh",
-    "size": "big small large compact bulky thin thick slim tiny",
-    "space": "roomy spacious cramped",
-    "noise": "noisy quiet silent",
-    "loudness": "loud",
-    "sharpness": "sharp crisp blurry",
-    "clarity": "clear muddy muffled",
-    "brightness": "bright dim",
-    "ease of use": "easy simple intuitive difficult complicated confusing friendly convenient",
-    "comfort": "comfortable comfy uncomfortable",
-    "reliability": "reliable unreliable dependable buggy glitchy stable crash",
-    "durability": "durable sturdy flimsy fragile solid tough outlast",
-    "power": "powerful weak strong peppy underpowered",
-    "smoothness": "smooth rough harsh",
-    "handling": "handle handled nimble agile sporty",
-    "ride": "ride rode",
-    "fuel economy": "thirsty economical",
-    "efficiency": "efficient",
-    "looks": "look looking pretty ugly stylish attractive beautiful sleek",
-    "sound": "sound",
-    "taste": "taste tasty",
-    "smell": "smell",
-    "cleanliness": "clean dirty",
-    "safety": "safe secure",
-    "accuracy": "accurate precise",
-    "enjoyment": "fun enjoyable boring exciting",
-    "refinement": "refined luxurious polished",
-    "softness": "soft",
-}
+FILE = Path(__file__).parents[1] / "assets" / "aspects.npz"
 
 
-def _forms(word: str) -> list[str]:
-    stem = re.sub("y$", "i", word).removesuffix("e")
-    graded = [base + end for base in (stem, stem + stem[-1]) for end in ("er", "est")]
-    return [word, f"{word}s", f"{word}es", f"{word}ly", f"{stem}ly", *graded]
+def cue_words(cue: str) -> list[str]:
+    return [adjective_of(word) for word in re.findall(r"[a-z]+|\$", cue.lower())]
 
 
-_ASPECTS = {
-    form: aspect
-    for aspect, words in _IMPLIED.items()
-    for word in words.split()
-    for form in _forms(word)
-}
+def word_and_pairs(words: list[str]) -> set[str]:
+    """In "light years ahead" and "a big step up", the next word changes what the adjective says."""
+    return {*words, *map(" ".join, pairwise(words))}
 
 
+@cache
+def _classifier() -> tuple[list[str], dict[str, Array], Array, Array]:
+    with np.load(FILE) as arrays:
+        by_word = dict(zip(arrays["words"].tolist(), arrays["by_word"], strict=True))
+        return arrays["aspects"].tolist(), by_word, arrays["by_meaning"], arrays["bias"]
+
+
+@lru_cache(50_000)
 def implied_aspect(cue: str | None) -> str:
-    # In "light years ahead" and "a big step up" the adjective measures the lead, not the product.
-    words = re.findall(
-        r"[a-z]+(?![a-z]| (?:years?|step|up|improve|let|dis|down))|\$", (cue or "").lower()
-    )
-    return next((_ASPECTS[word] for word in words if word in _ASPECTS), OVERALL)
+    if not (words := cue_words(cue or "")):
+        return OVERALL
+    aspects, by_word, by_meaning, bias = _classifier()
+    scores = bias + np.sum([meaning(word) for word in words], axis=0) @ by_meaning
+    scores += sum(by_word.get(key, 0) for key in sorted(word_and_pairs(words)))
+    return aspects[int(scores.argmax())]

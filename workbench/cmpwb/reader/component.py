@@ -20,10 +20,19 @@ if TYPE_CHECKING:
     from cmpwb.reader.reader import Reader
 
 FOLDER = Path(__file__).parents[1] / "assets" / "reader"
-FILES = ("encoder.onnx", "judge.onnx", "gate.onnx", "tokenizer.json", "heads.npz")
+FILES = (
+    "encoder.onnx",
+    "judge.onnx",
+    "gate.onnx",
+    "tokenizer.json",
+    "heads.npz",
+    "shared.onnx",
+    "shared-tokenizer.json",
+    "referee.npz",
+)
 # The share of the bundled reader's wins that were right in a blind check (docs/results.md). A
 # report quotes it until it is audited.
-MEASURED_PRECISION = 0.74
+MEASURED_PRECISION = 0.81
 
 
 class ReaderFiles(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,22 +12,18 @@ from cmpwb.language.sentences import split_sentences
 from cmpwb.reader import scheme
 from cmpwb.reader.aspects import implied_aspect
 from cmpwb.reader.reader import Reader, Window
-from cmpwb.reader.sides import Side, find_sides, products, subject_party
+from cmpwb.reader.sides import find_sides, products, subject_party
 from cmpwb.reader.threshold import MIN_PROBABILITY
-from cmpwb.reader.words import Array, Words, split_words, subject_words
-from cmpwb_store.claims import OVERALL, Claim, Party, Reading, Relation
+from cmpwb.reader.weighing import Weighed, consult_referee, same_product, weigh
+from cmpwb.reader.wording import Wording, own_share, wordings
+from cmpwb.reader.words import Array, Words, split_words
+from cmpwb_store.claims import Claim, Party, Reading, Relation
 from cmpwb_store.records import Mention, Record, Span
 
 # Claims less likely than this are not kept at all.
 FLOOR = 0.05
-_ASPECT = -1.0
 _QUOTE_CHARS = 500
 _POINTING = re.compile(r"\b(?:this|these|it|its|they|mine|ours|both|also|too)\b", re.IGNORECASE)
-
-
-class Wording(NamedTuple):
-    cue: Span | None
-    aspect: Span | None
 
 
 class _Found(NamedTuple):
@@ -56,14 +52,19 @@ def read_with_evidence(
     words = split_words(text, sentences)
     listed = list(record.mentions or (known.find(text) if known else ()))
     own = subject and ((known and known.subject(subject)) or subject)
-    sides: list[Side] = []
+    windows = [
+        weigh(reader, window, here, subject)
+        for window in (
+            reader.windows(words, listed_words(words, listed), subject) if sentences else ()
+        )
+        if (here := find_sides(text, words, window, _near(listed, words, window), own))
+    ]
+    sides = [side for weighed in windows for side in weighed.sides]
+    renamed = products([side.party for side in sides], same_product(windows), known)
     found: list[_Found] = []
-    for window in reader.windows(words, listed_words(words, listed), subject) if sentences else ():
-        near = _near(listed, words, window)
-        here = find_sides(text, words, window, near, own)
-        sides += here
-        found += _judge(reader, words, window, here, subject) if here else ()
-    renamed = products([side.party for side in sides], known)
+    for weighed in windows:
+        consult_referee(reader, words, weighed, subject, lambda p: renamed.get(p, p).entity)
+        found += _likely(words, weighed, renamed)
     names = {renamed[s.party] for s in sides if s.party.entity and s.confidence > 0.5}
     claims: dict[Claim, Array] = {}
     taken = {i for side in sides if side.party.span for i in words.within(side.party.span)}
@@ -107,100 +108,29 @@ def _near(listed: Sequence[Mention], words: Words, window: Window) -> list[Menti
     return [mention for mention in listed if mention.span and mention.span.overlaps(whole)]
 
 
-def _judge(
-    reader: Reader, words: Words, window: Window, sides: list[Side], subject: str | None
-) -> Iterator[_Found]:
-    rows = np.array([(0, 0), *(side[:2] for side in sides)])
-    pairs = scheme.candidate_pairs(rows)
-    features, roles = reader.judge(window.states, window.sentences, rows, pairs)
-    logits = reader.relations(features, pairs)[:, : len(scheme.RELATIONS)]
-    evidence = _evidence(logits, roles, pairs, sides, subject)
-    probabilities = 0.5 + np.tanh((evidence * reader.heads.calibration).sum(axis=2) / 2) / 2
-    parties = [None, *(side.party for side in sides)]
+def _likely(words: Words, weighed: Weighed, renamed: dict[Party, Party]) -> Iterator[_Found]:
+    probabilities, roles = weighed.probabilities, weighed.roles
+
+    def names(row: int) -> tuple[object, ...]:
+        return tuple(p and (renamed.get(p, p).entity or p) for p in weighed.parties(row))
+
+    wins = np.flatnonzero(probabilities[:, scheme.BEATS] >= MIN_PROBABILITY)
+    won = {names(row): row for row in wins[probabilities[wins, scheme.BEATS].argsort()].tolist()}
     for row, relation in np.argwhere(probabilities >= FLOOR).tolist():
-        one, other = pairs[row]
-        if relation != scheme.TIES or one < other:
-            moved = relation == scheme.REPLACES
-            yield _Found(
-                relation,
-                float(probabilities[row, relation]),
-                parties[one],
-                parties[other],
-                [Wording(None, None)] if moved else wordings(words, window, roles[row]),
-                evidence[row, relation],
-            )
-
-
-def _evidence(
-    logits: Array, roles: Array, pairs: Array, sides: list[Side], subject: str | None
-) -> Array:
-    """What calibration weighs, as (pairs, relations, EVIDENCE)."""
-    own = subject_words(subject)
-    doubt = np.log([1, *(min(side.confidence, 1) for side in sides)])
-    # "Accord" in a review of the Honda Accord is more often the subject than an earlier Accord.
-    names = (subject_words(side.party.text) for side in sides)
-    alike = np.array([False, *(bool(own) and (name <= own or own <= name) for name in names)])
-    of_pair: list[Any] = [
-        doubt[pairs].sum(axis=1),
-        -np.logaddexp(0, -roles[:, 1:, 0].max(axis=1)),
-        alike[pairs].any(axis=1),
-        pairs.min(axis=1) > 0,
-        np.ones(len(pairs)),
-    ]
-    against = np.logaddexp(0, logits[np.lexsort(pairs.T)])
-    return np.stack(np.broadcast_arrays(logits, against, *(x[:, None] for x in of_pair)), axis=2)
-
-
-def wordings(words: Words, window: Window, roles: Array) -> list[Wording]:
-    """One for each aspect, with its nearest cue, and one for each cue in a sentence with none."""
-    cue_logits, aspect_logits = roles[:, 0], roles[:, 1]
-    cues = _marked(words, window, cue_logits, min(-0.3, cue_logits[1:].max() - 1))
-    cues = [run for run in cues if cue_logits[run].max() >= min(0.0, cue_logits[1:].max())]
-    aspects = _marked(words, window, aspect_logits, _ASPECT)
-    # Beside a likely aspect, a doubtful one is more often wrong than right.
-    least = min(0.0, max((aspect_logits[run].max() for run in aspects), default=0.0))
-    aspects = [run for run in aspects if aspect_logits[run].max() >= least]
-
-    def span(run: list[int] | None) -> Span | None:
-        return words.span(window.words[run[0]], window.words[run[-1]]) if run else None
-
-    def away(one: list[int], other: list[int]) -> tuple[int, int]:
-        sentences = abs(window.sentences[one[0]] - window.sentences[other[0]])
-        return sentences, max(one[0] - other[-1], other[0] - one[-1])
-
-    found = [(min(cues, key=lambda cue: away(cue, a), default=None), a) for a in aspects]
-    said = {(window.sentences[cue[0]], None) for cue, _ in found if cue}
-    bare: list[tuple[list[int] | None, Any]] = []
-    for cue in sorted(cues, key=lambda run: -cue_logits[run].max()):
-        sentence, implied = (
-            window.sentences[cue[0]],
-            implied_aspect(" ".join(_forms(words, window, cue))),
+        (one, other), marks = weighed.parties(row), roles[row]
+        if relation == scheme.TIES and weighed.pairs[row, 0] > weighed.pairs[row, 1]:
+            one, other = other, one
+        if relation == scheme.BEATS and names(row) in won and names(row)[::-1] in won:
+            marks = own_share(marks, roles[won[names(row)[::-1]]])
+        moved = relation == scheme.REPLACES
+        yield _Found(
+            relation,
+            float(probabilities[row, relation]),
+            one,
+            other,
+            [Wording(None, None)] if moved else wordings(words, weighed.window, marks),
+            weighed.evidence[row, relation],
         )
-        used = any(cue == other for other, _ in found)
-        if not used and (implied != OVERALL or (sentence, None) not in said):
-            said.add((sentence, None))
-            bare.append((cue, None))
-    return [Wording(span(cue), span(a)) for cue, a in (*found, *bare)] or [Wording(None, None)]
-
-
-def _forms(words: Words, window: Window, run: list[int]) -> list[str]:
-    return [words.forms[place] for place in window.words[run]]
-
-
-def _marked(words: Words, window: Window, logits: Array, least: float) -> list[list[int]]:
-    """Runs of neighbouring words from this logit up, which neither start nor end mid-word."""
-    runs: list[list[int]] = []
-    for row in (np.flatnonzero(logits[1:] >= least) + 1).tolist():
-        if runs and runs[-1][-1] == row - 1 and window.sentences[row] == window.sentences[row - 1]:
-            runs[-1].append(row)
-        else:
-            runs.append([row])
-    for run in runs:
-        while run and not (form := _forms(words, window, run[-1:])[0]).isalnum() and form != "%":
-            run.pop()
-        while run and not (form := _forms(words, window, run[:1])[0]).isalnum() and form != "$":
-            run.pop(0)
-    return [run for run in runs if run]
 
 
 def _best(found: list[_Found], renamed: dict[Party, Party]) -> list[_Found]:
@@ -227,13 +157,9 @@ def _best(found: list[_Found], renamed: dict[Party, Party]) -> list[_Found]:
         if each.relation != scheme.REPLACES:
             rivals = [(r, *k) for r in (scheme.BEATS, scheme.TIES) for k in (key[1:], key[:0:-1])]
         used = [w for rival in rivals if rival in best for w in best[rival].wordings]
-        if left := [w for w in each.wordings if not any(_same_words(w, u) for u in used)]:
+        if left := [w for w in each.wordings if not any(map(w.says_the_same, used))]:
             best[key] = each._replace(wordings=left)
     return list(best.values())
-
-
-def _same_words(one: Wording, other: Wording) -> bool:
-    return one.cue.overlaps(other.cue) if one.cue and other.cue else one.cue == other.cue
 
 
 def _quote(sentences: Sequence[Span], spans: Sequence[Span | None]) -> Span:

@@ -1,14 +1,14 @@
 """A trained reader's networks, run by onnxruntime."""
 
-import io
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
+from cmpwb.language.encoder.encoder import arrays_of, bytes_of, session
 from cmpwb.reader import scheme
-from cmpwb.reader.words import SKIP, WINDOW_PIECES, Array, Pieces, Vocabulary, Words
+from cmpwb.reader.referee import Referee
+from cmpwb.reader.words import SKIP, WINDOW_PIECES, Array, Pieces, Vocabulary, Words, linear
 
 # Each window repeats up to this many pieces of the one before, so a claim may span their border.
 _OVERLAP = 70
@@ -22,17 +22,17 @@ _SHORT = 16
 class Heads(NamedTuple):
     """Linear layers, each with its bias as the last row.
 
-    `calibration` has a row for each relation, with a weight for each of `scheme.EVIDENCE`.
+    The rest are the weights that `scheme` describes, and are its own until they are calibrated.
     """
 
     tags: Array
     relations: Array
-    calibration: Array
+    calibration: Array = np.tile(scheme.EVIDENCE, (len(scheme.RELATIONS), 1))
+    refereed: Array = np.tile(scheme.REFEREED, (len(scheme.RELATIONS), 1))
+    pairing: Array = np.array(scheme.PAIRING)
 
     def to_bytes(self) -> bytes:
-        buffer = io.BytesIO()
-        np.savez(buffer, **self._asdict())
-        return buffer.getvalue()
+        return bytes_of(self._asdict())
 
 
 class Window(NamedTuple):
@@ -47,10 +47,6 @@ class Window(NamedTuple):
     tags: Array
 
 
-def linear(head: Array, features: Array) -> Array:
-    return np.asarray(features @ head[:-1] + head[-1])
-
-
 def softmax(logits: Array) -> Array:
     weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
@@ -58,16 +54,16 @@ def softmax(logits: Array) -> Array:
 
 class Reader:
     """One window at a time: int8 scales depend on the whole input, so in a batch a review's answer
-    would depend on its neighbours.
+    would depend on its neighbours. A reader may have no referee, and no output for SAME.
     """
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.vocabulary = Vocabulary(files["tokenizer.json"].decode())
         self._encoder, self._judge, self._gate = (
-            _session(files[f"{name}.onnx"]) for name in ("encoder", "judge", "gate")
+            session(files[f"{name}.onnx"]) for name in ("encoder", "judge", "gate")
         )
-        with np.load(io.BytesIO(files["heads.npz"])) as arrays:
-            self.heads = Heads._make(arrays[name] for name in Heads._fields)
+        self.heads = Heads(**arrays_of(files["heads.npz"]))
+        self.referee = Referee(files) if "referee.npz" in files else None
         self.threshold = GATE
 
     def encode(self, pieces: Pieces) -> Array:
@@ -90,10 +86,8 @@ class Reader:
     def relations(self, features: Array, pairs: Array) -> Array:
         """Logits of (pairs, outputs). Those that have no direction are the same both ways."""
         logits = linear(self.heads.relations, features)
-        # Pairs come sorted, each with its reverse, so sorting them the other way lines those up.
-        reverse = np.lexsort(pairs.T)
-        both = [scheme.TIES, scheme.COMPARED]
-        logits[:, both] = (logits[:, both] + logits[reverse][:, both]) / 2
+        both = [output for output in scheme.UNDIRECTED if output < logits.shape[1]]
+        logits[:, both] = (logits[:, both] + logits[scheme.reverses(pairs)][:, both]) / 2
         return logits
 
     def windows(
@@ -121,16 +115,6 @@ class Reader:
         if logits.max() > self.threshold + GATE_MARGIN or listed.any():
             wanted[words.sentences[(logits > self.threshold) | listed]] = True
         return np.flatnonzero(wanted[words.sentences])
-
-
-def _session(model: bytes) -> Any:
-    options = onnxruntime.SessionOptions()
-    # Processes scale better than threads do on inputs this small.
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
-    # It was optimised when it was exported, which makes it much quicker to load.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def _cut(kept: Array, sentences: Array, lengths: list[int]) -> Iterator[Array]:

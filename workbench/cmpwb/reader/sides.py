@@ -1,7 +1,7 @@
 """From a window's tags and the user's list to mentions, and from mentions to products."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from cmpwb.language.entities import EntityList, edition, name_key
 from cmpwb.language.lexicon import word_class
 from cmpwb.reader import scheme
 from cmpwb.reader.reader import Window
-from cmpwb.reader.words import GLUED, Words, subject_words
+from cmpwb.reader.words import GLUED, Words, subject_runs, subject_words
 from cmpwb_store.claims import Party
 from cmpwb_store.records import Mention, Span
 
@@ -41,7 +41,7 @@ def find_sides(
     """`listed` are the list's matches in the text. `own` is the subject's name in the list."""
     inside = 1 - window.tags[:, scheme.OUTSIDE]
     sides = []
-    for first, last in _runs(words, window):
+    for first, last in _whole_subject(words, window, _runs(words, window), own):
         span = words.span(window.words[first], window.words[last])
         named = window.tags[first : last + 1, [scheme.NAME, scheme.IN_NAME]].sum()
         entity = span.of(text) if 2 * named > inside[first : last + 1].sum() else None
@@ -74,8 +74,24 @@ def _is_common_noun(text: str, span: Span, name: str | None) -> bool:
 def _is_subject(text: str, span: Span, own: str | None) -> bool:
     """In a review of the Ford F-150, "the F150" is that truck, while "my old F150" is another."""
     name = name_key(span.of(text))
-    pointed = text[max(0, span.start - 5) : span.start].lower().split()[-1:] in (["the"], ["this"])
-    return pointed and bool(name) and name == name_key(own or "")[-len(name) :]
+    before = text[max(0, span.start - 6) : span.start].lower().split()[-1:]
+    whole = name_key(own or "")
+    pointed = before in (["the"], ["this"]) or (name == whole and before == ["than"])
+    return pointed and bool(name) and name == whole[-len(name) :]
+
+
+def _whole_subject(
+    words: Words, window: Window, runs: Iterable[tuple[int, int]], own: str | None
+) -> list[tuple[int, int]]:
+    """A mention that is a part of the subject's name takes all of it that is there."""
+    runs = list(runs)
+    if not own or not runs:
+        return runs
+    for name in subject_runs(["", *(words.forms[place] for place in window.words[1:])], own, ()):
+        touched = [run for run in runs if run[0] < name.stop and run[1] >= name.start]
+        if touched and all(first in name and last in name for first, last in touched):
+            runs = [*(run for run in runs if run not in touched), (name[0], name[-1])]
+    return runs
 
 
 def _runs(words: Words, window: Window) -> Iterator[tuple[int, int]]:
@@ -139,11 +155,13 @@ def _goes_on(name: str, beyond: str) -> bool:
     return bool(rest) and (not rest.islower() or name.islower() or len(rest) <= 5)
 
 
-def products(parties: Sequence[Party], known: EntityList | None) -> dict[Party, Party]:
+def products(
+    parties: Sequence[Party], same: Iterable[Sequence[Party]], known: EntityList | None
+) -> dict[Party, Party]:
     """Give the mentions of one product one name, the fullest: a later "Camry" is the "2002 Camry".
 
     A name that could be short for two others stays a product of its own, and so does a "K9"
-    beside a "K9 Pro".
+    beside a "K9 Pro". `same` are mentions that the judge joins, such as "xm4" and "sony".
     """
     keys = {party: _stems(party.entity) for party in parties if party.entity}
     fullest: dict[frozenset[str], str] = {}
@@ -153,6 +171,10 @@ def products(parties: Sequence[Party], known: EntityList | None) -> dict[Party, 
     for key in fullest:
         for word in key:
             holders.setdefault(word, []).append(key)
+
+    def precision(name: str) -> tuple[bool, bool, int]:
+        return bool(known and known.lookup(name)), any(map(str.isdigit, name)), len(name)
+
     renamed = {}
     for party, key in keys.items():
         rarest = min((holders[word] for word in key), key=len, default=[])
@@ -162,6 +184,12 @@ def products(parties: Sequence[Party], known: EntityList | None) -> dict[Party, 
         name = fullest[longest if all(other <= longest for other in longer) else key]
         listed = known and known.lookup(party.entity or "")
         renamed[party] = party._replace(entity=listed or name)
+    for two in same:
+        # The name that is kept is a listed one, or a model's rather than its brand's.
+        less, more = sorted((renamed[party].entity or "" for party in two), key=precision)
+        other_model = edition(less) != edition(more) and _stems(less) & _stems(more)
+        if not precision(less)[0] and not other_model:
+            renamed |= {p: r._replace(entity=more) for p, r in renamed.items() if r.entity == less}
     return renamed
 
 

@@ -1,15 +1,15 @@
 """Text as the reader's networks take it: words, their pieces, and marks for what pieces lose."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
+from cmpwb.language.encoder.encoder import tokenizer
 from cmpwb.language.sentences import split_sentences
 from cmpwb_store.records import Span
 
@@ -23,6 +23,7 @@ _GAP, _SUBJECT, _LISTED, MARKS = 6, 10, 13, 15
 WINDOW_PIECES = 256
 _SUBJECT_WORDS = 14
 _WORD_PIECES = 6
+_FILLERS = frozenset("the an and of for with in by".split())
 _WORD = re.compile(r"([^\W_]+|\S)")
 
 
@@ -79,22 +80,31 @@ def shape(form: str) -> int:
     return 0 if form.islower() else 1 if form.istitle() else 2 if form.isupper() else 3
 
 
-def _tokenizer(definition: str) -> Any:
-    """One that neither pads nor cuts. `transformers` decides which `tokenizers` a user has."""
-    tokenizer = Tokenizer.from_str(definition)
-    if hasattr(tokenizer, "compile"):  # From version 1.
-        tokenizer.padding = tokenizer.truncation = None
-        return tokenizer.compile()
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
+def subject_runs(forms: Sequence[str], subject: str, taken: Container[int]) -> list[range]:
+    """Where words that are not `taken` name the subject. Most of a shop's title is plain words."""
+    own = subject_words(subject)
+    leading = [form.lower() for form in word_forms(subject)[:2]]
+    runs = []
+    for inside, group in groupby(
+        range(len(forms)), lambda i: i not in taken and forms[i].lower() in own
+    ):
+        run = list(group)
+        telling = (w for i in run if len(w := forms[i]) > 1 and w.lower() not in _FILLERS)
+        if inside and any(not word.islower() or word in leading for word in telling):
+            runs.append(range(run[0], run[-1] + 1))
+    return runs
+
+
+def linear(head: Array, features: Array) -> Array:
+    """A head has its bias as the last row."""
+    return np.asarray(features @ head[:-1] + head[-1])
 
 
 class Vocabulary:
     """Cuts words into an encoder's pieces. One word at a time, so that a cache does most of it."""
 
     def __init__(self, definition: str) -> None:
-        self._tokenizer = _tokenizer(definition)
+        self._tokenizer = tokenizer(definition)
         self._open, *_, self._close = self._tokenizer.encode("").ids
         self.entry = lru_cache(200_000)(self._entry)
 

@@ -11,9 +11,10 @@ from cmpwb.reports.report import Report
 from cmpwb.reports.report_json import trend_rows
 from cmpwb.reports.summary import answers, duel, overview
 from cmpwb_store.claims import Claim
+from cmpwb_store.signs import STARS
 
 Rows = Iterator[Sequence[object]]
-_PUBLIC = re.compile(r"product(name|title)?|(reviews?)?(stars?|(star)?rating|score|overall)")
+_PUBLIC = re.compile(rf"product(name|title)?|{STARS.pattern}")
 _TALLY = ["wins", "losses", "draws", "par wins", "fair share", "low", "high", "verdict"]
 
 

@@ -1,17 +1,19 @@
 """Labelled reviews and labelled pairs as training examples, with each label put on its words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from cmpwb.reader.scheme import BEATS, RELATIONS, REPLACES, TIES
+from cmpwb.reader.scheme import BEATS, COMPARED, RELATIONS, REPLACES, SAME, TIES
 from cmpwb.reader.scoring import THIS
 from cmpwb.reader.words import Words, shape, split_words, subject_words
 from cmpwb_store.claims import Claim, Party
 from cmpwb_store.records import Labels, Record, Span
 
+# "~" is a difference that favours neither side.
+_SIGNS = {">": BEATS, "=": TIES, "~": COMPARED}
 _ARTICLES = frozenset("the a an my of and s for with in by old new".split())
 
 
@@ -42,10 +44,9 @@ class Fact(NamedTuple):
 class Example:
     """`named` says of each product whether it has a name.
 
-    A labelled review lists all its facts. A record of labelled pairs speaks only of those in
-    `judged`, each (one, other, compared); `loose` labels follow other guidelines than ours, and
-    teach only whether two products are compared and which way. A correction speaks only of its
-    `facts` and of those that it `denied`.
+    `answers` are the outputs that its labels speak of. A labelled review lists all its facts. A
+    record of labelled pairs speaks only of those in `judged`, each (one, other, compared). A
+    correction speaks only of its `facts` and of those that it `denied`.
     """
 
     id: str
@@ -54,12 +55,15 @@ class Example:
     named: tuple[bool, ...]
     facts: tuple[Fact, ...]
     judged: tuple[tuple[int, int, bool], ...] | None = None
-    loose: bool = False
+    answers: tuple[int, ...] = (BEATS, TIES, REPLACES)
     denied: tuple[Fact, ...] = ()
 
 
-def review_example(record: Record) -> Example:
-    """A claim whose side is not in the text is left out."""
+def review_example(record: Record, spellings: Mapping[str, Sequence[str]] | None = None) -> Example:
+    """A claim whose side is not in the text is left out.
+
+    Labels that come with each name's other `spellings` also list the neutral differences.
+    """
     text, subject, labels = record.text, record.subject, record.labels or Labels()
     words = split_words(text)
     tokens = _plain_tokens(words)
@@ -69,8 +73,11 @@ def review_example(record: Record) -> Example:
     cues = [_places(text, words, claim.cue) for claim in labels.claims]
 
     own = subject_words(subject)
-    for side in sorted(sides[1:], key=lambda side: (side[:1] == "?", -len(side))):
-        places = [p for p in _places(text, words, side.removeprefix("?")) if _free(tokens, p)]
+    typed = [
+        (side, name) for side in sides[1:] for name in (side, *(spellings or {}).get(side, ()))
+    ]
+    for side, name in sorted(typed, key=lambda each: (each[0][:1] == "?", -len(each[1]))):
+        places = [p for p in _places(text, words, name.removeprefix("?")) if _free(tokens, p)]
         if side[:1] == "?":
             near = [p for c, ps in zip(labels.claims, cues, strict=True) if side in c for p in ps]
             places = sorted(places, key=lambda p: _distance(p, near))[:1]
@@ -83,7 +90,8 @@ def review_example(record: Record) -> Example:
             places = places[:1]
         for place in places:
             _mention(tokens, place, sides.index(side))
-    _short_forms(tokens, sides, own)
+    if spellings is None:
+        _short_forms(tokens, sides, own)
 
     where = {n: [p for k, p in mention_runs(tokens) if k == n] for n in range(1, len(sides))}
     facts: list[Fact] = []
@@ -99,17 +107,21 @@ def review_example(record: Record) -> Example:
         aspects = _places(text, words, claim.aspect)
         for i in min(aspects, key=lambda p: _distance(p, near), default=()):
             tokens[i] = tokens[i]._replace(aspects=(*tokens[i].aspects, len(facts)))
-        facts.append(Fact(one, other, BEATS if claim.sign == ">" else TIES))
+        facts.append(Fact(one, other, _SIGNS[claim.sign]))
     for source, target in labels.moves:
         one, other = sides.index(target), sides.index(source)
         if one != other and all(where.get(side, True) for side in (one, other)):
             facts.append(Fact(one, other, REPLACES))
     named = tuple(side[:1] != "?" for side in sides)
-    return Example(record.id, subject, tuple(tokens), named, tuple(facts))
+    answers = (BEATS, TIES, REPLACES, *(() if spellings is None else (COMPARED, SAME)))
+    return Example(record.id, subject, tuple(tokens), named, tuple(facts), None, answers)
 
 
-def pair_example(record: Record, *, loose: bool = False) -> Example:
-    """A sentence with labelled pairs. Names outside its mentions are not labelled either way."""
+def pair_example(record: Record, answers: tuple[int, ...]) -> Example:
+    """A sentence with labelled pairs. Names outside its mentions are not labelled either way.
+
+    A pair that stands twice, with each winner, is a split verdict.
+    """
     words = split_words(record.text, [])
     tokens = [t._replace(unsure=shape(t.form) > 0) for t in _plain_tokens(words)]
     products: list[int] = []
@@ -132,7 +144,7 @@ def pair_example(record: Record, *, loose: bool = False) -> Example:
                 facts.append(Fact(*((one, other) if pair.winner == "a" else (other, one)), BEATS))
     named = (True,) * (max([0, *products]) + 1)
     return Example(
-        record.id, record.subject, tuple(tokens), named, tuple(facts), tuple(judged), loose
+        record.id, record.subject, tuple(tokens), named, tuple(facts), tuple(judged), answers
     )
 
 

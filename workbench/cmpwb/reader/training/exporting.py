@@ -1,72 +1,50 @@
 """Trained networks as the files that a reader runs: ONNX, with the encoder in int8."""
 
-import logging
-import warnings
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import numpy as np
-import onnxruntime
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from cmpwb.reader import scheme
+from cmpwb.language.encoder.encoder import Array, bytes_of
+from cmpwb.language.encoder.exporting import body_graph, graph_of
 from cmpwb.reader.reader import Heads
+from cmpwb.reader.referee import FILES
 from cmpwb.reader.training.network import Gate, Network
+from cmpwb.reader.training.refereeing import Referee
 
 
 def reader_files(network: Network, gate: Gate, tokenizer: str) -> dict[str, bytes]:
     """Its probabilities are not calibrated yet."""
+    _round(network.judge)
     ids, marks = torch.arange(100, 112), torch.zeros(12, 4, dtype=torch.long)
     sides, pairs = torch.tensor([[0, 0], [2, 3], [5, 5]]), torch.tensor([[0, 1], [1, 0]])
     edges = torch.arange(9)[:, None].repeat(1, 2)
     states = torch.zeros(9, network.tags.in_features)
     judged = {"states": states, "sentences": ids[:9] * 0, "sides": sides, "pairs": pairs}
-    tags, relations = (
-        torch.cat([head.weight.T, head.bias[None]]).detach().numpy()
-        for head in (network.tags, network.relations)
-    )
-    calibration = np.tile(scheme.EVIDENCE, (len(scheme.RELATIONS), 1))
     return {
-        "encoder.onnx": _onnx(
+        "encoder.onnx": graph_of(
             network.encoder, {"ids": ids, "marks": marks, "edges": edges}, ["MatMul", "Gather"]
         ),
-        "judge.onnx": _onnx(network.judge, judged, []),
-        "gate.onnx": _onnx(gate, {"ids": ids, "marks": marks}, ["Gather"]),
+        "judge.onnx": graph_of(network.judge, judged, []),
+        "gate.onnx": graph_of(gate, {"ids": ids, "marks": marks}, ["Gather"]),
         "tokenizer.json": tokenizer.encode(),
-        "heads.npz": Heads(tags, relations, calibration).to_bytes(),
+        "heads.npz": Heads(_head(network.tags), _head(network.relations)).to_bytes(),
     }
 
 
-def _onnx(module: torch.nn.Module, example: dict[str, torch.Tensor], int8: list[str]) -> bytes:
-    with TemporaryDirectory() as folder, warnings.catch_warnings(), torch.no_grad():
-        warnings.simplefilter("ignore")
-        path = Path(folder) / "model.onnx"
-        torch.onnx.export(
-            module.eval(),
-            tuple(example.values()),
-            path,
-            input_names=list(example),
-            dynamic_axes={name: {0: f"{name}_length"} for name in example},
-            opset_version=17,
-            dynamo=False,
-        )
-        if int8:
-            logging.disable(logging.WARNING)
-            # Seven bits, since eight overflow on processors that lack VNNI.
-            quantize_dynamic(
-                path,
-                path,
-                op_types_to_quantize=int8,
-                per_channel=True,
-                reduce_range=True,
-                weight_type=QuantType.QInt8,
-            )
-            logging.disable(logging.NOTSET)
-        options = onnxruntime.SessionOptions()
-        # The highest level would tie the file to this processor.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-        options.optimized_model_filepath = str(optimised := path.with_stem("optimised"))
-        # The fused form of a sum and its normalisation is four times as slow as the two apart.
-        onnxruntime.InferenceSession(path, options, disabled_optimizers=["SkipLayerNormFusion"])
-        return optimised.read_bytes()
+def referee_files(referee: Referee, tokenizer: str) -> dict[str, bytes]:
+    _round(referee)
+    adapter = {n: w.detach().numpy().astype(np.float16) for n, w in referee.body.adapter().items()}
+    heads = {name: _head(getattr(referee, name)) for name in ("pool", "verdict", "roles")}
+    contents = body_graph(referee.body), tokenizer.encode(), bytes_of(adapter | heads)
+    return dict(zip(FILES, contents, strict=True))
+
+
+@torch.no_grad()
+def _round(module: torch.nn.Module) -> None:
+    """To 16 bits, which changes far less than int8 does, and halves a weight in a zip file."""
+    for weight in (*module.parameters(), *module.buffers()):
+        if weight.is_floating_point():
+            weight.copy_(weight.bfloat16())
+
+
+def _head(layer: torch.nn.Linear) -> Array:
+    return np.asarray(torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy())

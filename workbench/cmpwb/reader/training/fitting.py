@@ -25,18 +25,23 @@ _DOUBTFUL = -1.5
 
 
 class Schedule(NamedTuple):
-    """`shares` gives each source of examples the share of it that one epoch draws."""
+    """The encoder's rate goes from the first of `rates` to the second.
+
+    The layers above it learn `above` times as fast.
+    """
 
     epochs: int
-    shares: Sequence[float]
-    rate: float = 1.6e-4
+    rates: Sequence[float]
+    above: float = 5
     seed: int = 0
 
 
-def fit_gate(gate: Gate, examples: Sequence[Example], vocabulary: Vocabulary, epochs: int) -> None:
+def fit_gate(
+    gate: Gate, examples: Sequence[Example], vocabulary: Vocabulary, epochs: int, rate: float = 3e-3
+) -> None:
     """A sentence matters if it holds a mention, a cue or an aspect."""
     random, variations = Random(0), Variations(examples)
-    optimiser = torch.optim.AdamW(gate.parameters(), 3e-3, fused=True)
+    optimiser = torch.optim.AdamW(gate.parameters(), rate, fused=True)
     order = [e for _ in range(epochs) for e in random.sample(examples, len(examples))]
     gate.train()
     for start in range(0, len(order), 24):
@@ -54,7 +59,7 @@ def fit_gate(gate: Gate, examples: Sequence[Example], vocabulary: Vocabulary, ep
         )
         loss = functional.binary_cross_entropy_with_logits(best, matters)
         loss = loss + functional.binary_cross_entropy_with_logits(logits, words)
-        optimiser.param_groups[0]["lr"] = 3e-3 * (1 - start / len(order))
+        optimiser.param_groups[0]["lr"] = rate * (1 - start / len(order))
         _step(optimiser, loss)
     gate.eval()
 
@@ -78,19 +83,18 @@ def widen_gate(
 def fit_network(
     network: Network,
     gate: Gate,
-    sources: Sequence[Sequence[Example]],
+    examples: Sequence[Example],
     vocabulary: Vocabulary,
     schedule: Schedule,
-    *,
     checkpoint: Path | None = None,
+    *,
     on_progress: Callable[[float, float], None] = lambda done, loss: None,
 ) -> None:
-    """`checkpoint` is written after each epoch, and a run that finds it carries on from there."""
+    """`checkpoint` is written every hundred steps, and a run that finds it resumes."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device).train()
     body = [p for p in network.encoder.body.parameters() if p.requires_grad]
     added = [p for name, p in network.named_parameters() if not name.startswith("encoder.body")]
-    rates = (schedule.rate, 5 * schedule.rate)
     optimiser = torch.optim.AdamW(
         [{"params": body}, {"params": added}], betas=(0.9, 0.98), fused=True
     )
@@ -99,38 +103,34 @@ def fit_network(
         weights, moments, done = torch.load(checkpoint, map_location=device)
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
-    variations = Variations([example for source in sources for example in source])
-    wanted = [[_doubtful(gate, example, vocabulary) for example in source] for source in sources]
-    for epoch in range(done, schedule.epochs):
+    variations, step = Variations(examples), 0
+    wanted = [_doubtful(gate, example, vocabulary) for example in examples]
+    for epoch in range(schedule.epochs):
         random = Random(schedule.seed * 1_000 + epoch)
         windows = [
             window
-            for source, doubtful, share in zip(sources, wanted, schedule.shares, strict=True)
-            for n in _drawn(len(source), share, epoch)
+            for example, doubtful in zip(examples, wanted, strict=True)
             for window in example_targets(
-                variations.vary(skim(source[n], doubtful[n], random), random), vocabulary
+                variations.vary(skim(example, doubtful, random), random), vocabulary
             )
         ]
         batches = list(_batches(windows, random))
         random.shuffle(batches)
         for number, batch in enumerate(batches):
+            if (step := step + 1) <= done:
+                continue
             progress = (epoch + (number + 1) / len(batches)) / schedule.epochs
-            for group, rate in zip(optimiser.param_groups, rates, strict=True):
-                group["lr"] = rate * min(progress / 0.04, 1, (1.01 - progress) / 0.7)
+            rate = float(np.interp(progress, (0, 1), schedule.rates)) * min(progress / 0.03, 1)
+            for group, times in zip(optimiser.param_groups, (1, schedule.above), strict=True):
+                group["lr"] = rate * times
             loss = _loss(network, batch, device)
             _step(optimiser, loss)
             on_progress(progress, loss.item())
-        if checkpoint:
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save((network.state_dict(), optimiser.state_dict(), epoch + 1), unfinished)
-            unfinished.replace(checkpoint)
+            if checkpoint and not step % 100:
+                unfinished = checkpoint.with_suffix(".part")
+                torch.save((network.state_dict(), optimiser.state_dict(), step), unfinished)
+                unfinished.replace(checkpoint)
     network.cpu().eval()
-
-
-def _drawn(count: int, share: float, epoch: int) -> list[int]:
-    """Successive epochs go round one shuffle, so that each example is drawn equally often."""
-    order, each = Random(count).sample(range(count), count), round(count * share)
-    return [order[n % count] for n in range(epoch * each, (epoch + 1) * each)]
 
 
 def _step(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:

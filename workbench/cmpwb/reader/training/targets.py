@@ -1,14 +1,14 @@
 """An example as arrays: what the networks are given, and what they should answer."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 import numpy as np
 
 from cmpwb.reader import scheme
-from cmpwb.reader.scheme import BEATS, COMPARED, REPLACES, TIES
-from cmpwb.reader.training.examples import Example, Token, mention_runs
+from cmpwb.reader.scheme import BEATS, COMPARED, REPLACES, SAME, TIES
+from cmpwb.reader.training.examples import Example, Fact, Token, mention_runs
 from cmpwb.reader.words import WINDOW_PIECES, Array, Pieces, Vocabulary
 
 IGNORED = -100
@@ -68,45 +68,43 @@ def _targets(example: Example, tokens: Sequence[Token], vocabulary: Vocabulary) 
     for row, (i, j) in enumerate(pairs.tolist()):
         between.setdefault((products[i], products[j]), []).append(row)
 
-    false = np.full((len(pairs), scheme.OUTPUTS), example.judged is None)
+    false = np.zeros((len(pairs), scheme.OUTPUTS), bool)
     bags: list[tuple[int, list[int]]] = []
     leads: list[tuple[int, int]] = []
     marks: dict[int, Array] = {}
-    if example.judged is None:
-        false[:, COMPARED] = False
-    for one, other, compared in example.judged or ():
-        for rows in (between.get((one, other), []), between.get((other, one), [])):
-            false[rows, COMPARED] = not compared
-            bags += [(COMPARED, rows)] * bool(compared and rows)
-            # Where one is said to win, the other does not; unlabelled winners teach nothing.
-            false[rows, BEATS] = not example.loose and (not compared or bool(example.facts))
+    judged = [key for pair in example.judged or () for key in (pair[:2], pair[1::-1])]
+    for key in between if example.judged is None else judged:
+        false[np.ix_(between.get(key, []), example.answers)] = True
     for one, other, relation in example.denied:
         false[between.get((one, other), []), relation] = True
-    for number, (one, other, relation) in enumerate(example.facts):
-        for key in [(one, other), (other, one)][: 1 + (relation == TIES)]:
-            if not (rows := between.get(key, [])):
+    facts = [
+        *example.facts,
+        *(Fact(a, b, COMPARED) for a, b, is_so in example.judged or () if is_so),
+    ]
+    for number, (one, other, relation) in enumerate(facts):
+        # A win is a comparison too.
+        outputs = {relation, *[COMPARED] * (relation == BEATS)}.intersection(example.answers)
+        for output, key in product(sorted(outputs), [(one, other), (other, one)]):
+            rows = between.get(key, [])
+            if not rows or (key != (one, other) and output not in scheme.UNDIRECTED):
                 continue
-            false[rows, relation] = False
-            if example.judged is not None and relation == BEATS:
+            false[rows, output] = False
+            if example.judged is not None and output == BEATS:
                 leads.append((rows[0], between[other, one][0]))
-            if example.loose:
-                continue
-            if example.judged is not None or relation == REPLACES:
-                bags.append((relation, rows))
+            if example.judged is not None or output == REPLACES:
+                bags.append((output, rows))
             elif cue := [i + 1 for i, token in enumerate(tokens) if number in token.cues]:
                 away = np.where(sides[:, 0] > 0, np.abs(sides.mean(axis=1) - np.mean(cue)), 0)
                 nearest = min(rows, key=lambda row: away[pairs[row]].sum())
-                bags.append((relation, [nearest]))
-                marks[nearest] = _marks(example, tokens, key)
-    if example.judged is None:
-        # A review's wins also show what "compared" means, as long as the sides are close.
-        for (one, other), rows in between.items():
-            facts = {fact[:2] for fact in example.facts}
-            false[rows, COMPARED] = (one, other) not in facts and (other, one) not in facts
-        for output, rows in list(bags):
-            if output == BEATS:
-                reverse = np.flatnonzero((pairs == pairs[rows[0], ::-1]).all(axis=1)).tolist()
-                bags += [(COMPARED, rows), (COMPARED, reverse)]
+                bags.append((output, [nearest]))
+                if output == relation:
+                    marks[nearest] = _marks(example, tokens, key)
+    if SAME in example.answers:
+        spelt = [[tokens[i].form.lower() for i in place] for _, place in mentions]
+        for row, (i, j) in enumerate(pairs.tolist()):
+            if products[i] == products[j]:
+                false[row, SAME] = False
+                bags += [(SAME, [row])] * (spelt[i] != spelt[j])
     unique = list({(output, *rows): (output, rows) for output, rows in bags}.values())
     sentences = np.array([-1, *(token.sentence for token in tokens)])
     stacked = np.array(list(marks.values()), np.float32).reshape(-1, len(tokens) + 1, 2)
@@ -121,15 +119,15 @@ def _marks(example: Example, tokens: Sequence[Token], key: tuple[int, int]) -> A
     facts = {
         number
         for number, fact in enumerate(example.facts)
-        if fact[:2] == key or (fact.relation == TIES and fact[:2] == key[::-1])
+        if fact[:2] == key or (fact.relation in (TIES, COMPARED) and fact[:2] == key[::-1])
     }
     words = [(not facts.isdisjoint(t.cues), not facts.isdisjoint(t.aspects)) for t in tokens]
     return np.array([(False, False), *words])
 
 
 def _tag(example: Example, token: Token) -> int:
-    if not token.product:
-        return IGNORED if token.unsure else scheme.OUTSIDE
-    if example.loose and not example.subject:
+    if token.unsure:
         return IGNORED
+    if not token.product:
+        return scheme.OUTSIDE
     return (scheme.NAME if example.named[token.product] else scheme.UNNAMED) + (not token.opens)

@@ -50,8 +50,9 @@ class Variations:
         return form[0].isalpha() and not form.islower()
 
     def vary(self, example: Example, random: Random) -> Example:
-        if example.judged is None and example.subject and random.random() < 0.22:
-            example = _name_the_subject(example, random)
+        if example.judged is None and example.subject and (draw := random.random()) < 0.3:
+            post = _name_the_subject(example, random)
+            example = post if draw < 0.1 else _as_review(post, example)
         if (draw := random.random()) < 0.3:
             example = self._swap_words(example, random)
         elif draw < 0.42:
@@ -128,7 +129,7 @@ def _name_the_subject(example: Example, random: Random) -> Example:
     """
     names = word_forms(example.subject or "")[:4]
     own, product = subject_words(example.subject) - {"the", "and", "a", "of"}, len(example.named)
-    name = names[random.randrange(2) :][:2] or names
+    name = names[random.randrange(2) :][: random.randint(2, 3)] or names
     tokens, rewrite, i = [], random.random() < 0.75, 0
     old = example.tokens
     cued = {token.sentence for token in old if token.cues}
@@ -158,6 +159,13 @@ def _name_the_subject(example: Example, random: Random) -> Example:
         return replace(example, subject=None)
     facts = tuple(Fact(f.first or product, f.second or product, f.relation) for f in example.facts)
     return Example(example.id, None, tuple(tokens), (*example.named, True), facts)
+
+
+def _as_review(post: Example, review: Example) -> Example:
+    """The review again, but calling its subject by name, as the post that was made of it does."""
+    named = len(review.named)
+    tokens = (t._replace(product=0, opens=False) if t.product == named else t for t in post.tokens)
+    return replace(review, tokens=tuple(tokens))
 
 
 def _last(names: Sequence[str]) -> set[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import onnx  # noqa: F401 - Only exporting uses it, which is too late to find that it is missing.
 import torch
 from transformers import AutoModel, AutoTokenizer
 
@@ -63,10 +62,10 @@ def train_reader(
     fit_network(
         network,
         gate,
-        [examples, corrected],
+        [*examples, *corrected],
         vocabulary,
         # The rate that suits a small encoder is too high for a large one.
-        Schedule(epochs, [1, 1], 2e-4 * (384 / max(384, network.tags.in_features)) ** 2),
+        Schedule(epochs, (2.5e-4 * (384 / max(384, network.tags.in_features)) ** 2, 0)),
         on_progress=lambda done, _: progress("Training", round(1000 * done), 1000),
     )
     widen_gate(gate, list(map(review_example, held)), vocabulary, recall=0.99)

@@ -1,12 +1,12 @@
 """What words mean as aspects: a sentence encoder's vector for each, kept as a table."""
 
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from cmpwb.catalogue.topics import singular
-from cmpwb.reader.words import Array
+from cmpwb.language.encoder.encoder import Array
 
 FILE = Path(__file__).parents[1] / "assets" / "word_meanings.npz"
 
@@ -16,6 +16,12 @@ def _loaded() -> tuple[dict[str, int], Array]:
     with np.load(FILE) as arrays:
         words = arrays["words"].tobytes().decode().split("\n")
         return {word: row for row, word in enumerate(words)}, arrays["table"]
+
+
+def singular(word: str) -> str:
+    if word.endswith("ies"):
+        return re.sub(r"(?<=\w\w)ies$", "y", word)
+    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" else word
 
 
 @lru_cache(100_000)
