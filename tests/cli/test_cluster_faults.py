@@ -60,7 +60,7 @@ def test_a_workers_error_comes_after_the_finished_batches(cluster):
 def test_a_worker_with_other_code_is_refused_even_if_it_joins_late(cluster, tmp_path):
     shutil.copytree(ROOT / "store" / "cmpwb_store", tmp_path / "cmpwb_store")
     with (tmp_path / "cmpwb_store" / "records.py").open("a") as source:
-        source.write("# Changed.\n")
+        source.write("CHANGED = True\n")
     path = os.pathsep.join(map(str, (tmp_path, ROOT, ROOT / "kernels")))
     address, started = cluster.scheduler_address, []
     command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny"]
