@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from scripts.build_structure_model import LABELS, OWN, labelled, parsed, read_records
+from scripts.build_structure_model import OWN, REAL, labelled, parsed, read_records
 from sklearn.metrics import cohen_kappa_score
 
 from cmpwb.evaluation.structure_scores import Tally, analyses, score, structure_tables
@@ -61,8 +61,8 @@ def speed(corpora: Path) -> None:
 
 def agreement() -> None:
     """Kappa is over the words that either labelling marks, so easy non-predicates add nothing."""
-    first = {(row["source"], row["id"]): row["structures"] for row in read_records(LABELS)}
-    twice = read_records(LABELS.with_name("structures-twice.jsonl"))
+    first = {(row["source"], row["id"]): row["structures"] for row in read_records(REAL)}
+    twice = read_records(REAL.with_name("structures-twice.jsonl"))
     types, roles = [], Tally()
     for row in twice:
         both = (first[row["source"], row["id"]], row["structures"])

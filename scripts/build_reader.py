@@ -24,8 +24,9 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from cmpwb.language.cleaning import clean_text
 from cmpwb.language.encoder.encoder import Pieces
+from cmpwb.language.encoder.fitting import fit_adapter
 from cmpwb.language.encoder.low_rank import adapt, merge
-from cmpwb.language.encoder.network import pruned
+from cmpwb.language.encoder.network import PRETRAINED, pruned
 from cmpwb.language.sentence_component import sentences_of
 from cmpwb.language.sentences import fingerprint
 from cmpwb.reader.component import FOLDER
@@ -35,13 +36,12 @@ from cmpwb.reader.training.examples import Example
 from cmpwb.reader.training.exporting import reader_files, referee_files
 from cmpwb.reader.training.fitting import Schedule, fit_gate, fit_network
 from cmpwb.reader.training.network import Gate, Network
-from cmpwb.reader.training.refereeing import Referee, fit_referee, lessons
+from cmpwb.reader.training.refereeing import Referee, lessons
 from cmpwb.reader.words import Vocabulary
 from cmpwb.training.reader_model import reader_model_bytes
 
-PRETRAINED = "cross-encoder/nli-deberta-v3-xsmall"
 # The learning rate at the start and the end of each stage.
-REFEREE_RATES = ((6.5e-4, 2.5e-4), (2.5e-4, 0.0))
+REFEREE_RATES = ((6.5e-4, 2.5e-4), (2.5e-4, 0.0), (5e-4, 1.5e-4), (1.5e-4, 0.0))
 NETWORK_RATES = ((1e-3, 4e-4), (4e-4, 0.0), (3.5e-4, 0.0))
 # How much of each stage's change is kept. All of the third would leave real subjects out of claims.
 NETWORK_SHARES = (1.0, 1.0, 0.4)
@@ -81,7 +81,7 @@ def referee_after(folder: Path, work: Path, stages: int) -> tuple[Referee, str]:
             taught = [lesson for e in examples for lesson in lessons(e, pieces, random)]
             print(f"{len(taught):,} passages, {sum(len(t.passage.ids) for t in taught):,} pieces")
             checkpoint = done.with_suffix(".checkpoint")
-            fit_referee(referee, taught, REFEREE_RATES[stage], checkpoint, report)
+            fit_adapter(referee, taught, REFEREE_RATES[stage], checkpoint, report)
             checkpoint.replace(done)
         referee.load_state_dict(torch.load(done)[0], strict=False)
     return referee.eval(), definition

@@ -1,34 +1,41 @@
 """Join the structure labels to their public sentences, and rebuild the bundled structure model.
 
 python scripts/build_structure_model.py records CORPORA OUT_FOLDER
-python scripts/build_structure_model.py model CORPORA
+python scripts/build_structure_model.py model CORPORA WORK_FOLDER
 
-`records` writes structures-train.jsonl and structures-test.jsonl for `cmpwb ingest`. CORPORA holds
-compsent/train.jsonl, camera/coqe-train.txt and ewt/en_ewt-ud-{train,dev}.conllu.
+`records` writes structures-train.jsonl and structures-test.jsonl for `cmpwb ingest`. `model` needs
+the `train` extra and half a core hour, and carries on from the checkpoints in WORK_FOLDER.
 """
 
 import json
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from labelled_texts import LABELS, text_of
+
 from cmpwb.formats.output import model_file
+from cmpwb.language.encoder.encoder import TOKENIZER, Pieces
 from cmpwb.language.parser import Parser, Unparsed
+from cmpwb.language.sentences import fingerprint
+from cmpwb.pipeline.samples import FOLDER
 from cmpwb.structures.model import BUNDLED
 from cmpwb.structures.scheme import Example
+from cmpwb.structures.tagger import Tagger
 from cmpwb.structures.training import train_structures
 from cmpwb_store.encoding import dumps, structure_from
-from cmpwb_store.records import Json
+from cmpwb_store.records import Json, Span
 
-ROOT = Path(__file__).parents[1]
-LABELS = ROOT / "benchmarks" / "labels" / "structures.jsonl"
-# The second file adds constructions that the real sentences have too few of, such as passives.
-OWN = (ROOT / "sample_corpora" / "structures.jsonl", LABELS.with_name("structures-rare.jsonl"))
+REAL = LABELS / "structures.jsonl"
+OWN = (FOLDER / "structures.jsonl", LABELS / "structures-written.jsonl")
 DATA = (
-    "model-labelled: the training split of sentences from UD English-EWT, CompSent-19 and "
-    "Camera-COQE, and the project's own"
+    "model-labelled: sentences from UD English-EWT, CompSent-19, Camera-COQE, reviews and "
+    "discussions, and the project's own"
 )
+# The learning rate at the start and the end of each pass.
+RATES = ((1.2e-3, 1e-3), (1e-3, 7e-4), (7e-4, 3.5e-4), (3.5e-4, 0.0))
 
 
 def lines(path: Path) -> list[str]:
@@ -55,15 +62,22 @@ def sentences(corpora: Path) -> dict[tuple[str, str], str]:
 
 def labelled(corpora: Path, split: str) -> list[Json]:
     texts = sentences(corpora)
+
+    def text(row: Json) -> str:
+        if "sentence" in row:
+            return Span(*row["sentence"]).of(text_of(corpora, row["source"], row["id"]))
+        return texts[row["source"], row["id"]]
+
     return [
-        {
-            "id": f"{row['source']}/{row['id']}",
-            "text": texts[row["source"], row["id"]],
-            "structures": row["structures"],
-        }
-        for row in read_records(LABELS)
+        {"id": f"{number}", "text": text(row), "structures": row["structures"]}
+        for number, row in enumerate(read_records(REAL), 1)
         if row["split"] == split
     ]
+
+
+def is_for_tuning(text: str) -> bool:
+    """One training sentence in twenty is kept for choosing settings."""
+    return fingerprint(text) % 20 == 0
 
 
 def parsed(records: Sequence[Json]) -> list[Example]:
@@ -74,8 +88,35 @@ def parsed(records: Sequence[Json]) -> list[Example]:
     ]
 
 
-def write_model(examples: list[Example]) -> None:
-    card, arrays = train_structures(examples).to_arrays()
+def trained_tagger(examples: list[Example], work: Path) -> Tagger:
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    from cmpwb.language.encoder.fitting import fit_adapter
+    from cmpwb.language.encoder.network import PRETRAINED
+    from cmpwb.structures.tagger_training import Network, lesson
+
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    definition = TOKENIZER.read_text("utf-8")
+    numbers = AutoTokenizer.from_pretrained(PRETRAINED).get_vocab()
+    kept = [numbers[piece] for piece, _ in json.loads(definition)["model"]["vocab"]]
+    network = Network(AutoModelForSequenceClassification.from_pretrained(PRETRAINED), kept)
+    pieces = Pieces(definition)
+    lessons = [lesson(example, pieces) for example in examples]
+    work.mkdir(parents=True, exist_ok=True)
+    for number, rates in enumerate(RATES):
+        if not (done := work / f"tagger-{number}.pt").exists():
+            checkpoint = done.with_suffix(".checkpoint")
+            fit_adapter(network, lessons, rates, checkpoint, lambda *now: print(*now, flush=True))
+            checkpoint.replace(done)
+        network.load_state_dict(torch.load(done)[0], strict=False)
+    return network.tagger()
+
+
+def write_model(examples: list[Example], work: Path) -> None:
+    model = replace(train_structures(examples), tagger=trained_tagger(examples, work))
+    card, arrays = model.to_arrays()
     card["data"] += f", {DATA}"
     content = model_file.pack({"task": "structures", "parser": "bundled", "model": card}, arrays)
     BUNDLED.write_bytes(content)
@@ -88,7 +129,8 @@ if __name__ == "__main__":
             for split in ("train", "test"):
                 text = "".join(f"{dumps(record)}\n" for record in labelled(Path(corpora), split))
                 (Path(folder) / f"structures-{split}.jsonl").write_text(text, "utf-8")
-        case ["model", corpora]:
-            write_model(parsed(labelled(Path(corpora), "train") + read_records(*OWN)))
+        case ["model", corpora, folder]:
+            records = labelled(Path(corpora), "train") + read_records(*OWN)
+            write_model(parsed([r for r in records if not is_for_tuning(r["text"])]), Path(folder))
         case _:
             sys.exit(__doc__)

@@ -53,7 +53,7 @@ def our_reviews(folder: Path) -> list[Record]:
 def our_posts(folder: Path) -> Iterator[Post]:
     """Each has its file's name in `meta`."""
     for labels in _lines(LABELS / "posts.jsonl"):
-        text = _text(folder, labels)
+        text = text_of(folder, labels["file"], labels["id"])
         yield _post(_spelt(labels, text) | {"text": clean_text(text)})
 
 
@@ -75,7 +75,7 @@ def our_pairs(folder: Path) -> Iterator[Record]:
         rest = [Pair(*two, 0) for two in combinations(range(len(mentions)), 2) if two not in said]
         yield Record(
             id=labels["id"],
-            text=Span(*labels["sentence"]).of(_text(folder, labels)),
+            text=Span(*labels["sentence"]).of(text_of(folder, labels["file"], labels["id"])),
             mentions=mentions,
             pairs=(*compared, *rest),
             meta={"file": labels["file"]},
@@ -119,8 +119,8 @@ def _rows(path: Path) -> dict[str, Json]:
         return {row["id"]: row for row in csv.DictReader(file)}
 
 
-def _text(folder: Path, labels: Json) -> str:
-    return str(_rows(folder / f"{labels['file']}.csv.gz")[labels["id"]]["text"])
+def text_of(folder: Path, file: str, name: str) -> str:
+    return str(_rows(folder / f"{file}.csv.gz")[name]["text"])
 
 
 def _spelt(value: Any, text: str) -> Any:

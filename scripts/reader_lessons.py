@@ -43,18 +43,18 @@ NETWORK = {
     "aside posts": (0, 0, 0.05),
 }
 REFEREE = {
-    "reviews": (0.07, 0.03),
-    "forum": (0.4, 0.15),
-    "written reviews": (0.3, 0.1),
-    "compsent": (0.25, 0.1),
-    "pixie wins": (0.25, 0.1),
-    "pixie none": (0.25, 0.1),
-    "posts": (0.85, 0.15),
-    "last posts": (0, 0.8),
-    "written": (1, 0.5),
-    "pairs": (0.45, 0.15),
-    "last pairs": (0, 0.6),
-    "burdens": (0, 3),
+    "reviews": (0.07, 0.03, 0.12, 0.03),
+    "forum": (0.4, 0.15, 1, 0.4),
+    "written reviews": (0.3, 0.1, 0.3, 0.1),
+    "compsent": (0.25, 0.1, 0.15, 0.05),
+    "pixie wins": (0.25, 0.1, 0.15, 0.05),
+    "pixie none": (0.25, 0.1, 0.15, 0.05),
+    "posts": (0.85, 0.15, 0.95, 0.15),
+    "last posts": (0, 0.8, 0.8, 0.15),
+    "written": (1, 0.5, 0.7, 0.5),
+    "pairs": (0.45, 0.15, 0.7, 0.3),
+    "last pairs": (0, 0.6, 0.7, 0.3),
+    "burdens": (0, 3, 1, 1),
 }
 
 

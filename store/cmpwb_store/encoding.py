@@ -37,6 +37,12 @@ def structure_json(structure: Structure) -> Json:
         "predicate": structure.predicate._asdict(),
         "type": structure.type,
         "roles": [_role_json(role) for role in structure.roles],
+        **present(
+            scale=structure.scale,
+            direction=structure.direction,
+            counterpart=structure.counterpart and structure.counterpart._asdict(),
+            about=[span._asdict() for span in structure.about],
+        ),
         **present(negated=structure.negated, logical_form=structure.logical_form),
         **present(form=structure.form and json.loads(structure.form)),
     }
@@ -50,6 +56,10 @@ def structure_from(data: Json) -> Structure:
         bool(data.get("negated")),
         data.get("logical_form"),
         dumps(data["form"]) if data.get("form") else None,
+        data.get("scale"),
+        data.get("direction"),
+        _span(data["counterpart"]) if data.get("counterpart") else None,
+        tuple(map(_span, data.get("about") or ())),
     )
 
 

@@ -53,6 +53,7 @@ def format1_digest(record: Record, text: str) -> bytes:
     ]
     structures = record.structures and [
         [_span(s.predicate), s.type, list(map(_role, s.roles)), s.negated, s.logical_form]
+        + ([s.scale, s.direction, s.counterpart, s.about] if s.scale else [])
         for s in record.structures
     ]
     parse = record.parse and [

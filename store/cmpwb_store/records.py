@@ -86,7 +86,7 @@ class Role(NamedTuple):
 
 
 class Structure(NamedTuple):
-    """`form` is the logical form as JSON text."""
+    """`form` is the logical form as JSON text. docs/labelling.md defines the fields after it."""
 
     predicate: Span
     type: str
@@ -94,6 +94,10 @@ class Structure(NamedTuple):
     negated: bool = False
     logical_form: str | None = None
     form: str | None = None
+    scale: str | None = None
+    direction: int | None = None
+    counterpart: Span | None = None
+    about: tuple[Span, ...] = ()
 
     def role(self, name: str) -> Role | None:
         return next((role for role in self.roles if role.role == name), None)

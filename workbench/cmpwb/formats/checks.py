@@ -15,7 +15,7 @@ from cmpwb.limits import (
 )
 from cmpwb_store.encoding import dumps
 from cmpwb_store.records import Json, Record, Span, Structure
-from cmpwb_store.structure_labels import ARGUMENT_TYPES, PREDICATE_TYPES, ROLES
+from cmpwb_store.structure_labels import ARGUMENT_TYPES, PREDICATE_TYPES, ROLES, SCALE_NAMES
 
 _WORD = re.compile(r"[^\W_]")
 
@@ -111,7 +111,11 @@ def _spans(structure: Structure) -> Iterator[Span]:
     if not isinstance(structure.logical_form, str | None):
         raise RowError("`logical_form` must be text")
     names: list[tuple[str, Sequence[str]]] = [(structure.type, PREDICATE_TYPES)]
-    yield structure.predicate
+    if structure.scale is not None:
+        names.append((structure.scale, SCALE_NAMES))
+    if structure.direction not in (None, 1, -1):
+        raise RowError("`direction` must be 1 or -1")
+    yield from filter(None, (structure.predicate, structure.counterpart, *structure.about))
     for role in structure.roles:
         names.append((role.role, ROLES))
         if role.argument is not None:

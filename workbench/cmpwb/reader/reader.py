@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmpwb.language.encoder.encoder import arrays_of, bytes_of, session
+from cmpwb.language.encoder.encoder import arrays_of, bytes_of, linear, session
 from cmpwb.reader import scheme
 from cmpwb.reader.referee import Referee
-from cmpwb.reader.words import SKIP, WINDOW_PIECES, Array, Pieces, Vocabulary, Words, linear
+from cmpwb.reader.words import SKIP, WINDOW_PIECES, Array, Pieces, Vocabulary, Words
 
 # Each window repeats up to this many pieces of the one before, so a claim may span their border.
 _OVERLAP = 70

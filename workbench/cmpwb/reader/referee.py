@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmpwb.language.encoder.encoder import Encoder, Pieces, arrays_of
+from cmpwb.language.encoder.encoder import Encoder, Pieces, arrays_of, linear
 from cmpwb.reader import scheme
-from cmpwb.reader.words import GLUED, LINE, Array, linear
+from cmpwb.reader.words import GLUED, LINE, Array
 
 FILES = ("shared.onnx", "shared-tokenizer.json", "referee.npz")
 # A passage takes sentences with a mention up to the first size, and their neighbours up to the

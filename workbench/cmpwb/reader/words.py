@@ -95,11 +95,6 @@ def subject_runs(forms: Sequence[str], subject: str, taken: Container[int]) -> l
     return runs
 
 
-def linear(head: Array, features: Array) -> Array:
-    """A head has its bias as the last row."""
-    return np.asarray(features @ head[:-1] + head[-1])
-
-
 class Vocabulary:
     """Cuts words into an encoder's pieces. One word at a time, so that a cache does most of it."""
 

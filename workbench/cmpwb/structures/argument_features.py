@@ -15,6 +15,7 @@ FAMILIES = {
     "superlative": "sup",
     MEASUREMENTS[0]: "mex",
     MEASUREMENTS[1]: "mim",
+    "change": "chg",
 }
 # Past this many words, only what is close in the tree is a candidate, so work stays linear.
 REACH = 25

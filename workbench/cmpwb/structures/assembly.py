@@ -1,7 +1,7 @@
 """From chosen head words to a full structure: phrases, conjuncts, bounds and negation."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from cmpwb.language import cues
 from cmpwb.reasoning.notation import written_form
@@ -25,12 +25,26 @@ class Choice(NamedTuple):
     argument: str | None
 
 
+class Detail(NamedTuple):
+    """What a tagger says beyond the roles. `extents` has each head's first and last word.
+
+    An argument that has none takes its phrase from the parse.
+    """
+
+    extents: Mapping[int, tuple[int, int]] = {}
+    scale: str | None = None
+    direction: int | None = None
+    counterpart: Span | None = None
+    about: tuple[Span, ...] = ()
+
+
 def assemble(
     text: str,
     wording: Wording,
     predicate: int,
     kind: str,
     choices: Sequence[Choice],
+    detail: Detail | None = None,
     *,
     negated: bool | None = None,
 ) -> Structure:
@@ -38,12 +52,13 @@ def assemble(
     construction = Construction(wording, predicate)
     heads = [choice.head for choice in choices if choice.head is not None]
     owners = _owners(wording, predicate, choices)
+    extents, *measured = detail or Detail()
     roles = []
     for role, head, argument in sorted(choices, key=lambda c: (ROLES.index(c.role), c.head or 0)):
         if head is None:
             roles.append(Role(role, None))
             continue
-        first, last = _extent(wording, owners, head)
+        first, last = extents.get(head) or _extent(wording, owners, head)
         bound = None
         if argument in AMOUNTS:
             bound, first = _bound(wording, first, head, {predicate, *heads})
@@ -60,7 +75,8 @@ def assemble(
     if negated is None:
         figure = next((choice.head for choice in choices if choice.role == "figure"), None)
         negated = is_negated(construction, figure)
-    structure = Structure(wording.words[predicate].span, kind, tuple(roles), negated)
+    said = dict[str, Any](zip(Detail._fields[1:], measured, strict=True))
+    structure = Structure(wording.words[predicate].span, kind, tuple(roles), negated, **said)
     form = structure_form(text, wording.words, structure, edited=edited)
     return structure._replace(logical_form=written_form(form), form=dumps(form.json()))
 

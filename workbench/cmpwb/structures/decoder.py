@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cmpwb.structures.scheme import ALLOWED_ARGUMENTS, ALLOWED_ROLES, MOST_USES
-from cmpwb_store.structure_labels import ARGUMENT_TYPES, BOUNDS, ROLES
+from cmpwb_store.structure_labels import ARGUMENT_TYPES, BOUNDS, PREDICATE_TYPES, ROLES
 
+TYPE_LABELS = (None, *PREDICATE_TYPES)
 ROLE_LABELS = (None, *ROLES)
 ARGUMENT_LABELS = (None, *(kind for kind in ARGUMENT_TYPES if kind not in BOUNDS))
 FIGURE = ROLE_LABELS.index("figure")

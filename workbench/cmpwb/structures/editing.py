@@ -1,10 +1,8 @@
 """A user's corrections to a structure: its roles, its type, and whether it is negated."""
 
-from cmpwb.structures.assembly import Choice, as_analysis, assemble
+from cmpwb.structures.assembly import Choice, Detail, as_analysis, assemble
 from cmpwb.structures.constructions import Wording
-from cmpwb.structures.decoder import decode
 from cmpwb.structures.model import StructureModel
-from cmpwb.structures.model import choices as decoded
 from cmpwb.structures.rules import usual_argument
 from cmpwb.structures.scheme import ALLOWED_ROLES, MOST_USES
 from cmpwb_store.errors import CmpwbError
@@ -64,8 +62,7 @@ def new_structure(
         return assemble(
             text, wording, predicate, kind, [Choice("figure", None, None)], negated=False
         )
-    candidates, scores = model.score_candidates(wording, predicate, kind)
-    return assemble(text, wording, predicate, kind, decoded(candidates, decode(scores, kind)))
+    return model.structure(text, wording, predicate, kind)
 
 
 def _choices(wording: Wording, structure: Structure) -> tuple[int, list[Choice]]:
@@ -80,5 +77,31 @@ def _rebuilt(
 ) -> Structure:
     if all(choice.role != "figure" for choice in choices):
         choices = [Choice("figure", None, None), *choices]
-    rebuilt = assemble(text, wording, predicate, structure.type, choices, negated=structure.negated)
+    detail = _detail(wording, structure, choices)
+    rebuilt = assemble(
+        text, wording, predicate, structure.type, choices, detail, negated=structure.negated
+    )
     return rebuilt._replace(predicate=structure.predicate)
+
+
+def _detail(wording: Wording, structure: Structure, choices: list[Choice]) -> Detail:
+    """The phrases that the structure had, but for those that hold the head of another argument."""
+    heads = {choice.head for choice in choices}
+
+    def within(span: Span) -> set[int | None]:
+        return heads.intersection(wording.covering(span))
+
+    extents = {
+        head: (nodes[0], nodes[-1])
+        for role in structure.roles
+        if role.head and role.phrase and (head := wording.head_of(role.head)) is not None
+        if within(role.phrase) == {head} and (nodes := wording.covering(role.phrase))
+    }
+    counterpart = structure.counterpart
+    return Detail(
+        extents,
+        structure.scale,
+        structure.direction,
+        None if counterpart and within(counterpart) else counterpart,
+        tuple(span for span in structure.about if not within(span)),
+    )

@@ -13,52 +13,78 @@ from cmpwb.structures import decoder
 from cmpwb.structures.argument_features import argument_candidates, argument_features
 from cmpwb.structures.assembly import Choice, assemble
 from cmpwb.structures.constructions import Wording
-from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, Assignment, Scores
+from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, TYPE_LABELS, Assignment, Scores
 from cmpwb.structures.inspection import Candidate, Inspection
 from cmpwb.structures.linear import Linear, log_softmax
 from cmpwb.structures.predicate_features import predicate_candidates, predicate_features
+from cmpwb.structures.tagger import Tagger
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json, Parse, Span, Structure
 from cmpwb_store.structure_labels import PREDICATE_TYPES
 
 BUNDLED = Path(__file__).parents[1] / "assets" / "structures.cmpwb"
-TYPE_LABELS = (None, *PREDICATE_TYPES)
 # Weights are stored as whole numbers of this step, which pack far smaller than floats.
 STEP = 1 / 64
+# The score of a label that the data never show, so that it is never chosen freely.
+UNSEEN = -30.0
+# Beside a tagger, the features have this share of each score.
+FEATURE_SHARE = 0.3
+# The tagger reads a sentence only if the features give some word this chance of being a predicate.
+_WORTH_READING = 0.02
 
 
 @dataclass(eq=False)
 class StructureModel:
-    """The columns of `arguments` are the role labels, then the argument labels."""
+    """The columns of `arguments` are the role labels, then the argument labels.
+
+    Only a `tagger` knows scales, and where a phrase ends.
+    """
 
     predicates: Linear
     arguments: Linear
     card: Json
     trained_on: NDArray[np.uint64]
+    tagger: Tagger | None = None
 
     def analyse(self, text: str, parse: Parse) -> tuple[Structure, ...]:
         """Every structure of a sentence, in the order of the predicates."""
         if not parse:
             return ()
         wording = Wording(parse)
-        structures = []
-        for node, kind in self.find_predicates(wording):
-            candidates, scores = self.score_candidates(wording, node, kind)
-            chosen = choices(candidates, decoder.decode(scores, kind))
-            structures.append(assemble(text, wording, node, kind, chosen))
-        return tuple(structures)
+        return tuple(self.structure(text, wording, *each) for each in self.find_predicates(wording))
+
+    def structure(self, text: str, wording: Wording, predicate: int, kind: str) -> Structure:
+        candidates, scores = self.score_candidates(wording, predicate, kind)
+        chosen = choices(candidates, decoder.decode(scores, kind))
+        return self._assembled(text, wording, predicate, kind, chosen)
+
+    def _assembled(
+        self, text: str, wording: Wording, predicate: int, kind: str, chosen: list[Choice]
+    ) -> Structure:
+        detail = self.tagger and self.tagger.detail(wording.words, predicate, chosen)
+        return assemble(text, wording, predicate, kind, chosen, detail)
 
     def find_predicates(self, wording: Wording) -> list[tuple[int, str]]:
         nodes = predicate_candidates(wording)
-        best = self.predicates.scores(predicate_features(wording, n) for n in nodes).argmax(1)
+        best = self._types(wording, nodes, screened=True).argmax(1)
         return [(n, kind) for n, k in zip(nodes, best, strict=True) if (kind := TYPE_LABELS[k])]
+
+    def _types(self, wording: Wording, nodes: list[int], *, screened: bool) -> NDArray[np.float64]:
+        types = log_softmax(self.predicates.scores(predicate_features(wording, n) for n in nodes))
+        if not self.tagger or (screened and np.all(types[:, 0] > -_WORTH_READING)):
+            return types
+        return _blended(types, self.tagger.types(wording.words)[nodes])
 
     def score_candidates(
         self, wording: Wording, predicate: int, kind: str
     ) -> tuple[list[int | None], Scores]:
         candidates = argument_candidates(wording, predicate)
         rows = argument_features(wording, predicate, kind, candidates)
-        return candidates, split_scores(self.arguments.scores(rows))
+        scores = split_scores(self.arguments.scores(rows))
+        if self.tagger:
+            tagged = self.tagger.arguments(wording.words, predicate, candidates)
+            scores = Scores(*map(_blended, scores, tagged))
+        return candidates, scores
 
     def inspect(self, text: str, parse: Parse, predicate: Span) -> Inspection:
         """Explain the structure at a word, read as its likeliest type even if that is None."""
@@ -69,14 +95,14 @@ class StructureModel:
                 f"There is no word at {predicate.start}-{predicate.end}. Give the offsets of a "
                 "predicate."
             )
-        types = log_softmax(self.predicates.scores([predicate_features(wording, node)]))[0]
+        types = self._types(wording, [node], screened=False)[0]
         kind = PREDICATE_TYPES[types[1:].argmax()]
         candidates, scores = self.score_candidates(wording, node, kind)
         best = decoder.decode(scores, kind)
         second = decoder.runner_up(scores, kind, best)
         names = ["the implicit figure" if n is None else f'"{parse[n].text}"' for n in candidates]
         return Inspection(
-            assemble(text, wording, node, kind, choices(candidates, best)),
+            self._assembled(text, wording, node, kind, choices(candidates, best)),
             _probabilities(TYPE_LABELS, types),
             tuple(
                 Candidate(
@@ -90,7 +116,9 @@ class StructureModel:
                 for j, n in enumerate(candidates)
             ),
             tuple(decoder.violations(decoder.unconstrained(scores), kind, names)),
-            assemble(text, wording, node, kind, choices(candidates, second)) if second else None,
+            self._assembled(text, wording, node, kind, choices(candidates, second))
+            if second
+            else None,
             round(scores.total(best) - scores.total(second), 4) if second else None,
         )
 
@@ -99,21 +127,29 @@ class StructureModel:
         for name, part in (("predicates", self.predicates), ("arguments", self.arguments)):
             arrays[f"{name}/names"] = np.frombuffer("\0".join(part.names).encode(), np.uint8)
             arrays[f"{name}/weights"] = np.rint(part.weights.T / STEP).astype(np.int16, order="C")
-        return self.card, arrays
+        return self.card, arrays | model_file.nest(
+            "tagger", self.tagger.weights if self.tagger else {}
+        )
 
     @classmethod
     def from_arrays(cls, card: Json, arrays: model_file.Arrays) -> "StructureModel":
         def linear(name: str, labels: int) -> Linear:
             names = arrays[f"{name}/names"].tobytes().decode().split("\0")
-            weights = arrays[f"{name}/weights"].reshape(labels, len(names)).T
-            return Linear(names, weights.astype(np.float32, order="C") * np.float32(STEP))
+            stored = arrays[f"{name}/weights"]
+            # A file has columns for the labels that there were when it was made.
+            weights = np.zeros((len(names), labels), np.float32)
+            weights[0] = UNSEEN
+            weights[:, : len(stored)] = stored.reshape(len(stored), len(names)).T * STEP
+            return Linear(names, weights)
 
+        tagged = model_file.unnest("tagger", arrays)
         try:
             return cls(
                 linear("predicates", len(TYPE_LABELS)),
                 linear("arguments", len(ROLE_LABELS) + len(ARGUMENT_LABELS)),
                 dict(card),
                 arrays["trained_on"].astype(np.uint64),
+                Tagger(tagged) if tagged else None,
             )
         except (KeyError, TypeError, ValueError) as error:
             raise model_file.damaged("The structure model", error) from error
@@ -123,6 +159,10 @@ class StructureModel:
 def bundled_structure_model() -> StructureModel:
     card, arrays = model_file.unpack(BUNDLED.read_bytes(), str(BUNDLED))
     return StructureModel.from_arrays(card["model"], arrays)
+
+
+def _blended(featured: NDArray[np.float64], tagged: NDArray[np.float64]) -> NDArray[np.float64]:
+    return log_softmax(FEATURE_SHARE * featured + (1 - FEATURE_SHARE) * tagged)
 
 
 def split_scores(scores: NDArray[np.float64]) -> Scores:

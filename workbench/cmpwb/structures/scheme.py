@@ -21,6 +21,8 @@ _OWN_ROLES = {
     "assetive": ("reason",),
     **dict.fromkeys(PLAIN, ()),
     **dict.fromkeys(MEASUREMENTS, ("measurement",)),
+    # Its ground is where it starts, and its measurement where it ends.
+    "change": ("ground", "plus", "times", "measurement"),
 }
 ALLOWED_ROLES: dict[str, tuple[str, ...]] = {
     kind: ("figure", *_OWN_ROLES[kind], "scale") for kind in PREDICATE_TYPES

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from cmpwb.language.sentences import fingerprint
 from cmpwb.structures.argument_features import argument_candidates, argument_features
 from cmpwb.structures.constructions import Wording
-from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, decode
+from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, TYPE_LABELS, decode
 from cmpwb.structures.linear import BIAS, Linear
-from cmpwb.structures.model import STEP, TYPE_LABELS, StructureModel, split_scores
+from cmpwb.structures.model import STEP, UNSEEN, StructureModel, split_scores
 from cmpwb.structures.predicate_features import predicate_candidates, predicate_features
 from cmpwb.structures.rules import usual_argument
 from cmpwb.structures.scheme import Example
@@ -32,8 +32,6 @@ EPOCHS = 6
 PERCEPTRON_STEP = 0.1
 # A feature is kept if it is seen on a predicate or argument, or this often elsewhere.
 COMMON = 6
-# The score of a label that the data never show, so that it is never chosen freely.
-UNSEEN = -30.0
 UNKNOWN = -1
 
 

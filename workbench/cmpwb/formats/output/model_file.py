@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json
 
-FORMAT = 2
+FORMAT = 3
 # SQLite holds a gigabyte in one value.
 MAX_FILE_BYTES = 900_000_000
 MAX_UNPACKED_BYTES = 2 << 30

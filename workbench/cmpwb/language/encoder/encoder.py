@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from tokenizers import Tokenizer
 
 Array = NDArray[Any]
 _WORD_PIECES = 6
+# Stored adapters are changes to this very graph, so no release may alter it or its tokenizer.
+GRAPH = Path(__file__).parents[2] / "assets" / "reader" / "shared.onnx"
+TOKENIZER = GRAPH.with_name("shared-tokenizer.json")
 
 
 def session(model: bytes) -> Any:
@@ -47,6 +51,11 @@ def bytes_of(arrays: Mapping[str, Any]) -> bytes:
     return buffer.getvalue()
 
 
+def linear(head: Array, features: Array) -> Array:
+    """A head has its bias as the last row."""
+    return np.asarray(features @ head[:-1] + head[-1])
+
+
 class Pieces:
     """Cuts words into the encoder's pieces. One word at a time, so that a cache does most of it."""
 
@@ -60,11 +69,14 @@ class Pieces:
         return tuple(ids[:_WORD_PIECES] or [self.close])
 
 
+_shared_session = lru_cache(1)(session)
+
+
 class Encoder:
     """An adapter is a low-rank change to the upper layers. The graph takes it as inputs."""
 
     def __init__(self, graph: bytes, adapter: Mapping[str, Array]) -> None:
-        self._session = session(graph)
+        self._session = _shared_session(graph)
         names = [given.name for given in self._session.get_inputs()[1:]]
         self._adapter = {name: adapter[name].astype(np.float32) for name in names}
 

@@ -7,12 +7,14 @@ from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import onnx
 import onnxruntime
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
+from cmpwb.language.encoder.encoder import Array
 from cmpwb.language.encoder.network import Body
 
 
@@ -41,6 +43,15 @@ def body_graph(body: Body) -> bytes:
     adapter = {name: weight.detach().clone() for name, weight in body.adapter().items()}
     example = {"ids": torch.arange(100, 112), **adapter}
     return graph_of(_Adaptable(body), example, ["MatMul", "Gather"], varying=["ids"])
+
+
+def adapter_of(body: Body) -> dict[str, Array]:
+    """Rounded to bfloat16's digits, which changes far less than int8 does, and packs smaller."""
+    return {name: w.detach().bfloat16().half().numpy() for name, w in body.adapter().items()}
+
+
+def head_of(layer: nn.Linear) -> Array:
+    return np.asarray(torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy())
 
 
 def graph_of(

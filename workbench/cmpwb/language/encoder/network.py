@@ -12,6 +12,7 @@ from torch.nn import functional
 from cmpwb.language.encoder.encoder import tokenizer
 from cmpwb.language.encoder.low_rank import adapt
 
+PRETRAINED = "cross-encoder/nli-deberta-v3-xsmall"
 # Pieces further apart than this are all equally far, so that the table of distances is small.
 _FARTHEST = 48
 _FROZEN_LAYERS = 3

@@ -6,13 +6,14 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 
+from cmpwb.language.encoder.encoder import linear
 from cmpwb.language.sentences import split_sentences
 from cmpwb.reader import scheme
 from cmpwb.reader.reader import Heads, Reader
 from cmpwb.reader.sides import find_sides
 from cmpwb.reader.training.examples import Example
 from cmpwb.reader.training.targets import IGNORED, example_targets
-from cmpwb.reader.words import Array, linear, split_words
+from cmpwb.reader.words import Array, split_words
 from cmpwb_store.records import Record
 
 # How firmly each head is held to its present weights: the precision of a normal prior around them.

@@ -1,10 +1,9 @@
 """Trained networks as the files that a reader runs: ONNX, with the encoder in int8."""
 
-import numpy as np
 import torch
 
-from cmpwb.language.encoder.encoder import Array, bytes_of
-from cmpwb.language.encoder.exporting import body_graph, graph_of
+from cmpwb.language.encoder.encoder import bytes_of
+from cmpwb.language.encoder.exporting import adapter_of, body_graph, graph_of, head_of
 from cmpwb.reader.reader import Heads
 from cmpwb.reader.referee import FILES
 from cmpwb.reader.training.network import Gate, Network
@@ -26,15 +25,18 @@ def reader_files(network: Network, gate: Gate, tokenizer: str) -> dict[str, byte
         "judge.onnx": graph_of(network.judge, judged, []),
         "gate.onnx": graph_of(gate, {"ids": ids, "marks": marks}, ["Gather"]),
         "tokenizer.json": tokenizer.encode(),
-        "heads.npz": Heads(_head(network.tags), _head(network.relations)).to_bytes(),
+        "heads.npz": Heads(head_of(network.tags), head_of(network.relations)).to_bytes(),
     }
 
 
 def referee_files(referee: Referee, tokenizer: str) -> dict[str, bytes]:
     _round(referee)
-    adapter = {n: w.detach().numpy().astype(np.float16) for n, w in referee.body.adapter().items()}
-    heads = {name: _head(getattr(referee, name)) for name in ("pool", "verdict", "roles")}
-    contents = body_graph(referee.body), tokenizer.encode(), bytes_of(adapter | heads)
+    heads = {name: head_of(getattr(referee, name)) for name in ("pool", "verdict", "roles")}
+    contents = (
+        body_graph(referee.body),
+        tokenizer.encode(),
+        bytes_of(adapter_of(referee.body) | heads),
+    )
     return dict(zip(FILES, contents, strict=True))
 
 
@@ -44,7 +46,3 @@ def _round(module: torch.nn.Module) -> None:
     for weight in (*module.parameters(), *module.buffers()):
         if weight.is_floating_point():
             weight.copy_(weight.bfloat16())
-
-
-def _head(layer: torch.nn.Linear) -> Array:
-    return np.asarray(torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy())

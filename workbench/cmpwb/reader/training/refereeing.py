@@ -1,8 +1,7 @@
 """Training the referee: labelled examples as passages, and the adapter that learns from them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
-from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
@@ -20,7 +19,6 @@ from cmpwb.reader.scheme import BEATS, COMPARED, TIES
 from cmpwb.reader.training.examples import Example, mention_runs
 from cmpwb.reader.words import Array, subject_runs
 
-_BATCH_PIECES = 760
 # From one example: at most this many pairs of which something holds, and of which nothing does.
 _MOST_HOLDING, _MOST_OTHERS = 3, 2
 
@@ -31,6 +29,10 @@ class Lesson(NamedTuple):
     passage: Passage
     answers: Array
     roles: Array | None
+
+    @property
+    def ids(self) -> Array:
+        return self.passage.ids
 
 
 class Referee(nn.Module):
@@ -55,7 +57,7 @@ class Referee(nn.Module):
                 self.verdict.weight[scheme.REFEREE_OUTPUTS[way, BEATS]] = 0.3 * lead
 
     def loss(self, batch: Sequence[Lesson]) -> Tensor:
-        ids = [torch.as_tensor(lesson.passage.ids) for lesson in batch]
+        ids = [torch.as_tensor(lesson.ids) for lesson in batch]
         mask = pad_sequence([torch.ones(len(row), dtype=torch.bool) for row in ids], True)
         states = self.body(pad_sequence(ids, True), mask)
         rows = torch.arange(len(batch))[:, None]
@@ -120,42 +122,3 @@ def lessons(example: Example, pieces: Pieces, random: Random) -> Iterator[Lesson
         elif COMPARED not in example.answers:
             answers[:, COMPARED] = np.nan
         yield Lesson(read, answers, roles.reshape(-1, 4) if roles.any() else None)
-
-
-def fit_referee(
-    referee: Referee,
-    stage: Sequence[Lesson],
-    rates: tuple[float, float],
-    checkpoint: Path,
-    on_progress: Callable[[float, float], None],
-) -> None:
-    """One pass, at a rate that goes from the first to the second. It resumes from `checkpoint`."""
-    trained = {name: p for name, p in referee.named_parameters() if p.requires_grad}
-    optimiser = torch.optim.AdamW(trained.values(), betas=(0.9, 0.98), fused=True)
-    random, done = Random(0), 0
-    batches: list[list[Lesson]] = [[]]
-    # Lessons of like length, since padding costs as much as text.
-    for lesson in sorted(stage, key=lambda each: (len(each.passage.ids), random.random())):
-        if (len(batches[-1]) + 1) * len(lesson.passage.ids) > _BATCH_PIECES:
-            batches.append([])
-        batches[-1].append(lesson)
-    random.shuffle(batches)
-    if checkpoint.exists():
-        weights, moments, done = torch.load(checkpoint)
-        referee.load_state_dict(weights, strict=False)
-        optimiser.load_state_dict(moments)
-    referee.train()
-    for step, batch in enumerate(batches[done:], done + 1):
-        share = step / len(batches)
-        rate = rates[0] + share * (rates[1] - rates[0])
-        optimiser.param_groups[0]["lr"] = rate * min(1, step / 20)
-        optimiser.zero_grad()
-        loss = referee.loss(batch)
-        loss.backward()
-        nn.utils.clip_grad_norm_(trained.values(), 2.0, foreach=True)
-        optimiser.step()
-        on_progress(share, loss.item())
-        if not step % 100 or step == len(batches):
-            torch.save((trained, optimiser.state_dict(), step), checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
-    referee.eval()
