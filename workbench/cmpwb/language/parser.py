@@ -11,14 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cmpwb.language.cleaning import MARKUP
-from cmpwb.language.parser_folder import (
-    BUNDLED,
-    BUNDLED_FOLDER,
-    OFFICIAL,
-    PLAIN,
-    PLAIN_FOLDER,
-    checked_parser,
-)
+from cmpwb.language.parser_folder import BUNDLED, BUNDLED_FOLDER, OFFICIAL, checked_parser
 from cmpwb.language.tokens import break_at, expand, is_name, locate_tokens
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Parse, Span, Word
@@ -28,7 +21,6 @@ MAX_WORDS = 150
 MAX_WORD_CHARS = 30
 # Model numbers get random tags, so the parser is shown this in place of a known name.
 STAND_IN = "Toyota"
-_VECTORS = "en/pretrain/compact.pt"
 PROCESSORS = "tokenize,mwt,pos,lemma,depparse"
 
 
@@ -52,8 +44,7 @@ class Parser:
         if parser == OFFICIAL:
             folder = official_folder()
         else:
-            folder = BUNDLED_FOLDER if parser in (BUNDLED, PLAIN) else Path(checked_parser(parser))
-        replaced = ("pos", "depparse") if parser == PLAIN else ()
+            folder = BUNDLED_FOLDER if parser == BUNDLED else Path(checked_parser(parser))
         try:
             # Stanza makes optimisers even to predict, and the first of them imports torch's
             # compiler, which takes longer than loading all the models.
@@ -71,8 +62,6 @@ class Parser:
                     pos_batch_size=128,
                     lemma_batch_size=500,
                     depparse_batch_size=1200,
-                    **{f"{name}_pretrain_path": str(folder / _VECTORS) for name in replaced},
-                    **{f"{name}_model_path": str(PLAIN_FOLDER / f"{name}.pt") for name in replaced},
                 )
         except Exception as error:  # Stanza and torch share no error class.
             raise CmpwbError(f"The Stanza models in {folder} cannot be loaded: {error}") from error

@@ -9,9 +9,6 @@ from cmpwb_store.errors import CmpwbError
 BUNDLED = "bundled"
 OFFICIAL = "stanza"
 BUNDLED_FOLDER = Path(__file__).parents[1] / "assets" / "parser"
-# A tagger and parser trained further on short, plain sentences. The rest is the bundled parser's.
-PLAIN = "plain"
-PLAIN_FOLDER = BUNDLED_FOLDER.with_name("plain-parser")
 
 
 def checked_parser(parser: str) -> str:

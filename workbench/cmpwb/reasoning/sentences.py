@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from cmpwb.language.parser import Unparsed, load_parser
-from cmpwb.language.parser_folder import PLAIN
+from cmpwb.language.parser_folder import BUNDLED
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning.clauses import ClauseReader
 from cmpwb.reasoning.loose_ends import UNREAD_NUMBER, label, loose_ends
@@ -44,7 +44,7 @@ def meanings(
     texts: Sequence[str], asserted: Sequence[bool], context: Collection[str]
 ) -> list[Meaning | f.Gap]:
     """A sentence means what the first of its parses that can be read in full means."""
-    parser = load_parser(PLAIN)
+    parser = load_parser(BUNDLED, False)
     shown = [list(_ways_to_show(text)) for text in texts]
     found: list[Meaning | f.Gap] = []
     for ways, parse, stated in zip(
