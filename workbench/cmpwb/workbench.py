@@ -309,6 +309,7 @@ class Workbench:
         topic: str | None = None,
         period: Period | None = None,
         keep_columns: str | Sequence[str] = (),
+        only_listed: bool = False,
     ) -> ReportOutput:
         """Rank the corpus's products. Name one for its profile, or two for their quotes."""
         from cmpwb.models.files import find_model
@@ -330,7 +331,7 @@ class Workbench:
         with self._opened() as store:
             target, chosen = self._corpus(store, corpus), find_model(store, model)
             # A mistyped column is refused before the long read.
-            check_request(store, target, where, by, period, keep)
+            check_request(store, target, where, by, period, keep, only_listed=only_listed)
             read_claims(store, target, chosen, self.workers)
             evidence = corpus_evidence(store, target, chosen, min_probability=least, level=level)
             report = build_report(
@@ -339,7 +340,8 @@ class Workbench:
         if report.unread:
             late = counted(report.unread, "review")
             self.warn(f"{late} came too late to be counted. Run this again.")
-        return ReportOutput(report.about(products) if products else report)
+        report = report.about(products)
+        return ReportOutput(report.keeping_to_list() if only_listed else report)
 
     @contextmanager
     def _opened(self, *, create: bool = False) -> Iterator[Store]:

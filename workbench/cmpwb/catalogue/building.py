@@ -202,7 +202,10 @@ class _Builder:
         entries = list(_without_shared_aliases(entries))
         listed = frozenset(map(self._given, self.entities))
         edited = frozenset(filter(self._edited, links))
-        return Catalogue({e.name: e for e in entries}, subjects, links, dict(local), listed, edited)
+        sure = {*reviews, *map(self._given, self.fixed), *self.makers.values()}
+        rare = frozenset(e.name for e in entries if e.mentions < 3 and e.name not in sure)
+        named = {entry.name: entry for entry in entries}
+        return Catalogue(named, subjects, links, dict(local), listed, edited, rare)
 
     def _given(self, name: str) -> str:
         """The entry of a name from the user or the subject column."""

@@ -29,6 +29,8 @@ class Catalogue:
     """`subjects` gives the entry for each value of the subject column, and `links` for each name
     that the reader found. `local` has, by subject, the names that mean something else there.
     `listed` are the entries that are on the user's list, and `edited` the links that the user made.
+    `unconfirmed` are the entries that the corpus does not vouch for. `twins` are two much-used
+    entries that may be one product, the commoner last.
     """
 
     entries: dict[str, Entry]
@@ -37,6 +39,8 @@ class Catalogue:
     local: dict[str, dict[str, str]]
     listed: frozenset[str]
     edited: frozenset[str]
+    unconfirmed: frozenset[str] = frozenset()
+    twins: tuple[tuple[str, str], ...] = ()
 
     def link(self, found: str, subject: str | None) -> str | None:
         """The entry that a name means in a review of `subject`, even if it is junk."""
@@ -85,6 +89,8 @@ class Catalogue:
             "entries": list(self.entries.values()),
             "listed": sorted(self.listed),
             "edited": sorted(self.edited),
+            "unconfirmed": sorted(self.unconfirmed),
+            "twins": self.twins,
             **tables,
         }
 
@@ -98,6 +104,8 @@ class Catalogue:
             data["local"],
             frozenset(data["listed"]),
             frozenset(data["edited"]),
+            frozenset(data["unconfirmed"]),
+            tuple((rarer, commoner) for rarer, commoner in data["twins"]),
         )
 
     def _entry(self, name: str) -> Entry | None:

@@ -42,6 +42,9 @@ def report(
         list[str] | None,
         Option(metavar="C", help="Also write this column to .xlsx and .csv; may be repeated."),
     ] = None,
+    only_listed: Annotated[
+        bool, Option("--only-listed", help="Count only the products on the corpus's list.")
+    ] = False,
     top: _Top = 20,
     force: o.Force = False,
     jobs: o.Jobs = None,
@@ -68,6 +71,7 @@ def report(
             topic=topic,
             period=period,
             keep_columns=keep_column or (),
+            only_listed=only_listed,
         ).report
     for path in out or ():
         write_report(result, path, force=force)

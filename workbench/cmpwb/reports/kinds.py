@@ -10,13 +10,29 @@ class Kinds:
         self._catalogue = evidence.catalogue
         sides = (s for each in evidence.claims for s in (each.first, each.second))
         self._reviewed = {side.entity for side in sides if side.subject}
+        labelled = (s for c in evidence.claims if c.labelled for s in (c.first, c.second))
+        self._unconfirmed = self._catalogue.unconfirmed - {side.entity for side in labelled}
+        self.twins = self._catalogue.twins if self.level == "product" else ()
 
     def resolve(self, typed: str) -> str | None:
         name = self._catalogue.resolve(typed)
         return name and ((self.level == "brand" and self._catalogue.brand(name)) or name)
 
+    def is_confirmed(self, name: str) -> bool:
+        """Whether it is listed, reviewed, labelled, or used as a product by several writers."""
+        return split_generation(name)[0] not in self._unconfirmed
+
+    @property
+    def listed(self) -> set[str]:
+        """The user's list. If it has no product under review, it is a list of their rivals."""
+        listed, reviewed = self._catalogue.listed, set(self._catalogue.subjects.values())
+        names = listed | reviewed if listed and listed.isdisjoint(reviewed) else listed
+        return {(self.level == "brand" and self._catalogue.brand(n)) or n for n in names}
+
     def note(self, name: str) -> str:
         """Why a name takes no place in the ranking, however many games it has. Else empty."""
+        if not self.is_confirmed(name):
+            return "unconfirmed"
         if self.level == "brand" or name in self._reviewed:
             return ""
         if age := split_generation(name)[1]:

@@ -33,7 +33,8 @@ class Profile:
     @cached_property
     def rivals(self) -> dict[str, Tally]:
         """The most compared first."""
-        return {name: each for name, each in self._opponents.items() if not self.is_own(name)}
+        shown = ((name, each) for name, each in self._opponents.items() if self.report.shows(name))
+        return {name: each for name, each in shown if not self.is_own(name)}
 
     @cached_property
     def generations(self) -> dict[str, Tally]:
@@ -42,7 +43,7 @@ class Profile:
     @cached_property
     def topics(self) -> dict[str, Tally]:
         """The most discussed first."""
-        wins = [win for win in self.wins if win.other(self.entity) in self.rivals]
+        wins = [win for win in self.wins if not self.is_own(win.other(self.entity))]
         return self.report.by_topic(self.entity, wins)
 
     @property

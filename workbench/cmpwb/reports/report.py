@@ -8,6 +8,7 @@ from functools import cached_property
 from sys import intern
 from typing import NamedTuple
 
+from cmpwb.catalogue.generations import split_generation
 from cmpwb.language.entities import EntityList
 from cmpwb.reports.evidence import Evidence
 from cmpwb.reports.filters import check_settled, in_order, kept_where, known_column, value_text
@@ -59,6 +60,11 @@ class Report:
     prior: Home = UNKNOWN_HOME
     unread: int = 0
     keep: Sequence[str] = ()
+    only_listed: bool = False
+
+    def shows(self, *names: str) -> bool:
+        """Whether the corpus vouches for each of these names, or the user asked about it."""
+        return all(name in self.focus or self.kinds.is_confirmed(name) for name in names)
 
     @cached_property
     def date_column(self) -> str | None:
@@ -73,7 +79,9 @@ class Report:
 
     @cached_property
     def moves(self) -> list[Claim]:
-        return gather(self.claims, "replaces", self.date_column)
+        """Those between names that the report shows."""
+        moves = gather(self.claims, "replaces", self.date_column)
+        return [move for move in moves if self.shows(move.winner, move.loser)]
 
     @cached_property
     def games(self) -> list[Game]:
@@ -128,6 +136,11 @@ class Report:
 
     @cached_property
     def matchups(self) -> list[Matchup]:
+        """Those between names that the report shows."""
+        return [each for each in self.all_matchups if self.shows(each.a, each.b)]
+
+    @cached_property
+    def all_matchups(self) -> list[Matchup]:
         """The most compared first, each with its higher-ranked product as `a`."""
         if len(self.focus) == 2:
             a, b = self.focus
@@ -205,6 +218,19 @@ class Report:
             raise CmpwbError(f"{typed[0]!r} and {typed[1]!r} are the same product. Name two.")
         return replace(self, focus=focus)
 
+    def keeping_to_list(self) -> "Report":
+        """Without the claims that name a product that is neither on the list nor in focus."""
+        kept = {*self.kinds.listed, *self.focus}
+        claims = [
+            claim
+            for claim in self.claims
+            if all(
+                name is None or name in kept or split_generation(name)[0] in kept
+                for name in (claim.first.entity, claim.second.entity)
+            )
+        ]
+        return replace(self, claims=claims, only_listed=True)
+
     def _find(self, typed: str) -> str:
         sides = (side for each in self.claims for side in (each.first, each.second))
         names = [name for name, _ in Counter(s.entity for s in sides).most_common() if name]
@@ -224,8 +250,15 @@ def check_request(
     by: str | None,
     period: Period | None,
     keep: Sequence[str] = (),
+    *,
+    only_listed: bool = False,
 ) -> str | None:
     """Refuse what no report could answer, which needs no claims. Gives the column `by` names."""
+    if only_listed and not corpus.entities:
+        raise CmpwbError(
+            f"--only-listed needs a product list, and the corpus {corpus.name!r} has none. "
+            "Give it one with `cmpwb entities set`."
+        )
     kept_where(store, corpus, where)
     for name in keep:
         known_column(name, meta_columns(store, corpus))

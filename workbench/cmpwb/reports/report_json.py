@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from cmpwb.reports.doubts import possible_twins, unconfirmed
 from cmpwb.reports.periods import Period, period_name, trend
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Matchup, Report
@@ -27,9 +28,11 @@ def report_json(report: Report) -> Json:
             entry._asdict() | {"kind": report.kinds.note(entry.entity) or report.kinds.level}
             for entry in report.ranking
         ],
-        "head_to_head": [_matchup(report, matchup) for matchup in report.matchups],
+        "head_to_head": [_matchup(report, matchup) for matchup in report.all_matchups],
         "topics": [{"topic": topic, "claims": count} for topic, count in report.topics.items()],
         "moves": [{"from": a, "to": b, "count": len(m)} for (a, b), m in report.flows.items()],
+        "unconfirmed": [each.json() for each in unconfirmed(report)],
+        "possible_twins": [each._asdict() for each in possible_twins(report)],
     }
     if report.period:
         result["trend"] = list(trend_rows(report, report.period))
