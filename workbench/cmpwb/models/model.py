@@ -9,6 +9,7 @@ import numpy as np
 from cmpwb.formats.output.model_file import Arrays, damaged, nest, pack, unnest, unpack
 from cmpwb.language.parser_folder import BUNDLED
 from cmpwb.language.sentences import fingerprint
+from cmpwb.models.census import Census
 from cmpwb.models.files import ModelFile, file_digest, find_model, model_file
 from cmpwb.pairs.classifier import PairClassifier
 from cmpwb.pairs.recipe import GIVEN_VIEW
@@ -23,12 +24,16 @@ from cmpwb_store.records import Json, Parse, Sentence, Structure
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A loaded model file. `trained_on` holds its sentences' fingerprints."""
+    """A loaded model file. `trained_on` holds its sentences' fingerprints.
+
+    A file of format 1 or 2 has no `census`.
+    """
 
     file: ModelFile
     pairs: PairClassifier | None
     structures: StructureModel | None
     trained_on: Array
+    census: Census | None = None
 
     @property
     def name(self) -> str:
@@ -54,10 +59,15 @@ class Model:
 
 
 def model_bytes(
-    card: Json, pairs: PairClassifier | None, structures: StructureModel | None, seen: Iterable[int]
+    card: Json,
+    pairs: PairClassifier | None,
+    structures: StructureModel | None,
+    seen: Iterable[int],
+    census: Census | None = None,
 ) -> bytes:
     parts: Json = {}
     arrays: Arrays = {"trained_on": np.unique(np.fromiter(seen, np.uint64))}
+    arrays |= nest("census", census.to_arrays()) if census else {}
     for name, part in (("pairs", pairs), ("structures", structures)):
         if part:
             parts[name], own = part.to_arrays()
@@ -94,7 +104,9 @@ def read_model(file: ModelFile) -> Model:
         known = all(view in VIEWS if structures else view.startswith(GIVEN_VIEW) for view in views)
         if not (known and parts):
             raise ValueError("it is empty, or names a view that this cmpwb lacks")
-        return Model(file, pairs, structures, arrays["trained_on"])
+        counted = unnest("census", arrays)
+        census = Census.from_arrays(counted, pairs.detector) if pairs and counted else None
+        return Model(file, pairs, structures, arrays["trained_on"], census)
     except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise damaged(file.name, error) from error
 

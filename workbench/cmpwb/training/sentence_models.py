@@ -6,10 +6,12 @@ from functools import partial
 from cmpwb.formats.output.model_file import FORMAT
 from cmpwb.formats.research.tree_lines import as_labels
 from cmpwb.language.sentences import fingerprint
+from cmpwb.models.census import take_census
 from cmpwb.models.model import model_bytes, structures_digest
 from cmpwb.pairs.classifier import PairClassifier, train_classifier
 from cmpwb.pairs.instances import (
     Example,
+    columns,
     given_trees,
     needs_structures,
     view_trees,
@@ -136,7 +138,9 @@ def pair_model_bytes(
         "views_format": FORMAT,
         "structures_digest": structures and structures_digest(structures),
     }
-    return model_bytes(card, classifier, structures, (example.group for example in examples))
+    rows, categories = [e.trees for e in examples], [e.category for e in examples]
+    census = take_census(classifier.detector, columns(rows), categories)
+    return model_bytes(card, classifier, structures, (e.group for e in examples), census)
 
 
 def structure_examples(

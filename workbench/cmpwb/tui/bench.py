@@ -234,6 +234,22 @@ class Bench(App[None]):
         self.listing = Query(among=tuple(ids), title=title)
         self.action_go("browse")
 
+    def find_fragment(self, fragment: str, view: str | None) -> None:
+        """Open Browse on the pairs that hold a fragment, written as `explain` does, in a view."""
+        corpus, name = self.corpus, self.model.name
+        if corpus is None:
+            self.tell("There is no corpus to search. Press 1 to load the samples.")
+            return
+
+        def work(store: Store) -> tuple[str, ...]:
+            from cmpwb.explanations.fragments import pairs_with_fragment
+            from cmpwb.models.model import load_model
+
+            return pairs_with_fragment(store, corpus, load_model(store, name), fragment, view)
+
+        found = partial(self.browse_pairs, title=f"Pairs containing {fragment}")
+        self.run_worker(self.perform(work, found, lane="search"), group="containing")
+
     def open_pair(self, pair_id: str, page: str = "why") -> None:
         """Select a stored pair and show it on a page."""
         try:

@@ -24,6 +24,10 @@ def step_keys(noun: str) -> list[Binding]:
     ]
 
 
+# For a page or widget whose `action_find` gives the fragment under its cursor to `find_fragment`.
+FIND_KEY = Binding("f", "find", "Find", tooltip="List the pairs that hold this fragment")
+
+
 def opener(key: str, action: str, name: str, tooltip: str, *, show: bool = False) -> Binding:
     """A key after which the user may type. It acts before the next key is read, so that quick
     typing cannot reach this page's other keys.
