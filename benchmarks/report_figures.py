@@ -19,7 +19,8 @@ from scipy.stats import spearmanr
 from cmpwb.models.files import bundled_file
 from cmpwb.reports.evidence import corpus_evidence
 from cmpwb.reports.ranking import UNKNOWN_HOME, Home, rank
-from cmpwb.reports.report import Report, build_report
+from cmpwb.reports.report import Report
+from cmpwb.reports.request import build_report
 from cmpwb.reports.wins import games_of
 from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import get_corpus

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -24,7 +25,8 @@ class Edits:
     """What the user has said. It is about words, so it outlives any reading of the corpus.
 
     `names` maps the key of a spelling to a name, and `topics` the key of an aspect to a topic.
-    The other three are by name. An empty brand or successor says that there is none.
+    `defined` has the words of each topic that the user added. The other three are by name.
+    An empty brand or successor says that there is none.
     """
 
     names: dict[str, str] = field(default_factory=dict)
@@ -32,6 +34,7 @@ class Edits:
     brands: dict[str, str] = field(default_factory=dict)
     successors: dict[str, str] = field(default_factory=dict)
     topics: dict[str, str] = field(default_factory=dict)
+    defined: dict[str, list[str]] = field(default_factory=dict)
 
 
 def load_edits(store: Store, corpus: Corpus) -> Edits:
@@ -97,9 +100,33 @@ def sentences_with(
         " WHERE sentences_fts MATCH ?1 AND corpus_id = ?2 AND instr(s.text, ?3)"
         " AND f.rowid >= (SELECT min(id) FROM sentences WHERE corpus_id = ?2)"
         " AND f.rowid <= (SELECT max(id) FROM sentences WHERE corpus_id = ?2) LIMIT ?4",
-        '"' + words.replace('"', '""').replace("\0", " ") + '"',
+        _phrase(words),
         corpus.number,
         words if same_case else "",
         most,
     )
     return [text for (text,) in rows]
+
+
+def documents_with(store: Store, corpus: Corpus, phrases: Iterable[str]) -> dict[int, int]:
+    """The documents that have any of the phrases, each with a sentence that has one.
+
+    A phrase that ends in `*` matches any ending of its last word.
+    """
+    query = " OR ".join(_phrase(words) + "*" * words.endswith("*") for words in phrases)
+    rows = store.rows(
+        "SELECT document_id, min(s.id) FROM sentences_fts f CROSS JOIN sentences s"
+        " ON s.id = f.rowid WHERE sentences_fts MATCH ? AND corpus_id = ? GROUP BY 1",
+        query or '""',
+        corpus.number,
+    )
+    return dict(rows)
+
+
+def sentence_texts(store: Store, numbers: Collection[int]) -> dict[int, str]:
+    sql = "SELECT s.id, text FROM json_each(?) n CROSS JOIN sentences s ON s.id = n.value"
+    return dict(store.rows(sql, dumps(list(numbers))))
+
+
+def _phrase(words: str) -> str:
+    return '"' + words.replace('"', '""').replace("\0", " ") + '"'

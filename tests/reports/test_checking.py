@@ -39,7 +39,8 @@ def test_a_missed_claim_is_added_and_can_be_rejected(market):
     market("label", added["id"], "--reject")
     assert said(market, "r80") == []
     market(*adding, "r1", "--relation", "replaces")
-    assert {"from": CUDA, "to": ALTO, "count": 1} in market.json("report", "--corpus", "m")["moves"]
+    move = {"from": CUDA, "to": ALTO, "count": 1, "reasons": []}
+    assert move in market.json("report", "--corpus", "m")["moves"]
     with pytest.raises(CmpwbError, match="does not say 'absent'"):
         market(*adding, "r80", "--quote", "absent")
     with pytest.raises(CmpwbError, match="no review with the id 'r999'"):

@@ -43,9 +43,9 @@ def test_the_profile_calls_only_clear_leads(market):
         20,
         "unsettled",
     ]
-    assert profile["came_from"] == [{"entity": BRIO, "count": 4}]
-    assert profile["left_for"] == [{"entity": CUDA, "count": 1}]
-    assert found["moves"][0] == {"from": BRIO, "to": ALTO, "count": 4}
+    assert profile["came_from"] == [{"entity": BRIO, "count": 4, "reasons": []}]
+    assert profile["left_for"] == [{"entity": CUDA, "count": 1, "reasons": []}]
+    assert found["moves"][0] == {"from": BRIO, "to": ALTO, "count": 4, "reasons": []}
     assert found["topics"][0] == {"topic": "battery", "claims": 29}
     shown = " ".join(market("report", "--corpus", "m", "alto", "--period", "year").split())
     assert "Main rival Bolt Brio, in 48 games" in shown and "No pattern in its 1 move" in shown

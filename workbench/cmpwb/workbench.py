@@ -316,7 +316,7 @@ class Workbench:
         from cmpwb.pipeline.claims import read_claims
         from cmpwb.reports.evidence import corpus_evidence
         from cmpwb.reports.output import ReportOutput
-        from cmpwb.reports.report import build_report, check_request
+        from cmpwb.reports.request import build_report, check_request
         from cmpwb.reports.summary import counted
 
         if len(products) > 2:

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from cmpwb.language.meanings import singular
@@ -11,6 +11,8 @@ from cmpwb_store.claims import OVERALL, Claim
 
 # The topic of aspects that are like no other.
 OTHER = "other"
+# A topic that cmpwb found is looked for in reviews by this many of its aspects, of this share each.
+_WORDS, _WORD_SHARE = 8, 0.03
 _WORD = re.compile(r"[^\W_]+|\$")
 _FUNCTION_WORDS = frozenset(
     """a an the and or of for in on to at with its it's s my their your is are was it this that
@@ -28,23 +30,55 @@ def aspect_key(aspect: str) -> str:
     return " ".join(map(singular, content_words(aspect))) or OVERALL
 
 
+def word_forms(word: str) -> list[str]:
+    """A topic's word stands for its singular and its plural. A last `*` stands for any ending."""
+    if word.endswith("*"):
+        return [word]
+    one = re.sub(r"(?<=ch|sh|ss|.x)es$", "", word)
+    one = singular(word) if one == word else one
+    many = re.sub(r"(?<=[^aeiou])y$", "ie", one) + (
+        "es" if re.search(r"(s|x|[cs]h)$", one) else "s"
+    )
+    return list(dict.fromkeys([word, one, many]))
+
+
+def defined_topic(key: str, defined: Mapping[str, Sequence[str]]) -> str | None:
+    """The user's topic that has this aspect's name, or else the longest of its words."""
+    for topic in defined:
+        if aspect_key(topic) == key:
+            return topic
+    found = [
+        (len(word), topic)
+        for topic, words in defined.items()
+        for word in words
+        for form in word_forms(word)
+        if f" {aspect_key(form)}{'' if form.endswith('*') else ' '}" in f" {key} "
+    ]
+    return max(found, key=lambda each: each[0])[1] if found else None
+
+
 @dataclass(frozen=True)
 class Topics:
-    """`topics` has the topic of each aspect, by the aspect's key."""
+    """`topics` has the topic of each aspect, by the aspect's key.
+
+    `defined` has the words of each topic that the user added.
+    """
 
     topics: dict[str, str]
+    defined: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def of(self, claim: Claim) -> str:
         key = aspect_key(claim.aspect)
         if key != OVERALL:
-            return self.topics.get(key) or self._named.get(key) or self._by_word(key) or OTHER
+            known = self.topics.get(key) or defined_topic(key, self.defined)
+            return known or self._named.get(key) or self._by_word(key) or OTHER
         return OVERALL
 
     def including(self, claims: Iterable[Claim]) -> "Topics":
         """With the aspects that only these claims have, as a correction's may be."""
         added = {aspect_key(claim.aspect): self.of(claim) for claim in claims}
         added.pop(OVERALL, None)
-        return Topics(added | self.topics)
+        return replace(self, topics=added | self.topics)
 
     @cached_property
     def _named(self) -> dict[str, str]:
@@ -62,3 +96,15 @@ def aspects_by_topic(claims: Iterable[Claim]) -> dict[str, Counter[str]]:
         if claim.relation != "replaces":
             found[claim.topic][claim.aspect.lower()] += 1
     return dict(sorted(found.items(), key=lambda item: (-item[1].total(), item[0])))
+
+
+def topic_words(
+    claims: Iterable[Claim], defined: Mapping[str, Sequence[str]]
+) -> dict[str, Sequence[str]]:
+    """The words by which a review mentions each topic: the user's, or its commonest aspects."""
+    words = dict(defined)
+    for topic, aspects in aspects_by_topic(claims).items():
+        if topic not in (OVERALL, OTHER, *defined):
+            common = aspects.most_common(_WORDS)
+            words[topic] = [a for a, count in common if count >= _WORD_SHARE * common[0][1]]
+    return words

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -33,6 +34,68 @@ def show_(
         if topic and topic != OVERALL:
             topic = find_topic(layers.topics, topic)
         _show_topics(layers, topic, as_json=as_json)
+
+
+@app.command()
+def add(
+    name: Annotated[str, Argument(help="A new topic, or one to give more words.")],
+    words: Annotated[
+        list[str], Argument(help="Words or phrases. A last * stands for any ending: 'refund*'.")
+    ],
+    corpus: o.CorpusName,
+    as_json: o.AsJson = False,
+) -> None:
+    """Define a topic by its words. Reports count the reviews that mention it."""
+    from cmpwb.catalogue.topics import word_forms
+    from cmpwb.corrections.catalogue_edits import define_topic
+    from cmpwb.display.text import table
+    from cmpwb_store.catalogue import documents_with, load_edits, save_edits
+    from cmpwb_store.corpora import get_corpus
+    from cmpwb_store.reviews import counted_documents, document_numbers
+
+    with opened() as store:
+        target = get_corpus(store, corpus)
+        with store.writing():
+            edits = load_edits(store, target)
+            name = define_topic(edits, name, words)
+            save_edits(store, target, edits)
+        reviews = set(counted_documents(store, target, set(document_numbers(store, target))))
+        found = {
+            word: reviews.intersection(documents_with(store, target, word_forms(word)))
+            for word in edits.defined[name]
+        }
+    mentions = len(set[int]().union(*found.values()))
+    if as_json:
+        counts = {word: len(documents) for word, documents in found.items()}
+        show_json({"topic": name, "reviews": len(reviews), "mentions": mentions, "words": counts})
+    else:
+        title = f"{name}: in {mentions:,} of {counted(len(reviews), 'review')}"
+        show(
+            title, table(None, ["word", "reviews"], ([w, f"{len(d):,}"] for w, d in found.items()))
+        )
+
+
+@app.command()
+def remove(
+    name: Annotated[str, Argument(help="A topic that you added.")],
+    corpus: o.CorpusName,
+    as_json: o.AsJson = False,
+) -> None:
+    """Forget a topic that you added."""
+    from cmpwb.corrections.catalogue_edits import forget_topic
+    from cmpwb_store.catalogue import load_edits, save_edits
+    from cmpwb_store.corpora import get_corpus
+
+    with opened() as store:
+        target = get_corpus(store, corpus)
+        with store.writing():
+            edits = load_edits(store, target)
+            name = forget_topic(edits, name)
+            save_edits(store, target, edits)
+    if as_json:
+        show_json({"removed": name})
+    else:
+        show(f"{corpus}: forgot the topic {name}.")
 
 
 @app.command()
@@ -95,7 +158,7 @@ def move(
 
 @app.command()
 def reset(corpus: o.CorpusName, yes: o.Yes = False, as_json: o.AsJson = False) -> None:
-    """Forget your changes to the topics."""
+    """Forget your changes to the topics, and those that you added."""
     from cmpwb_store.catalogue import load_edits, save_edits
     from cmpwb_store.corpora import get_corpus
 
@@ -104,11 +167,12 @@ def reset(corpus: o.CorpusName, yes: o.Yes = False, as_json: o.AsJson = False) -
         confirm(f"Forget your changes to the topics of {corpus}?", yes=yes)
         with store.writing():
             edits = load_edits(store, target)
-            save_edits(store, target, replace(edits, topics={}))
+            save_edits(store, target, replace(edits, topics={}, defined={}))
     if as_json:
-        show_json({"forgotten": len(edits.topics)})
+        show_json({"forgotten": len(edits.topics), "removed": list(edits.defined)})
     else:
-        show(f"{corpus}: forgot what you said of {counted(len(edits.topics), 'aspect')}.")
+        added = f" and {counted(len(edits.defined), 'added topic')}" if edits.defined else ""
+        show(f"{corpus}: forgot what you said of {counted(len(edits.topics), 'aspect')}{added}.")
 
 
 def _show_topics(layers: CorpusLayers, only: str | None, *, as_json: bool) -> None:
@@ -117,19 +181,21 @@ def _show_topics(layers: CorpusLayers, only: str | None, *, as_json: bool) -> No
     from cmpwb.display.text import table
 
     claims = linked_claims(layers.store, layers.corpus, layers.model)
-    found = aspects_by_topic(claims)
+    found, defined = aspects_by_topic(claims), layers.topics.defined
+    found |= {topic: Counter() for topic in defined if topic not in found}
     found = {topic: aspects for topic, aspects in found.items() if only in (None, topic)}
     if as_json:
         show_json(
             [
                 {"topic": topic, "claims": aspects.total(), "aspects": dict(aspects.most_common())}
+                | ({"words": defined[topic]} if topic in defined else {})
                 for topic, aspects in found.items()
             ]
         )
     elif found:
         rows = (
             [
-                topic,
+                f"{topic} ({', '.join(defined[topic])})" if topic in defined else topic,
                 f"{aspects.total():,}",
                 ", ".join(f"{a} ({n:,})" for a, n in aspects.most_common(None if only else 6)),
             ]

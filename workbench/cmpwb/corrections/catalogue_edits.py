@@ -1,12 +1,13 @@
 """The user's changes to a catalogue and to topics. Each function adds to `edits`, or raises."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
 from cmpwb.catalogue.catalogue import Catalogue, Entry, Kind
 from cmpwb.catalogue.generations import split_generation
 from cmpwb.catalogue.spelling import spelling_key
-from cmpwb.catalogue.topics import Topics, aspect_key
+from cmpwb.catalogue.topics import OTHER, Topics, aspect_key, defined_topic
 from cmpwb.formats.exports.catalogue_table import TableRow
 from cmpwb.limits import MAX_NAME_CHARS
 from cmpwb_store.catalogue import Edits
@@ -149,7 +150,7 @@ def _rename(edits: Edits, old: str, new: str) -> None:
 
 
 def find_topic(topics: Topics, typed: str) -> str:
-    names = dict.fromkeys(topics.topics.values())
+    names = dict.fromkeys([*topics.defined, *topics.topics.values()])
     for name in names:
         if name.casefold() == typed.strip().casefold():
             return name
@@ -161,8 +162,42 @@ def find_topic(topics: Topics, typed: str) -> str:
 def merge_topics(edits: Edits, topics: Topics, names: Sequence[str], into: str) -> str:
     merged = {find_topic(topics, name) for name in names}
     target = _topic_name(topics, into, merged)
-    edits.topics |= {key: target for key, t in topics.topics.items() if t in {*merged, target}}
+    merged.add(target)
+    words = [w for name in list(edits.defined) if name in merged for w in edits.defined.pop(name)]
+    if words:
+        edits.defined[target] = list(dict.fromkeys(words))
+    edits.topics |= {key: target for key, topic in topics.topics.items() if topic in merged}
     return target
+
+
+def define_topic(edits: Edits, typed: str, words: Sequence[str]) -> str:
+    """Adds the words to the topic, which is made if it is new."""
+    name = _checked(typed)
+    if name.casefold() in (OVERALL, OTHER):
+        raise CmpwbError(f"{name!r} holds the claims that fit no topic. Choose another name.")
+    known = {topic.casefold(): topic for topic in (*edits.topics.values(), *edits.defined)}
+    name = known.get(name.casefold(), name)
+    added = [" ".join(part.lower().split()) for word in words for part in word.split(",")]
+    added = [word for word in added if word]
+    for word in added or [""]:
+        if not re.fullmatch(r"[^*]*[^\W_](?:\*|[^*]*)", word) or not word.isprintable():
+            raise CmpwbError(
+                f"{word[:60]!r} is no word to look for: it needs a letter or digit, and a * may "
+                "only follow its last letter."
+            )
+    edits.defined[name] = list(dict.fromkeys([*edits.defined.get(name, ()), *added]))
+    edits.topics = {k: t for k, t in edits.topics.items() if not defined_topic(k, {name: added})}
+    return name
+
+
+def forget_topic(edits: Edits, typed: str) -> str:
+    for name in edits.defined:
+        if name.casefold() == typed.strip().casefold():
+            del edits.defined[name]
+            edits.topics = {key: topic for key, topic in edits.topics.items() if topic != name}
+            return name
+    added = ", ".join(edits.defined) or "none"
+    raise CmpwbError(f"You have added no topic {typed!r}. You have added: {added}.")
 
 
 def move_aspects(edits: Edits, topics: Topics, aspects: Sequence[str], to: str) -> str:
@@ -179,7 +214,8 @@ def move_aspects(edits: Edits, topics: Topics, aspects: Sequence[str], to: str) 
 
 def _topic_name(topics: Topics, typed: str, leaving: set[str]) -> str:
     name = _checked(typed)
-    others = {topic.casefold(): topic for topic in {OVERALL, *topics.topics.values()} - leaving}
+    known = {OVERALL, *topics.defined, *topics.topics.values()}
+    others = {topic.casefold(): topic for topic in known - leaving}
     return others.get(name.casefold(), name)
 
 

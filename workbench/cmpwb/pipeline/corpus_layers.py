@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from cmpwb.catalogue.catalogue import Catalogue
-from cmpwb.catalogue.topics import Topics
+from cmpwb.catalogue.topics import Topics, aspect_key, defined_topic
 from cmpwb.code_digest import code_digest
 from cmpwb.language.meanings import meaning
 from cmpwb.models.files import ModelFile
@@ -15,7 +15,7 @@ from cmpwb.pipeline.claims import model_claims
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb_store import catalogue as stored
-from cmpwb_store.claims import Reading, reading_from
+from cmpwb_store.claims import OVERALL, Reading, reading_from
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import digest
 from cmpwb_store.layers import load_layers
@@ -38,7 +38,8 @@ class CorpusLayers:
 
     @cached_property
     def topics(self) -> Topics:
-        return Topics(self._layer("topics", self._edits.topics, self._build_topics))
+        settings = self._edits.topics, list(self._edits.defined.items())
+        return Topics(self._layer("topics", settings, self._build_topics), self._edits.defined)
 
     @contextmanager
     def editing(self) -> Iterator[stored.Edits]:
@@ -114,4 +115,11 @@ class CorpusLayers:
         from cmpwb.catalogue.grouping import group_aspects
 
         sentences = partial(stored.sentences_with, self.store, self.corpus)
-        return group_aspects(self._counts[1], meaning, sentences, self._edits.topics)
+        aspects, fixed = self._counts[1], self._edits.topics
+        # A topic that is defined by words takes no part in the grouping, so it stays as it is.
+        keys = sorted(set(map(aspect_key, aspects)) - fixed.keys() - {OVERALL})
+        defined = {key: t for key in keys if (t := defined_topic(key, self._edits.defined))}
+        defined |= {key: topic for key, topic in fixed.items() if topic in self._edits.defined}
+        rest = {aspect: n for aspect, n in aspects.items() if aspect_key(aspect) not in defined}
+        fixed = {key: topic for key, topic in fixed.items() if key not in defined}
+        return group_aspects(rest, meaning, sentences, fixed) | defined

@@ -81,6 +81,12 @@ def check_settled(corpus: Corpus, column: str) -> None:
         raise CmpwbError(held.warning(column))
 
 
+def usable_dates(corpus: Corpus) -> str | None:
+    """The date column. None too where its days and months could be swapped."""
+    column = corpus.columns.get(corpus.date_column or "")
+    return None if column and column.doubt else corpus.date_column
+
+
 def _typed(condition: Condition, corpus: Corpus) -> Condition:
     """The value may be written as the column's own cells are."""
     check_settled(corpus, condition.column)

@@ -18,6 +18,15 @@ class Kinds:
         name = self._catalogue.resolve(typed)
         return name and ((self.level == "brand" and self._catalogue.brand(name)) or name)
 
+    def brand(self, name: str) -> str | None:
+        """None where the report is of brands."""
+        return self._catalogue.brand(name) if self.level == "product" else None
+
+    def of_subject(self, subject: str) -> str:
+        """The name that a value of the subject column has in the report."""
+        name = self._catalogue.subjects.get(subject, subject)
+        return (self.level == "brand" and self._catalogue.brand(name)) or name
+
     def is_confirmed(self, name: str) -> bool:
         """Whether it is listed, reviewed, labelled, or used as a product by several writers."""
         return split_generation(name)[0] not in self._unconfirmed

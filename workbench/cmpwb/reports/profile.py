@@ -2,12 +2,30 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
+from cmpwb.reports.attention import Attention
 from cmpwb.reports.periods import trend
 from cmpwb.reports.report import Report
 from cmpwb.reports.tallies import Tally, tally
 from cmpwb.reports.wins import VAGUE_TOPICS, grouped
 from cmpwb_store.claims import Claim
+
+# A topic's figures stand beside those of this many rivals.
+_RIVALS_BESIDE = 3
+
+
+class TopicAttention(NamedTuple):
+    """How often a topic is mentioned, and with what stars.
+
+    `own` is in the product's reviews, and `rivals` in those of its most compared rivals that have
+    reviews. `others` is in all the reviews but its own.
+    """
+
+    topic: str
+    own: Attention
+    rivals: dict[str, Attention]
+    others: Attention
 
 
 class Profile:
@@ -71,6 +89,39 @@ class Profile:
     @cached_property
     def left_for(self) -> dict[str, list[Claim]]:
         return self._flows([move for move in self._moves if move.loser == self.entity])
+
+    @property
+    def departures(self) -> list[Claim]:
+        """Moves from it to a place that the review does not name."""
+        return self.report.departures.get(self.entity, [])
+
+    @cached_property
+    def left(self) -> list[Claim]:
+        """Every move from it but to its own generations, named or not."""
+        named = (m for name, ms in self.left_for.items() if not self.is_own(name) for m in ms)
+        return [*named, *self.departures]
+
+    @cached_property
+    def why_left(self) -> dict[str, list[Claim]]:
+        """The topics on which those who left favour where they went, the commonest first."""
+        return self.report.reasons(self.left)
+
+    @cached_property
+    def attention(self) -> list[TopicAttention]:
+        """The topic that costs it most stars is first, or without stars the most mentioned.
+
+        Empty if it has no reviews of its own.
+        """
+        coverage = self.report.coverage
+        if self.entity not in coverage.reviews:
+            return []
+        reviewed = [name for name in self.rivals if name in coverage.reviews][:_RIVALS_BESIDE]
+        rivals = {name: coverage.attention(name) for name in reviewed}
+        others = coverage.elsewhere(self.entity)
+        return [
+            TopicAttention(topic, own, {n: r[topic] for n, r in rivals.items()}, others[topic])
+            for topic, own in coverage.attention(self.entity).items()
+        ]
 
     @cached_property
     def trend(self) -> dict[int, Tally]:

@@ -1,16 +1,17 @@
 """Bradley-Terry strengths, with a term for being the product under review.
 
 A beats B with odds of exp(A's strength - B's + home), where home is added in a review of A and
-taken away in a review of B.
+taken away in a review of B. The field, which stands for every unnamed side, has a strength too.
+A brand's products start from one shared strength, and their own games move them from it.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cmpwb.reports.wins import Game
+from cmpwb.reports.wins import FIELD, Game
 from cmpwb_kernels.compiling import Array
 
 Z_95 = 1.959964
@@ -18,6 +19,9 @@ Z_95 = 1.959964
 ENOUGH_GAMES = 10
 # A standard normal prior keeps an unbeaten product finite, and one lucky win from topping the list.
 PRIOR_PRECISION = 1.0
+# The share of that prior's variance that a brand's products have in common.
+_SHARED = 0.5
+_FIELD_PRECISION = 0.25
 # Intervals allow for the uncertainty of this many of the most compared rivals; more costs n³.
 _JOINT = 1000
 # Up to this many products, a dense matrix is quicker than a sparse one.
@@ -36,12 +40,16 @@ class Home(NamedTuple):
 
 
 UNKNOWN_HOME = Home(0.0, 2.0)
+# Takes records as they stand.
+NO_HOME = Home(0.0, 1e-6)
 
 
 class Rank(NamedTuple):
     """`low` and `high` bound a 95% interval on the strength.
 
-    Products share a `league` if a chain of comparisons links them. The largest league is 1.
+    Products share a `league` if a chain of games links them. The largest league is 1.
+    `wins`, `losses` and `draws` are against named products, and the next three against the field.
+    A report gives the `tier`: see `Report.tiers`.
     """
 
     entity: str
@@ -53,10 +61,19 @@ class Rank(NamedTuple):
     league: int
     draws: int
     few_games: bool
+    field_wins: int = 0
+    field_losses: int = 0
+    field_draws: int = 0
+    tier: int | None = None
 
     @property
     def games(self) -> int:
+        """Against named products."""
         return self.wins + self.losses + self.draws
+
+    @property
+    def field_games(self) -> int:
+        return self.field_wins + self.field_losses + self.field_draws
 
 
 class Fit(NamedTuple):
@@ -65,40 +82,74 @@ class Fit(NamedTuple):
 
 
 class _Posterior:
-    """Its parameters are each product's strength, then the home advantage."""
+    """Its parameters are the strength of each product, each brand and the field, then home.
 
-    def __init__(self, games: Counter[Game], place: dict[str, int], prior: Home) -> None:
-        results = [(place[g.winner], place[g.loser], g.home, g.drawn, n) for g, n in games.items()]
+    The field has one strength against the product under review, and one against any other. So
+    only games between named products say what the home advantage is.
+    """
+
+    def __init__(
+        self, games: Counter[Game], names: Sequence[str], brands: Mapping[str, str], prior: Home
+    ) -> None:
+        place = {name: i for i, name in enumerate(names)}
+        shared = {b: i for i, b in enumerate(dict.fromkeys(brands.values()), len(names))}
+        self.size = size = len(names) + len(shared) + 3
+        results = [
+            (place.get(a, field), place.get(b, field), home * (FIELD not in (a, b)), drawn, count)
+            for (a, b, home, drawn), count in games.items()
+            for field in [size - 2 - abs(home)]
+        ]
         winners, losers, homes, drawn, self.counts = np.array(results).T
-        self.size = len(place) + 1
         self.scores = 1 - drawn / 2
         # Each game's three parameters, and what each is multiplied by.
-        self.columns = np.stack([winners, losers, np.full_like(homes, len(place))], axis=1)
+        self.columns = np.stack([winners, losers, np.full_like(homes, size - 1)], axis=1)
         self.signs = np.stack([np.ones(len(homes)), -np.ones(len(homes)), homes], axis=1)
-        self.centre = np.append(np.zeros(len(place)), prior.advantage)
-        self.precision = np.append(np.full(len(place), PRIOR_PRECISION), prior.error**-2)
+        self.centre = np.append(np.zeros(size - 1), prior.advantage)
+        # The prior is on each parameter's distance from its parent, or else from its centre.
+        self.children = np.array([place[name] for name in brands], dtype=int)
+        self.parents = np.array([shared[brand] for brand in brands.values()], dtype=int)
+        self.precision = np.full(size, PRIOR_PRECISION)
+        self.precision[self.children] /= 1 - _SHARED
+        self.precision[len(names) : -3] /= _SHARED
+        self.precision[-3:] = _FIELD_PRECISION, _FIELD_PRECISION, prior.error**-2
 
     def _gaps(self, at: Array) -> Array:
         gaps: Array = (at[self.columns] * self.signs).sum(axis=1)
         return gaps
 
+    def _distances(self, at: Array) -> Array:
+        distances: Array = at - self.centre
+        distances[self.children] -= at[self.parents]
+        return distances
+
     def loss(self, at: Array) -> float:
         gaps = self._gaps(at)
         surprise = self.counts @ (np.logaddexp(0, gaps) - self.scores * gaps)
-        return float(surprise + self.precision @ (at - self.centre) ** 2 / 2)
+        return float(surprise + self.precision @ self._distances(at) ** 2 / 2)
 
     def derivatives(self, at: Array) -> tuple[Array, Any]:
         """The loss's gradient and its Hessian, which is sparse where there are many products."""
         from scipy.sparse import csr_array
 
         size, chances = self.size, (1 + np.tanh(self._gaps(at) / 2)) / 2
+        children, parents = self.children, self.parents
         pulls = (self.counts * (chances - self.scores))[:, None] * self.signs
-        slope = np.bincount(self.columns.ravel(), pulls.ravel(), size)
-        slope += self.precision * (at - self.centre)
+        held = self.precision * self._distances(at)
+        slope = np.bincount(self.columns.ravel(), pulls.ravel(), size) + held
+        slope -= np.bincount(parents, held[children], size)
         weights = (self.counts * chances * (1 - chances))[:, None, None]
-        values = np.append(weights * self.signs[:, :, None] * self.signs[:, None], self.precision)
-        cells = self.columns[:, :, None] * size + self.columns[:, None]
-        cells = np.append(cells, np.arange(size) * (size + 1))
+        games = weights * self.signs[:, :, None] * self.signs[:, None]
+        tie = self.precision[children]
+        values = np.concatenate([games.ravel(), self.precision, tie, -tie, -tie])
+        cells = np.concatenate(
+            [
+                (self.columns[:, :, None] * size + self.columns[:, None]).ravel(),
+                np.arange(size) * (size + 1),
+                parents * (size + 1),
+                parents * size + children,
+                children * size + parents,
+            ]
+        )
         if size <= _DENSE:
             return slope, np.bincount(cells, values, size * size).reshape(size, size)
         return slope, csr_array((values, np.divmod(cells, size)), (size, size))
@@ -123,52 +174,62 @@ class _Posterior:
         return at, hessian
 
 
-def rank(games: Iterable[Game], prior: Home = UNKNOWN_HOME) -> Fit:
+def rank(
+    games: Iterable[Game],
+    prior: Home = UNKNOWN_HOME,
+    brand: Callable[[str], str | None] = lambda _: None,
+) -> Fit:
     """Best first. `prior` is what is known of the home advantage before these games."""
     counted = Counter(games)
-    names = sorted({name for game in counted for name in game[:2]})
+    names = sorted({name for game in counted for name in game[:2]} - {FIELD})
     if not names:
         return Fit([], prior)
-    posterior = _Posterior(counted, {name: i for i, name in enumerate(names)}, prior)
+    posterior = _Posterior(counted, names, {n: b for n in names if (b := brand(n))}, prior)
     estimates, hessian = posterior.mode()
-    errors = np.sqrt(_variances(hessian))
+    strengths, errors, home_error = _spread(estimates, hessian, posterior, len(names))
     # Adding zero turns -0.0 into 0.0.
-    bounds = (np.round(estimates + np.outer((0, -Z_95, Z_95), errors), 3) + 0.0).T.tolist()
-    won, lost, drawn = Counter[str](), Counter[str](), Counter[str]()
+    bounds = (np.round(strengths + np.outer((0, -Z_95, Z_95), errors), 3) + 0.0).T.tolist()
+    # By name: wins, losses and draws against named products, then against the field.
+    records = {name: [0] * 6 for name in (*names, FIELD)}
     for game, count in counted.items():
-        (drawn if game.drawn else won)[game.winner] += count
-        (drawn if game.drawn else lost)[game.loser] += count
+        start = 3 * (FIELD in game[:2])
+        records[game.winner][start + (2 if game.drawn else 0)] += count
+        records[game.loser][start + (2 if game.drawn else 1)] += count
     ranks = []
     for name, league, (strength, low, high) in zip(
-        names, _leagues(posterior), bounds, strict=False
+        names, _leagues(posterior, len(names)), bounds, strict=True
     ):
-        few = won[name] + lost[name] + drawn[name] < ENOUGH_GAMES
-        ranks.append(
-            Rank(name, won[name], lost[name], strength, low, high, league, drawn[name], few)
-        )
+        won, lost, drawn, *field = records[name]
+        few = sum(records[name]) < ENOUGH_GAMES
+        ranks.append(Rank(name, won, lost, strength, low, high, league, drawn, few, *field))
     ranks.sort(key=lambda r: (-r.strength, r.losses - r.wins, r.entity))
-    return Fit(ranks, Home(float(estimates[-1]), float(errors[-1])))
+    return Fit(ranks, Home(float(estimates[-1]), home_error))
 
 
-def _variances(hessian: Any) -> Array:
+def _spread(
+    estimates: Array, hessian: Any, posterior: _Posterior, products: int
+) -> tuple[Array, Array, float]:
+    """The products' strengths and their errors, and the error of the home advantage."""
     precision = hessian.diagonal()
-    variances: Array = 1 / precision
-    top = np.argsort(-precision[:-1], kind="stable")[:_JOINT]
-    kept = np.append(top, len(precision) - 1)
+    top = np.argsort((posterior.precision - precision)[:products], kind="stable")[:_JOINT]
+    brands = np.unique(posterior.parents[np.isin(posterior.children, top)])
+    kept = np.concatenate([top, brands, posterior.size - np.arange(3, 0, -1)])
     block = hessian[kept][:, kept]
     covariance = np.linalg.inv(block if isinstance(block, np.ndarray) else block.toarray())
+    # The rest have few games, and are given the doubt that they would have with no brand.
+    variances = 1 / (precision - posterior.precision + PRIOR_PRECISION)[:products]
     # Only differences mean anything, so strengths are measured from their mean.
-    among = covariance[:-1, :-1]
+    among = covariance[: len(top), : len(top)]
     variances[top] = among.diagonal() - 2 * among.mean(axis=1) + among.mean()
-    variances[-1] = covariance[-1, -1]
-    return variances
+    strengths = estimates[:products] - estimates[top].mean()
+    return strengths, np.sqrt(np.maximum(variances, 0)), float(np.sqrt(covariance[-1, -1]))
 
 
-def _leagues(posterior: _Posterior) -> list[int]:
+def _leagues(posterior: _Posterior, products: int) -> list[int]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    met = coo_array((posterior.counts, posterior.columns[:, :2].T), (posterior.size - 1,) * 2)
-    parts = connected_components(met, directed=False)[1].tolist()
+    met = coo_array((posterior.counts, posterior.columns[:, :2].T), (posterior.size,) * 2)
+    parts = connected_components(met, directed=False)[1][:products].tolist()
     numbers = {part: number for number, (part, _) in enumerate(Counter(parts).most_common(), 1)}
     return [numbers[part] for part in parts]

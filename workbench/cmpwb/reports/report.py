@@ -5,25 +5,35 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from sys import intern
 from typing import NamedTuple
 
 from cmpwb.catalogue.generations import split_generation
 from cmpwb.language.entities import EntityList
-from cmpwb.reports.evidence import Evidence
-from cmpwb.reports.filters import check_settled, in_order, kept_where, known_column, value_text
+from cmpwb.reports.attention import Coverage
+from cmpwb.reports.filters import (
+    in_order,
+    usable_dates,
+    value_text,
+)
 from cmpwb.reports.kinds import Kinds
 from cmpwb.reports.periods import Period, fitting_period
-from cmpwb.reports.ranking import UNKNOWN_HOME, Fit, Home, Rank, rank
+from cmpwb.reports.ranking import NO_HOME, UNKNOWN_HOME, Fit, Home, Rank, rank
+from cmpwb.reports.reasons import Reasons
 from cmpwb.reports.tallies import Tally, tally
-from cmpwb.reports.wins import Game, by_product, games_of, gather, grouped
+from cmpwb.reports.tiers import tiers
+from cmpwb.reports.wins import (
+    Game,
+    against_field,
+    by_product,
+    games_of,
+    gather,
+    grouped,
+    sole_subject,
+)
 from cmpwb_store.audits import Audit
 from cmpwb_store.claims import Claim
-from cmpwb_store.corpora import meta_columns
-from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Corpus
-from cmpwb_store.reviews import counted_documents, document_numbers, load_reviews
 
 # How far one topic's home advantage is expected to lie from that of all topics, in log-odds.
 _TOPIC_SPREAD = 0.5
@@ -42,6 +52,7 @@ class Report:
     """`claims` and `reviews` are those that pass `where`. `by` is the column that `groups` splits
     on, and `sizes` counts the reviews of each value. `focus` is the products asked about.
     `unread` reviews came too late to be counted. `keep` are more columns for files to hold.
+    `coverage` says which topics the reviews mention, whether or not they compare anything.
     """
 
     corpus: Corpus
@@ -61,6 +72,7 @@ class Report:
     unread: int = 0
     keep: Sequence[str] = ()
     only_listed: bool = False
+    coverage: Coverage = field(default_factory=Coverage)
 
     def shows(self, *names: str) -> bool:
         """Whether the corpus vouches for each of these names, or the user asked about it."""
@@ -68,14 +80,25 @@ class Report:
 
     @cached_property
     def date_column(self) -> str | None:
-        """None too where its days and months could be swapped."""
-        column = self.corpus.columns.get(self.corpus.date_column or "")
-        return None if column and column.doubt else self.corpus.date_column
+        return usable_dates(self.corpus)
 
     @cached_property
     def wins(self) -> list[Claim]:
-        wins = gather(self.claims, "beats", self.date_column)
-        return [win for win in wins if self.topic in (None, win.topic)]
+        return [win for win in self._named_wins if self.topic in (None, win.topic)]
+
+    @cached_property
+    def field_wins(self) -> list[Claim]:
+        """Those with one unnamed side, which may be the winner. Only the ranking counts them."""
+        wins = [win for win in self._unnamed_wins if self.topic in (None, win.topic)]
+        return against_field(wins, self.wins)
+
+    @cached_property
+    def _named_wins(self) -> list[Claim]:
+        return gather(self.claims, "beats", self.date_column)
+
+    @cached_property
+    def _unnamed_wins(self) -> list[Claim]:
+        return gather(self.claims, "beats", self.date_column, field=True)
 
     @cached_property
     def moves(self) -> list[Claim]:
@@ -84,8 +107,41 @@ class Report:
         return [move for move in moves if self.shows(move.winner, move.loser)]
 
     @cached_property
+    def departures(self) -> dict[str, list[Claim]]:
+        """By the product that was left, the moves whose review names no place that they went to."""
+        named = {(move.review.identity, move.loser) for move in self.moves}
+        moves = [
+            move
+            for move in gather(self.claims, "replaces", self.date_column, field=True)
+            if move.second.entity and (move.review.identity, move.loser) not in named
+        ]
+        found = sorted(by_product(moves).items(), key=lambda item: (-len(item[1]), item[0]))
+        return {name: left for name, left in found if self.shows(name)}
+
+    @cached_property
+    def reasons(self) -> Reasons:
+        """`reasons(moves)` gives the quotes behind any moves or departures, by topic."""
+        return Reasons([*self._named_wins, *self._unnamed_wins])
+
+    @cached_property
     def games(self) -> list[Game]:
+        """Between named products."""
         return games_of(self.wins)
+
+    @cached_property
+    def field_games(self) -> list[Game]:
+        return games_of(self.field_wins)
+
+    @cached_property
+    def sole_subject(self) -> str | None:
+        """The product whose own reviews hold nearly all the games, if there is one.
+
+        Its strength then cannot be told apart from who chooses to write. So no home advantage is
+        taken out, and every record and verdict is the plain count.
+        """
+        if self.prior not in (UNKNOWN_HOME, NO_HOME):
+            return None
+        return sole_subject(games_of(self._named_wins) or games_of(self._unnamed_wins))
 
     @cached_property
     def claiming(self) -> int:
@@ -94,26 +150,44 @@ class Report:
 
     @cached_property
     def _fit(self) -> Fit:
-        return rank(self.games, self.prior)
+        prior = NO_HOME if self.sole_subject else self.prior
+        return rank([*self.games, *self.field_games], prior, self.kinds.brand)
 
-    @property
+    @cached_property
     def ranking(self) -> list[Rank]:
-        return self._fit.ranking
+        """Strongest first. Only the largest league has tiers, and a sole subject is in none."""
+        entries = self._fit.ranking
+        fair = (e for e in entries if e.league == 1 and e.entity != self.sole_subject)
+        found = tiers([entry for entry in fair if self._has_place(entry)])
+        return [e._replace(tier=found[e.entity]) if e.entity in found else e for e in entries]
+
+    @cached_property
+    def tiers(self) -> list[list[Rank]]:
+        """The strongest first. Within one, the order means little.
+
+        A ranked product that is in none has too few games to place, or stands between two. There
+        are no tiers where no two products can be told apart.
+        """
+        numbers = sorted({entry.tier for entry in self.ranked if entry.tier})
+        return [[entry for entry in self.ranked if entry.tier == number] for number in numbers]
+
+    def _has_place(self, entry: Rank) -> bool:
+        return not entry.few_games and not self.kinds.note(entry.entity)
 
     @property
     def home(self) -> Home:
-        return self._fit.home
+        return NO_HOME if self.sole_subject or self.prior == NO_HOME else self._fit.home
 
     @cached_property
     def ranked(self) -> list[Rank]:
         """The products that have enough games for a place."""
-        return [r for r in self.ranking if not r.few_games and not self.kinds.note(r.entity)]
+        return [entry for entry in self.ranking if self._has_place(entry)]
 
     @cached_property
     def apart(self) -> list[Rank]:
         """The rest of the ranking, with the most games first."""
-        rest = (r for r in self.ranking if r.few_games or self.kinds.note(r.entity))
-        return sorted(rest, key=lambda entry: -entry.games)
+        rest = (entry for entry in self.ranking if not self._has_place(entry))
+        return sorted(rest, key=lambda entry: -entry.games - entry.field_games)
 
     def place_name(self, entry: Rank) -> str:
         """The product, with its league if that is not the largest."""
@@ -129,6 +203,10 @@ class Report:
     @cached_property
     def wins_of(self) -> dict[str, list[Claim]]:
         return by_product(self.wins)
+
+    @cached_property
+    def field_wins_of(self) -> dict[str, list[Claim]]:
+        return by_product(self.field_wins)
 
     @cached_property
     def moves_of(self) -> dict[str, list[Claim]]:
@@ -172,7 +250,7 @@ class Report:
     @cached_property
     def topic_homes(self) -> dict[str, Home]:
         """Owners may favour their own product more on its looks than on its price."""
-        if self.prior != UNKNOWN_HOME:
+        if self.prior != UNKNOWN_HOME or self.sole_subject:
             return {}
         prior = Home(self.home.advantage, max(self.home.error, _TOPIC_SPREAD))
         parts = grouped(self.wins, lambda win: win.topic)
@@ -205,7 +283,7 @@ class Report:
         parts = defaultdict(list)
         for each in self.claims if self.by else ():
             parts[value_text(each.review, self.by or "")].append(each)
-        whole = replace(self, by=None, prior=self.home)
+        whole = replace(self, by=None, prior=self.home, coverage=Coverage())
         groups = {
             v: replace(whole, claims=parts[v], reviews=self.sizes[v]) for v in in_order(parts)
         }
@@ -241,86 +319,3 @@ class Report:
         close = difflib.get_close_matches(typed, names, 5, 0.4) or names[:5]
         hint = f" Try one of: {', '.join(close)}." if close else ""
         raise CmpwbError(f"No comparison in {self.corpus.name!r} names {typed!r}.{hint}")
-
-
-def check_request(
-    store: Store,
-    corpus: Corpus,
-    where: Sequence[str],
-    by: str | None,
-    period: Period | None,
-    keep: Sequence[str] = (),
-    *,
-    only_listed: bool = False,
-) -> str | None:
-    """Refuse what no report could answer, which needs no claims. Gives the column `by` names."""
-    if only_listed and not corpus.entities:
-        raise CmpwbError(
-            f"--only-listed needs a product list, and the corpus {corpus.name!r} has none. "
-            "Give it one with `cmpwb entities set`."
-        )
-    kept_where(store, corpus, where)
-    for name in keep:
-        known_column(name, meta_columns(store, corpus))
-    if period and not corpus.date_column:
-        raise CmpwbError(
-            f"--period needs dates, and the corpus {corpus.name!r} has no date column. "
-            "Ingest its file again with --date-column."
-        )
-    if period and corpus.date_column:
-        check_settled(corpus, corpus.date_column)
-    if by:
-        check_settled(corpus, by := known_column(by, meta_columns(store, corpus)))
-    return by
-
-
-def build_report(
-    store: Store,
-    corpus: Corpus,
-    evidence: Evidence,
-    *,
-    where: Sequence[str] = (),
-    by: str | None = None,
-    topic: str | None = None,
-    period: Period | None = None,
-    keep: Sequence[str] = (),
-) -> Report:
-    by = check_request(store, corpus, where, by, period)
-    numbers = document_numbers(store, corpus)
-    among = set(evidence.read).intersection(numbers)
-    unread, values = len(numbers) - len(among), dict[int, str]()
-    if where or by:
-        kept = kept_where(store, corpus, where)
-        for start in range(0, len(numbers), 5000):
-            reviews = load_reviews(store, numbers[start : start + 5000]).values()
-            values |= {r.number: intern(value_text(r, by or "")) for r in reviews if kept(r)}
-        among &= values.keys()
-    counted = set(counted_documents(store, corpus, among))
-    claims = [each for each in evidence.claims if each.review.number in counted]
-    return Report(
-        corpus,
-        evidence.model,
-        claims,
-        len(counted),
-        Kinds(evidence),
-        evidence.audit,
-        evidence.min_probability,
-        where=where,
-        topic=topic and _known_topic(topic, evidence.claims),
-        period=period,
-        by=by,
-        sizes=Counter(value for number, value in values.items() if number in counted),
-        unread=unread,
-        keep=[known_column(name, meta_columns(store, corpus)) for name in keep],
-    )
-
-
-def _known_topic(typed: str, claims: Sequence[Claim]) -> str:
-    """By its own name, or by an aspect in it."""
-    said = [each for each in claims if each.relation != "replaces"]
-    wanted = typed.strip().casefold()
-    found = [claim.topic for claim in said if claim.topic.casefold() == wanted]
-    if found := found or [claim.topic for claim in said if claim.aspect.casefold() == wanted]:
-        return Counter(found).most_common(1)[0][0]
-    topics = [topic for topic, _ in Counter(claim.topic for claim in said).most_common(30)]
-    raise CmpwbError(f"There is no topic {typed!r}. The topics are: {', '.join(topics) or 'none'}.")
