@@ -45,7 +45,7 @@ def our_reviews(folder: Path) -> list[Record]:
     return [
         as_record(row | _spelt(labels[name], row["text"]))
         for path in sorted(folder.glob("reviews/*.csv.gz"))
-        for name, row in _rows(path).items()
+        for name, row in rows_of(path).items()
         if name in labels
     ]
 
@@ -100,6 +100,13 @@ def written_pairs() -> Iterator[Record]:
             )
 
 
+def unmeasured(folder: Path, export: Path) -> list[Json]:
+    """An export's rows, less those that a development file has, or has a sentence of."""
+    held = [row for path in folder.glob("**/*-dev.jsonl") for row in _lines(path)]
+    ids, texts = {row["id"].partition(":")[0] for row in held}, {row["text"] for row in held}
+    return [r for r in rows_of(export).values() if r["id"] not in ids and r["text"] not in texts]
+
+
 def _post(labels: Json) -> Post:
     spellings = {name: others for name, *others in labels.get("names", ())}
     claims = tuple(map(LabelledClaim._make, labels.get("claims", ())))
@@ -113,14 +120,14 @@ def _lines(path: Path) -> Iterator[Json]:
 
 
 @cache
-def _rows(path: Path) -> dict[str, Json]:
+def rows_of(path: Path) -> dict[str, Json]:
     csv.field_size_limit(10**8)
     with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
         return {row["id"]: row for row in csv.DictReader(file)}
 
 
 def text_of(folder: Path, file: str, name: str) -> str:
-    return str(_rows(folder / f"{file}.csv.gz")[name]["text"])
+    return str(rows_of(folder / f"{file}.csv.gz")[name]["text"])
 
 
 def _spelt(value: Any, text: str) -> Any:

@@ -119,6 +119,7 @@ class Workbench:
         task: Literal["pairs", "structures", "claims"] = "pairs",
         encoder: str | None = None,
         epochs: int = 6,
+        teacher: str | None = None,
         structures: str | None = None,
         learner: str | None = None,
         parser: str | None = None,
@@ -128,6 +129,7 @@ class Workbench:
     ) -> Json:
         """Train a model on the corpora's labels, store it as `name`, and give its card.
 
+        Pairs with no label take the `teacher` model's.
         `kernel` holds the kernel options of `cmpwb train`, such as `kernel`, `decay` and `C`.
         """
         from cmpwb.language.parser_folder import checked_parser
@@ -144,8 +146,10 @@ class Workbench:
             raise SettingsError(f"There is no task {task!r}. Choose pairs, structures or claims.")
         if choice.view and choice.views:
             raise SettingsError("Give --view or --views, not both.")
-        if task != "pairs" and (choice != KernelChoice() or structures):
-            raise SettingsError("The kernel options, -C and --structures are for --task pairs.")
+        if task != "pairs" and (choice != KernelChoice() or structures or teacher):
+            raise SettingsError(
+                "The kernel options, -C, --teacher and --structures are for --task pairs."
+            )
         if task != "claims" and encoder:
             raise SettingsError("--encoder is for --task claims.")
         if task != "structures" and learner:
@@ -179,7 +183,13 @@ class Workbench:
                 if finder is None:
                     raise CmpwbError(f"The model {structures!r} finds no structures. Name another.")
                 content = training.train_pairs(
-                    store, chosen, choice, structures=finder, parser=parser, workers=workers
+                    store,
+                    chosen,
+                    choice,
+                    structures=finder,
+                    parser=parser,
+                    workers=workers,
+                    teacher=load_model(store, teacher).file if teacher else None,
                 )
             return {"name": name, **save_model(store, name, content, force=force).card}
 

@@ -51,9 +51,10 @@ def export(
     """Write a model to one file, of arrays and JSON."""
     from cmpwb.formats.output.files import replacing
     from cmpwb.models.files import find_model
+    from cmpwb.models.model import exported
 
     with opened() as store, replacing(out, force=force) as draft:
-        draft.write_bytes(find_model(store, name).content)
+        draft.write_bytes(exported(find_model(store, name)))
     say(f"Wrote {out}.")
 
 

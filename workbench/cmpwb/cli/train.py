@@ -21,11 +21,14 @@ if TYPE_CHECKING:
 
 
 def train(
-    corpora: Annotated[list[str], Argument(metavar="CORPUS...", help="Corpora with labels.")],
+    corpora: Annotated[list[str], Argument(metavar="CORPUS...", help="The corpora to learn from.")],
     name: Annotated[str, Option(metavar="MODEL", help="What to call the model.")],
     task: Annotated[
         Literal["pairs", "structures", "claims"], Option(help="What it learns.")
     ] = "pairs",
+    teacher: Annotated[
+        str | None, Option(metavar="MODEL", help="Pairs with no label take this model's.")
+    ] = None,
     encoder: Annotated[
         str | None,
         Option(metavar="NAME_OR_FOLDER", help="For --task claims: train a whole reader on this."),
@@ -73,6 +76,7 @@ def train(
             corpora,
             name=name,
             task=task,
+            teacher=teacher,
             encoder=encoder,
             epochs=epochs,
             structures=structures,
@@ -98,6 +102,7 @@ def train(
         unit = {"pairs": "pair", "structures": "sentence", "claims": "example"}[task]
         learned = counted(card["examples"], unit)
         learned += f" of {len(card['classes'])} classes" if card.get("relations") else ""
+        learned += f", of which {teacher} labelled {card['taught']:,}" if teacher else ""
         show(f"Trained {name} on {learned}. Use it with --model {name}.")
 
 

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from cmpwb.reader.reader import Reader
 
 KERNEL_ONLY = "skip-node"
-# A pair model carries the structure model that it was trained with, so one file is both.
 BUNDLED_FILES = {
     BUNDLED: Path(__file__).parents[1] / "assets" / "pairs.cmpwb",
     KERNEL_ONLY: Path(__file__).parents[1] / "assets" / "skip-node.cmpwb",

@@ -14,7 +14,7 @@ from cmpwb.models.files import ModelFile, file_digest, find_model, model_file
 from cmpwb.pairs.classifier import PairClassifier
 from cmpwb.pairs.recipe import GIVEN_VIEW
 from cmpwb.pairs.views import VIEWS, viewer_for
-from cmpwb.structures.model import StructureModel
+from cmpwb.structures.model import StructureModel, bundled_structure_model
 from cmpwb_kernels.compiling import Array
 from cmpwb_store import models as stored
 from cmpwb_store.database import Store
@@ -100,6 +100,8 @@ def read_model(file: ModelFile) -> Model:
             structures = StructureModel.from_arrays(
                 parts["structures"], unnest("structures", arrays)
             )
+        elif file.card.get("bundled"):
+            structures = bundled_structure_model()
         views = pairs.views if pairs else ()
         known = all(view in VIEWS if structures else view.startswith(GIVEN_VIEW) for view in views)
         if not (known and parts):
@@ -109,6 +111,14 @@ def read_model(file: ModelFile) -> Model:
         return Model(file, pairs, structures, arrays["trained_on"], census)
     except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise damaged(file.name, error) from error
+
+
+def exported(file: ModelFile) -> bytes:
+    """The bundled pair models share one file of structures, which a copy must carry itself."""
+    if not file.card.get("bundled"):
+        return file.content
+    model = read_model(file)
+    return model_bytes(file.card, model.pairs, model.structures, model.trained_on)
 
 
 def load_model(store: Store, name: str | None) -> Model:

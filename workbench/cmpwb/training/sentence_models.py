@@ -7,6 +7,7 @@ from cmpwb.formats.output.model_file import FORMAT
 from cmpwb.formats.research.tree_lines import as_labels
 from cmpwb.language.sentences import fingerprint
 from cmpwb.models.census import take_census
+from cmpwb.models.files import ModelFile
 from cmpwb.models.model import model_bytes, structures_digest
 from cmpwb.pairs.classifier import PairClassifier, train_classifier
 from cmpwb.pairs.instances import (
@@ -24,6 +25,7 @@ from cmpwb.pipeline.workers import Workers
 from cmpwb.structures import scheme
 from cmpwb.structures.model import StructureModel
 from cmpwb.training.kernel_cache import cached_gram
+from cmpwb.training.teaching import prepare_teacher, with_answers
 from cmpwb_store.corpora import has_classes, holds_trees
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import present
@@ -94,16 +96,23 @@ def train_pairs(
     structures: StructureModel,
     parser: str,
     workers: Workers,
+    teacher: ModelFile | None = None,
 ) -> bytes:
     """The model's file. It carries `structures`, which some views are read from."""
     given = given_count(store, corpora)
-    recipe = choice.recipe(given, relations=any(has_classes(store, each) for each in corpora))
+    relations = any(has_classes(store, each) for each in corpora)
+    if teacher:
+        relations = prepare_teacher(store, corpora, teacher, workers, relations=relations)
+    recipe = choice.recipe(given, relations=relations)
     examples: list[Example] = []
-    unclassed = 0
-    which: Which = "all" if given else "labelled"
+    unclassed = taught = 0
+    which: Which = "all" if given else "paired" if teacher else "labelled"
     for sentence, parse in parsed_corpora(store, corpora, which, parser, workers):
-        examples += [e for _, e in sentence_examples(sentence, parse, recipe, structures)]
         unclassed += sum(pair.label is not None and not pair.category for pair in sentence.pairs)
+        if teacher:
+            sentence, count = with_answers(store, sentence, teacher)
+            taught += count
+        examples += [e for _, e in sentence_examples(sentence, parse, recipe, structures)]
     if not examples:
         raise _unlabelled(corpora, "labelled pairs")
     if given:
@@ -113,6 +122,7 @@ def train_pairs(
     gram = partial(cached_gram, store, jobs=workers.cores)
     classifier = train_classifier(recipe, examples, gram=gram)
     card = _card(corpora, parser) | ({"unclassed": unclassed} if recipe.relations else {})
+    card |= {"teacher": teacher.name, "taught": taught} if teacher else {}
     return pair_model_bytes(classifier, recipe, examples, None if given else structures, card)
 
 
@@ -176,5 +186,5 @@ def _unlabelled(corpora: Sequence[Corpus], what: str) -> CmpwbError:
     names = ", ".join(corpus.name for corpus in corpora)
     return CmpwbError(
         f"There are no {what} in {names}. Ingest records that have them, or add some with "
-        "`cmpwb label` or in `cmpwb tui`."
+        "`cmpwb label` or in `cmpwb tui`. With --teacher, a model labels the pairs."
     )
