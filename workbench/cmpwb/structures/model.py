@@ -28,7 +28,7 @@ STEP = 1 / 64
 # The score of a label that the data never show, so that it is never chosen freely.
 UNSEEN = -30.0
 # Beside a tagger, the features have this share of each score.
-FEATURE_SHARE = 0.3
+FEATURE_SHARE = 0.4
 # The tagger reads a sentence only if the features give some word this chance of being a predicate.
 _WORTH_READING = 0.02
 

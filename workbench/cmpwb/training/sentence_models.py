@@ -101,6 +101,8 @@ def train_pairs(
     """The model's file. It carries `structures`, which some views are read from."""
     given = given_count(store, corpora)
     relations = any(has_classes(store, each) for each in corpora)
+    if teacher and given:
+        raise CmpwbError("Every line of trees has its class already. Leave out --teacher.")
     if teacher:
         relations = prepare_teacher(store, corpora, teacher, workers, relations=relations)
     recipe = choice.recipe(given, relations=relations)
