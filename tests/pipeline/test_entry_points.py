@@ -184,9 +184,9 @@ def test_an_empty_text_claims_nothing():
 
 
 def test_a_parse_from_stanza():
-    from cmpwb.language.parser import load_parser
+    from cmpwb.language.stanza_models import StanzaModels
 
-    parsed = load_parser("bundled")._pipeline("The Nikon is sharper than the Canon.")
+    parsed = StanzaModels("bundled").pipeline("The Nikon is sharper than the Canon.")
     [doc] = api.load().from_parse(parsed)
     assert doc.text == "The Nikon is sharper than the Canon."
     assert doc.structures[0].roles["ground"] == "the Canon"

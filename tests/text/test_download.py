@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cmpwb.language.parser import PROCESSORS, official_folder
+from cmpwb.language.stanza_models import PROCESSORS, official_folder
 from cmpwb_store.errors import CmpwbError
 
 FILES = {f"{name}/x.pt": name.encode() * 9 for name in [*PROCESSORS.split(","), "pretrain"]}

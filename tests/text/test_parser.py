@@ -1,8 +1,13 @@
 import random
 import shutil
+import subprocess
+import sys
+from itertools import product
 
+import numpy as np
 import pytest
 
+from cmpwb.language.bundled_parser.spanning_tree import best_tree
 from cmpwb.language.dependencies import Syntax
 from cmpwb.language.parser import MAX_WORDS, Unparsed, load_parser
 from cmpwb.language.parser_folder import BUNDLED_FOLDER
@@ -42,6 +47,48 @@ def test_any_text_gives_one_tree_whose_words_quote_it():
         assert [word.start for word in words] == sorted({word.start for word in words})
         syntax = Syntax(words)
         assert len(syntax.subtree(syntax.root)) == len(words)
+
+
+AWKWARD = [
+    "Zorvik's flumpiest gadgets weren't outblazing the Qantrels, CAN'T you see?!?",
+    "  Write to jo.bloggs@mail.example.org,  or see www.example.com/a-b and http://example.net/x_y",
+    "The cafés' crêpes cost $4.50-$6 (1/2 off), dunno why; its gonna be 相机 _ better!!!",
+    "x",
+]
+
+
+def test_the_bundled_models_parse_as_stanza_does_with_them():
+    rng, words = random.Random(0), " ".join(AWKWARD).split()
+    shuffled = [" ".join(rng.sample(words, rng.randint(2, 25))) for _ in range(30)]
+    sentences = [Unparsed(text) for text in [*AWKWARD, *shuffled]]
+    found = parse(*sentences)
+    assert found == load_parser(str(BUNDLED_FOLDER), False).parse(sentences)
+    assert found == [parse(sentence)[0] for sentence in sentences]
+
+
+def test_the_bundled_parser_imports_no_trainer():
+    code = (
+        "import sys; from cmpwb.language.parser import Parser, Unparsed;"
+        "assert Parser('bundled').parse([Unparsed('It is faster.')]);"
+        "assert not {'torch', 'stanza', 'onnx'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_best_tree_is_the_best_of_all_with_one_root():
+    def is_tree(heads):
+        above = heads
+        for _ in heads:
+            above = [heads[node] for node in above]
+        return not any(above) and heads[1:].count(0) == 1
+
+    rng = np.random.default_rng(0)
+    for size in range(2, 7):
+        trees = np.array([t for t in product([0], *[range(size)] * (size - 1)) if is_tree(t)])
+        for _ in range(40):
+            scores = rng.normal(size=(size, size))
+            totals = scores[np.arange(size), trees].sum(1)
+            assert best_tree(scores).tolist() == trees[totals.argmax()].tolist()
 
 
 def test_the_bundle_is_small():

@@ -82,7 +82,7 @@ class Workbench:
         input_files(sources)
         listed, parser = product_list(entities), parser and checked_parser(parser)
         if parser == OFFICIAL and not self.workers.scheduler:
-            from cmpwb.language.parser import official_folder
+            from cmpwb.language.stanza_models import official_folder
 
             official_folder()
         reasons: list[str] = []

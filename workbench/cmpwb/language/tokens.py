@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from cmpwb_store.records import Parse, Span, Word
 
@@ -11,6 +12,17 @@ _REFERENCE = re.compile(
     r"all|some|one|older|previous)\s.*|it|they|them|this|that|these|those|mine|one|others?)",
     re.I | re.S,
 )
+
+
+class Analysis(NamedTuple):
+    """What a parser's models say of a token. Heads count from 1, and the root's is 0."""
+
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: int
+    relation: str
 
 
 def is_name(mention: str) -> bool:

@@ -1,0 +1,122 @@
+"""torch's layers as an ONNX graph, made from their weights when the parser is loaded."""
+
+from collections.abc import Callable, Mapping
+from itertools import count
+
+import numpy as np
+
+from cmpwb.language.encoder.encoder import Array, session
+
+Network = Callable[..., list[Array]]
+_FLOAT, _INT64 = 1, 7
+
+
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+
+
+def _message(*fields: tuple[int, int | str | bytes]) -> bytes:
+    """Fields by their numbers in onnx.proto. Importing `onnx` would take longer than parsing."""
+    parts = []
+    for number, value in fields:
+        if isinstance(value, int):
+            parts += [_varint(number << 3), _varint(value)]
+        else:
+            data = value.encode() if isinstance(value, str) else value
+            parts += [_varint(number << 3 | 2), _varint(len(data)), data]
+    return b"".join(parts)
+
+
+def _declared(name: str) -> bytes:
+    return _message((1, name), (2, _message((1, _message((1, _FLOAT))))))
+
+
+class Graph:
+    """Values are known by name, and have a row for each step of one sequence."""
+
+    def __init__(self, weights: Mapping[str, Array]) -> None:
+        self.weights = weights
+        self._fields: list[tuple[int, str | bytes]] = [(2, "graph")]
+        self._inputs: list[str] = []
+        self._names = map(str, count())
+
+    def input(self) -> str:
+        self._inputs.append(name := next(self._names))
+        self._fields.append((11, _declared(name)))
+        return name
+
+    def op(self, kind: str, *inputs: str | Array, **settings: int | str) -> str:
+        return self._node(kind, inputs, settings, 1)[0]
+
+    def affine(self, x: str, weight: Array, bias: Array | None = None) -> str:
+        return self.op("Gemm", x, weight, *([] if bias is None else [bias]), transB=1)
+
+    def linear(self, name: str, x: str) -> str:
+        return self.affine(x, self.weights[f"{name}.weight"], self.weights.get(f"{name}.bias"))
+
+    def lstm(self, name: str, x: str, layer: int = 0, *start: str | Array) -> list[str]:
+        """The states, and each direction's last state and last cell."""
+        both = f"{name}.weight_ih_l{layer}_reverse" in self.weights
+
+        def stacked(part: str) -> Array:
+            each = [
+                self.weights[f"{name}.{part}_l{layer}{w}"] for w in ("", "_reverse")[: both + 1]
+            ]
+            # The gates are input, forget, cell, output in torch; input, output, forget, cell here.
+            order = np.arange(len(each[0])).reshape(4, -1)[[0, 3, 1, 2]].ravel()
+            return np.stack([weight[order] for weight in each])
+
+        recurrent, bias = stacked("weight_hh"), np.hstack([stacked("bias_ih"), stacked("bias_hh")])
+        steps = self.op("Unsqueeze", x, np.array([1]))
+        states, *last = self._node(
+            "LSTM",
+            (steps, stacked("weight_ih"), recurrent, bias, "", *start),
+            {"hidden_size": recurrent.shape[2], "direction": ("forward", "bidirectional")[both]},
+            3,
+        )
+        return [self.op("Flatten", states), *last]
+
+    def highway_lstm(self, name: str, x: str) -> str:
+        hidden, cell = self.weights[f"{name}_h_init"], self.weights[f"{name}_c_init"]
+        for layer in range(len(hidden) // 2):
+            own = slice(2 * layer, 2 * layer + 2)
+            states = self.lstm(f"{name}.lstm.{layer}.lstm", x, 0, hidden[own], cell[own])[0]
+            gate = self.op("Sigmoid", self.linear(f"{name}.gate.{layer}", x))
+            carried = self.op("Tanh", self.linear(f"{name}.highway.{layer}", x))
+            x = self.op("Add", states, self.op("Mul", gate, carried))
+        return x
+
+    def network(self, *outputs: str) -> Network:
+        graph = _message(*self._fields, *((12, _declared(name)) for name in outputs))
+        run = session(_message((1, 8), (7, graph), (8, _message((2, 17))))).run
+        names = self._inputs
+        return lambda *given: run(None, dict(zip(names, given, strict=True)))
+
+    def _node(
+        self,
+        kind: str,
+        inputs: tuple[str | Array, ...],
+        settings: Mapping[str, int | str],
+        outputs: int,
+    ) -> list[str]:
+        made = [next(self._names) for _ in range(outputs)]
+        attributes = [
+            _message((1, key), *(((3, v), (20, 2)) if isinstance(v, int) else ((4, v), (20, 3))))
+            for key, v in settings.items()
+        ]
+        node = _message(
+            *((1, x if isinstance(x, str) else self._constant(x)) for x in inputs),
+            *((2, name) for name in made),
+            (4, kind),
+            *((5, attribute) for attribute in attributes),
+        )
+        self._fields.append((1, node))
+        return made
+
+    def _constant(self, array: Array) -> str:
+        name = next(self._names)
+        kind, stored = (_FLOAT, "<f4") if array.dtype.kind == "f" else (_INT64, "<i8")
+        data = array.astype(stored, copy=False).tobytes()
+        shape = ((1, size) for size in array.shape)
+        self._fields.append((5, _message(*shape, (2, kind), (8, name), (9, data))))
+        return name
