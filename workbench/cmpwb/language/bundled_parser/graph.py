@@ -16,7 +16,7 @@ def _varint(number: int) -> bytes:
 
 
 def _message(*fields: tuple[int, int | str | bytes]) -> bytes:
-    """Fields by their numbers in onnx.proto. Importing `onnx` would take longer than parsing."""
+    """Fields by their numbers in onnx.proto. `onnx` is slower to import than all this."""
     parts = []
     for number, value in fields:
         if isinstance(value, int):
