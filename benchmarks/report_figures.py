@@ -1,84 +1,97 @@
-"""Two checks of the ranking on real reviews, with and without the home term.
+"""Checks of the ranking on real reviews, beside the same ranking from named games alone.
 
     python benchmarks/report_figures.py STORE CORPUS...
 
-Each corpus must have been read. Halves: the reviews are split at random 20 times, and the strengths
-of products with enough games in both halves are compared. Stars: where there is a `stars` column,
-strengths are compared with the mean stars of products that have enough games and reviews.
+Each corpus must have been ingested with its subject and brand columns, and read.
+
+Halves: the reviews are split at random 20 times, and the strengths of products that are ranked in
+both halves are compared. Stars: strengths are compared with the mean stars of ranked products that
+have enough reviews. Tiers: of the pairs that one half puts in different tiers, the share that the
+other half's strengths put in the same order. "Same products" keeps to the baseline's products.
 """
 
 import random
 import statistics
 import sys
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 from scipy.stats import spearmanr
 
 from cmpwb.models.files import bundled_file
+from cmpwb.reports import ranking
 from cmpwb.reports.evidence import corpus_evidence
-from cmpwb.reports.ranking import UNKNOWN_HOME, Home, rank
 from cmpwb.reports.report import Report
 from cmpwb.reports.request import build_report
-from cmpwb.reports.wins import games_of
-from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import get_corpus
-from cmpwb_store.database import Store, open_store
-from cmpwb_store.reviews import document_numbers, load_reviews
+from cmpwb_store.database import open_store
 
 SPLITS = 20
 ENOUGH_STARS = 10
-PRIORS = {"with the home term": UNKNOWN_HOME, "without": Home(0, 1e-6)}
+Strengths = Mapping[str, float]
 
 
-def strengths(report: Report, wins: Iterable[Claim], prior: Home) -> dict[str, float]:
-    ranking = rank(games_of(wins), prior).ranking
-    ranked = (e for e in ranking if not e.few_games and not report.kinds.note(e.entity))
-    return {entry.entity: entry.strength for entry in ranked}
+def baseline(report: Report) -> Strengths:
+    """No field, no brands, and a standard normal prior."""
+    entries = ranking.rank(report.games, rounds=0).ranking
+    return {e.entity: e.strength for e in entries if not (e.few_games or report.kinds.note(e.entity))}
 
 
-def agreement(one: Mapping[str, float], other: Mapping[str, float]) -> tuple[float, int]:
+def rankings(report: Report) -> dict[str, Strengths]:
+    before, now = baseline(report), {entry.entity: entry.strength for entry in report.ranked}
+    return {"baseline": before, "report": now, "same products": {n: now[n] for n in before}}
+
+
+def agreement(one: Strengths, other: Strengths) -> tuple[float, int]:
     """Spearman's correlation, and how many products it is over."""
     both = [(one[name], other[name]) for name in one if name in other]
     return (spearmanr(both).statistic if len(both) > 2 else float("nan")), len(both)
 
 
-def halves(report: Report, prior: Home, seed: int) -> tuple[float, int]:
-    reviews = sorted({win.review.identity for win in report.wins})
+def halves(report: Report, seed: int) -> list[Report]:
+    reviews = sorted({claim.review.identity for claim in report.claims})
     first = set(random.Random(seed).sample(reviews, len(reviews) // 2))
-    parts = (
-        [w for w in report.wins if (w.review.identity in first) == side] for side in (True, False)
+    return [
+        replace(report, claims=[c for c in report.claims if (c.review.identity in first) == side])
+        for side in (True, False)
+    ]
+
+
+def kept_order(half: Report, other: Report) -> Iterator[bool]:
+    strengths = {entry.entity: entry.strength for entry in other.ranking}
+    for upper, lower in combinations(half.tiers, 2):
+        for a in (entry.entity for entry in upper if entry.entity in strengths):
+            yield from (strengths[a] > strengths[b.entity] for b in lower if b.entity in strengths)
+
+
+def figures(report: Report, splits: int = SPLITS) -> Iterator[str]:
+    yield (
+        f"{report.corpus.name}: {report.reviews:,} reviews, {len(report.games):,} games and "
+        f"{len(report.field_games):,} against the field, home advantage {report.home.advantage:.2f}"
     )
-    return agreement(*(strengths(report, part, prior) for part in parts))
-
-
-def mean_stars(store: Store, report: Report) -> dict[str, float]:
-    by_subject, stars = defaultdict(list), defaultdict(list)
-    for review in load_reviews(store, document_numbers(store, report.corpus)).values():
-        if review.subject and isinstance(given := review.value("stars"), int | float):
-            by_subject[review.subject].append(given)
-    for subject, given in by_subject.items():
-        stars[report.kinds.resolve(subject) or subject] += given
-    return {name: statistics.mean(s) for name, s in stars.items() if len(s) >= ENOUGH_STARS}
+    given = {name: report.coverage.stars(name) for name in report.coverage.reviews if name}
+    stars = {name: each.mean or 0 for name, each in given.items() if each.rated >= ENOUGH_STARS}
+    split, kept = [], list[bool]()
+    for seed in range(splits):
+        one, other = halves(report, seed)
+        split.append((rankings(one), rankings(other)))
+        kept += [*kept_order(one, other), *kept_order(other, one)]
+    for label, whole in rankings(report).items():
+        rhos, sizes = zip(*(agreement(a[label], b[label]) for a, b in split), strict=True)
+        line = f"  {label}: halves {statistics.mean(rhos):.2f} over {statistics.mean(sizes):.0f}"
+        yield line + (", stars {:.2f} over {}".format(*agreement(whole, stars)) if stars else "")
+    held = f"{statistics.mean(kept):.1%} of {len(kept) / 2 / splits:.0f} pairs" if kept else "none"
+    sizes = [len(tier) for tier in report.tiers]
+    yield f"  tiers of {sizes} among {len(report.ranked)} ranked; order kept: {held}"
 
 
 def main(path: str, *names: str) -> None:
     with open_store(Path(path)) as store:
         for corpus in (get_corpus(store, name) for name in names):
             report = build_report(store, corpus, corpus_evidence(store, corpus, bundled_file()))
-            stars = mean_stars(store, report)
-            print(
-                f"{corpus.name}: {report.reviews:,} reviews, {len(report.games):,} games, "
-                f"home advantage {report.home.advantage:.2f}"
-            )
-            for label, prior in PRIORS.items():
-                rhos, sizes = zip(*(halves(report, prior, s) for s in range(SPLITS)), strict=True)
-                line = f"halves {statistics.mean(rhos):.2f} over {statistics.mean(sizes):.0f}"
-                if stars:
-                    rho, size = agreement(strengths(report, report.wins, prior), stars)
-                    line += f", stars {rho:.2f} over {size}"
-                print(f"  {label}: {line}")
+            print(*figures(report), sep="\n")
 
 
 if __name__ == "__main__":

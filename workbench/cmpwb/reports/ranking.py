@@ -2,7 +2,8 @@
 
 A beats B with odds of exp(A's strength - B's + home), where home is added in a review of A and
 taken away in a review of B. The field, which stands for every unnamed side, has a strength too.
-A brand's products start from one shared strength, and their own games move them from it.
+A brand's products start from one shared strength, and their own games move them from it. Where
+there are many products, the games also say how far apart brands lie, and products within a brand.
 """
 
 from collections import Counter
@@ -19,8 +20,12 @@ Z_95 = 1.959964
 ENOUGH_GAMES = 10
 # A standard normal prior keeps an unbeaten product finite, and one lucky win from topping the list.
 PRIOR_PRECISION = 1.0
-# The share of that prior's variance that a brand's products have in common.
-_SHARED = 0.5
+# Half of its variance lies between brands, and half within a brand.
+_START = 0.5 / PRIOR_PRECISION
+# That prior counts for this many products when the games give a better one.
+_PRIOR_PRODUCTS = 1
+# With fewer products that have enough games, it stays as it is.
+_MANY = 15
 _FIELD_PRECISION = 0.25
 # Intervals allow for the uncertainty of this many of the most compared rivals; more costs n³.
 _JOINT = 1000
@@ -108,10 +113,41 @@ class _Posterior:
         # The prior is on each parameter's distance from its parent, or else from its centre.
         self.children = np.array([place[name] for name in brands], dtype=int)
         self.parents = np.array([shared[brand] for brand in brands.values()], dtype=int)
-        self.precision = np.full(size, PRIOR_PRECISION)
-        self.precision[self.children] /= 1 - _SHARED
-        self.precision[len(names) : -3] /= _SHARED
-        self.precision[-3:] = _FIELD_PRECISION, _FIELD_PRECISION, prior.error**-2
+        self.brands = np.arange(len(names), size - 3)
+        self.precision = np.full(size, _FIELD_PRECISION)
+        self.precision[-1] = prior.error**-2
+        played = np.bincount(self.columns[:, :2].ravel(), self.counts.repeat(2), size)
+        self.products = len(names)
+        self.busiest = np.argsort(-played[: len(names)], kind="stable")[:_JOINT]
+        self.proven = self.busiest[played[self.busiest] >= ENOUGH_GAMES]
+        self.joint = np.concatenate(
+            [self.busiest, self._brands_of(self.busiest), np.arange(size - 3, size)]
+        )
+        self._hold(np.full(2, _START))
+
+    def _brands_of(self, products: Array) -> Array:
+        return np.unique(self.parents[np.isin(self.children, products)])
+
+    def _hold(self, spread: Array) -> None:
+        """`spread` is the variance within a brand and between brands. With no brand, both add."""
+        self.spread = spread
+        self.precision[: self.products] = 1 / spread.sum()
+        self.precision[self.children], self.precision[self.brands] = 1 / spread
+
+    def learn_spread(self, at: Array, variances: Array) -> None:
+        """One step of MacKay's rule, from the products that have enough games, and their brands.
+
+        `variances` are those of the distances. A product with no brand speaks for both spreads.
+        """
+        squares, settled = self._distances(at) ** 2, 1 - variances * self.precision
+        alone = np.setdiff1d(self.proven, self.children)
+        parts = np.intersect1d(self.proven, self.children), self._brands_of(self.proven)
+        spread = [
+            (squares[part].sum() + share**2 * squares[alone].sum() + _PRIOR_PRODUCTS * _START)
+            / (settled[part].sum() + share * settled[alone].sum() + _PRIOR_PRODUCTS)
+            for part, share in zip(parts, self.spread / self.spread.sum(), strict=True)
+        ]
+        self._hold(np.array(spread))
 
     def _gaps(self, at: Array) -> Array:
         gaps: Array = (at[self.columns] * self.signs).sum(axis=1)
@@ -154,12 +190,12 @@ class _Posterior:
             return slope, np.bincount(cells, values, size * size).reshape(size, size)
         return slope, csr_array((values, np.divmod(cells, size)), (size, size))
 
-    def mode(self) -> tuple[Array, Any]:
-        """By Newton's method, with the Hessian there."""
+    def mode(self, at: Array) -> tuple[Array, Any]:
+        """By Newton's method from `at`, with the Hessian there."""
         from scipy.sparse import diags_array
         from scipy.sparse.linalg import cg
 
-        at, loss = self.centre, self.loss(self.centre)
+        loss = self.loss(at)
         for _ in range(100):
             slope, hessian = self.derivatives(at)
             if self.size <= _DENSE:
@@ -178,17 +214,26 @@ def rank(
     games: Iterable[Game],
     prior: Home = UNKNOWN_HOME,
     brand: Callable[[str], str | None] = lambda _: None,
+    rounds: int = 5,
 ) -> Fit:
-    """Best first. `prior` is what is known of the home advantage before these games."""
+    """Best first. `prior` is what is known of the home advantage before these games.
+
+    The spread of the strengths is learnt in `rounds` steps.
+    """
     counted = Counter(games)
     names = sorted({name for game in counted for name in game[:2]} - {FIELD})
     if not names:
         return Fit([], prior)
     posterior = _Posterior(counted, names, {n: b for n in names if (b := brand(n))}, prior)
-    estimates, hessian = posterior.mode()
-    strengths, errors, home_error = _spread(estimates, hessian, posterior, len(names))
+    estimates, hessian = posterior.mode(posterior.centre)
+    for _ in range(rounds if len(posterior.proven) >= _MANY else 0):
+        posterior.learn_spread(estimates, _variances(posterior, hessian)[1])
+        estimates, hessian = posterior.mode(estimates)
+    *errors, home_error = np.sqrt(_variances(posterior, hessian)[0]).tolist()
+    strengths = estimates[: len(names)] - estimates[posterior.busiest].mean()
+    reach = np.outer((0, -Z_95, Z_95), errors[: len(names)])
     # Adding zero turns -0.0 into 0.0.
-    bounds = (np.round(strengths + np.outer((0, -Z_95, Z_95), errors), 3) + 0.0).T.tolist()
+    bounds = (np.round(strengths + reach, 3) + 0.0).T.tolist()
     # By name: wins, losses and draws against named products, then against the field.
     records = {name: [0] * 6 for name in (*names, FIELD)}
     for game, count in counted.items():
@@ -197,7 +242,7 @@ def rank(
         records[game.loser][start + (2 if game.drawn else 1)] += count
     ranks = []
     for name, league, (strength, low, high) in zip(
-        names, _leagues(posterior, len(names)), bounds, strict=True
+        names, _leagues(posterior), bounds, strict=True
     ):
         won, lost, drawn, *field = records[name]
         few = sum(records[name]) < ENOUGH_GAMES
@@ -206,30 +251,31 @@ def rank(
     return Fit(ranks, Home(float(estimates[-1]), home_error))
 
 
-def _spread(
-    estimates: Array, hessian: Any, posterior: _Posterior, products: int
-) -> tuple[Array, Array, float]:
-    """The products' strengths and their errors, and the error of the home advantage."""
-    precision = hessian.diagonal()
-    top = np.argsort((posterior.precision - precision)[:products], kind="stable")[:_JOINT]
-    brands = np.unique(posterior.parents[np.isin(posterior.children, top)])
-    kept = np.concatenate([top, brands, posterior.size - np.arange(3, 0, -1)])
+def _variances(posterior: _Posterior, hessian: Any) -> tuple[Array, Array]:
+    """Of each parameter, and of its distance from where the prior puts it."""
+    top, kept = posterior.busiest, posterior.joint
     block = hessian[kept][:, kept]
     covariance = np.linalg.inv(block if isinstance(block, np.ndarray) else block.toarray())
     # The rest have few games, and are given the doubt that they would have with no brand.
-    variances = 1 / (precision - posterior.precision + PRIOR_PRECISION)[:products]
+    variances = 1 / (hessian.diagonal() - posterior.precision + 1 / posterior.spread.sum())
+    variances[kept] = covariance.diagonal()
+    distances = variances.copy()
+    row = np.full(posterior.size, -1)
+    row[kept] = np.arange(len(kept))
+    known = row[posterior.children] >= 0
+    children, parents = posterior.children[known], posterior.parents[known]
+    distances[children] += variances[parents] - 2 * covariance[row[children], row[parents]]
     # Only differences mean anything, so strengths are measured from their mean.
     among = covariance[: len(top), : len(top)]
-    variances[top] = among.diagonal() - 2 * among.mean(axis=1) + among.mean()
-    strengths = estimates[:products] - estimates[top].mean()
-    return strengths, np.sqrt(np.maximum(variances, 0)), float(np.sqrt(covariance[-1, -1]))
+    variances[top] = np.maximum(among.diagonal() - 2 * among.mean(axis=1) + among.mean(), 0)
+    return variances, distances
 
 
-def _leagues(posterior: _Posterior, products: int) -> list[int]:
+def _leagues(posterior: _Posterior) -> list[int]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     met = coo_array((posterior.counts, posterior.columns[:, :2].T), (posterior.size,) * 2)
-    parts = connected_components(met, directed=False)[1][:products].tolist()
+    parts = connected_components(met, directed=False)[1][: posterior.products].tolist()
     numbers = {part: number for number, (part, _) in enumerate(Counter(parts).most_common(), 1)}
     return [numbers[part] for part in parts]

@@ -11,7 +11,7 @@ import numpy as np
 from cmpwb.reports.ranking import Z_95, Rank
 
 # How many standard errors a product must be from a line.
-_CLEAR = 1.2
+_CLEAR = 1.5
 # At most this many places for a line are tried.
 _LINES = 200
 
