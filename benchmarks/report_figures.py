@@ -36,7 +36,9 @@ Strengths = Mapping[str, float]
 def baseline(report: Report) -> Strengths:
     """No field, no brands, and a standard normal prior."""
     entries = ranking.rank(report.games, rounds=0).ranking
-    return {e.entity: e.strength for e in entries if not (e.few_games or report.kinds.note(e.entity))}
+    return {
+        e.entity: e.strength for e in entries if not (e.few_games or report.kinds.note(e.entity))
+    }
 
 
 def rankings(report: Report) -> dict[str, Strengths]:

@@ -5,13 +5,12 @@ import pytest
 from scipy.stats import spearmanr
 
 from cmpwb.reports import ranking
-from cmpwb.reports.ranking import Home, rank
+from cmpwb.reports.ranking import NO_HOME, Home, rank
 from cmpwb.reports.tallies import Tally, chance, tally
 from cmpwb.reports.wins import Game
 from cmpwb_store.claims import Claim, Party, Review
 
 HOME = 1.2
-NO_HOME = Home(0, 1e-6)
 TRUTH = dict(zip("abcdefgh", np.linspace(1.05, -1.05, 8), strict=True))
 # The weakest product has thirty times the reviews of the strongest.
 REVIEWS = dict(zip(TRUTH, (60, 300, 90, 900, 150, 600, 1200, 1800), strict=True))

@@ -55,6 +55,7 @@ class Change(NamedTuple):
 class Changes(NamedTuple):
     """`before` and `now` name the periods. The most surprising change is first."""
 
+    entity: str | None
     before: str
     now: str
     changes: list[Change]
@@ -87,7 +88,7 @@ def changes(report: Report, product: str | None) -> Changes | None:
         for c in found
     ]
     judged.sort(key=lambda change: (not change.clear, -abs(change.surprise)))
-    return Changes(period_name(now - 1, period), period_name(now, period), judged)
+    return Changes(product, period_name(now - 1, period), period_name(now, period), judged)
 
 
 def _leaving(moves: Sequence[Claim], report: Report, period: Period, number: int) -> Figure:

@@ -241,9 +241,7 @@ def rank(
         records[game.winner][start + (2 if game.drawn else 0)] += count
         records[game.loser][start + (2 if game.drawn else 1)] += count
     ranks = []
-    for name, league, (strength, low, high) in zip(
-        names, _leagues(posterior), bounds, strict=True
-    ):
+    for name, league, (strength, low, high) in zip(names, _leagues(posterior), bounds, strict=True):
         won, lost, drawn, *field = records[name]
         few = sum(records[name]) < ENOUGH_GAMES
         ranks.append(Rank(name, won, lost, strength, low, high, league, drawn, few, *field))

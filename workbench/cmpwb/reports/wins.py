@@ -71,7 +71,8 @@ def sole_subject(games: Sequence[Game]) -> str | None:
     """The product in whose reviews nearly all of these games are, if there is one."""
     hosts = Counter(game.winner if game.home > 0 else game.loser for game in games if game.home)
     for name, count in hosts.most_common(1):
-        if hosts.total() - count < min(_OTHERS_SHARE * hosts.total(), _OTHERS_GAMES):
+        few = min(_OTHERS_SHARE * hosts.total(), _OTHERS_GAMES)
+        if hosts.total() - count < few and 2 * count > len(games):
             return name
     return None
 
