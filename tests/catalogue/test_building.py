@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cmpwb.catalogue.building import Found, build_catalogue
+from cmpwb.catalogue.building import build_catalogue
 from cmpwb.catalogue.catalogue import Catalogue
+from cmpwb.catalogue.found import Found
 from cmpwb.catalogue.generations import unnamed_age
-from cmpwb.catalogue.matching import Matcher, Name
+from cmpwb.catalogue.keys import Name
+from cmpwb.catalogue.matching import Matcher
 from cmpwb.catalogue.spelling import spelling_key
 from cmpwb.catalogue.titles import short_names
 from cmpwb_store.catalogue import Edits, Subject

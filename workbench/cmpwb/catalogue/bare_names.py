@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping, Set
 from functools import cache
 
 from cmpwb.catalogue.generations import Dated, dated
-from cmpwb.catalogue.matching import VARIANTS
-from cmpwb.catalogue.spelling import runs, spelling_key, split_name
+from cmpwb.catalogue.spelling import VARIANTS, runs, spelling_key, split_name
 
 _SIZE = re.compile(r"\b\d+ ?[gt]b\b|\b\d[\d.]*(?:[\"”]|-? ?inch\b|in\b)", re.I)
 _EMPTY = frozenset(

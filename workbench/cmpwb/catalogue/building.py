@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate
-from typing import NamedTuple
 
 from cmpwb.catalogue.bare_names import bare_names
 from cmpwb.catalogue.brands import Brands
 from cmpwb.catalogue.catalogue import Catalogue, Entry
+from cmpwb.catalogue.found import Found
 from cmpwb.catalogue.generations import generation_name, split_generation
-from cmpwb.catalogue.matching import VARIANTS, Key, Matcher, Name
+from cmpwb.catalogue.keys import Key, Name, worded
+from cmpwb.catalogue.matching import Matcher
 from cmpwb.catalogue.spelling import (
+    VARIANTS,
     Speller,
     Word,
     Words,
@@ -23,24 +26,11 @@ from cmpwb.catalogue.spelling import (
     split_name,
 )
 from cmpwb.catalogue.titles import short_names
+from cmpwb.catalogue.vouching import judged, set_apart
 from cmpwb.language.entities import Entities, EntityList
-from cmpwb_store.catalogue import Edits, Subject
+from cmpwb_store.catalogue import Edits
 
 _FILLERS = frozenset((word,) for word in "the my our and by at of an".split())
-# A name is junk if its spelling is this many times commoner where it names no product.
-_JUNK = 8
-
-
-class Found(NamedTuple):
-    """What a corpus knows. `names` counts each name that the reader found, with its subject.
-
-    `occurrences(words, most)` counts the sentences that have these very words, up to `most`.
-    """
-
-    subjects: Mapping[str, Subject]
-    names: Mapping[tuple[str, str | None], int]
-    aspects: Mapping[str, int]
-    occurrences: Callable[[str, int], int]
 
 
 def build_catalogue(found: Found, entities: Entities | None, edits: Edits) -> Catalogue:
@@ -86,7 +76,7 @@ class _Builder:
             if not split_generation(name)[1] and split_name(name)
         ]
         self.given_words = {run for name in self.given for run in runs(split_name(name))}
-        self.dated = bare_names(self.uses, self.given_words, self._is_common)
+        self.dated = bare_names(self.uses, self.given_words, found.is_common)
         self.spelled = {spelling_key(name): name for name in reversed(self.given)}
         self.cased = {
             word.lower(): word
@@ -104,7 +94,14 @@ class _Builder:
         return self._edited(typed) or (listed and (self._edited(listed) or listed))
 
     def _learn(self) -> None:
-        full = spelled_out([*self.given, *(each.rest for each in self.dated.values())])
+        weights: Counter[Words] = Counter()
+        for given in self.given:
+            # Among hundreds of products under review, any two letters are the initials of one.
+            main = len(given.split()) > 2 or 10 * self.reviews[given] > self.reviews.total()
+            weights[split_name(given)] += 2 + self.reviews[given] if main else 1
+        for text, count in self.uses.items():
+            weights[split_name(self.dated[text].rest)] += count
+        full = spelled_out(weights)
         full = {short: words for short, words in full.items() if short not in self.given_words}
 
         def written(name: str) -> Words:
@@ -114,7 +111,7 @@ class _Builder:
         for text, count in self.uses.items():
             typed[written(self.dated[text].rest)] += count
         brands = list(dict.fromkeys((*self.named_brands, *self.makers.values())))
-        speller = Speller(typed, map(written, (*self.given, *brands)))
+        speller = Speller(typed, {written(n): self.reviews[n] for n in (*brands, *self.given)})
         self.spell = spell = cache(lambda name: speller(written(name)))
         spelled: Counter[Words] = Counter()
         for words, count in typed.items():
@@ -146,7 +143,22 @@ class _Builder:
             if name.brand or name.words:
                 names[name] += self.uses[text]
                 self.spellings[name.key][self.dated[text].rest] += self.uses[text]
-        self.matcher = Matcher(known, names)
+        keys = {text: name.key for text, name in self.parsed.items()}
+        apart = set_apart(
+            (use, keys[use.name], keys.get(use.other or "")) for use in self.found.uses
+        )
+        self.called = dict(self._called())
+        self.matcher = Matcher(known, names, apart, self.called)
+
+    def _called(self) -> Iterator[tuple[Word, Key]]:
+        """A brand with one product, whose own words the corpus seldom uses: "Tarn Australia"."""
+        makes = Counter(key.brand for key in set(self.keys.values()))
+        for name, key in self.keys.items():
+            if key.brand and key.core and makes[key.brand] == 1 and self.reviews[name] > 20:
+                said = self.found.occurrences(self._brand_name(key.brand), 5000)
+                own = [word for word in name.split() if spelling_key(word) in key.core]
+                if own and all(5 * self.found.occurrences(w, said) < said for w in own):
+                    yield key.brand, key
 
     def _lines(self, known: Mapping[Name, int]) -> dict[str, Word]:
         """The brand that a name's first word implies, as "iPhone" does."""
@@ -163,6 +175,9 @@ class _Builder:
 
     def catalogue(self) -> Catalogue:
         self.entries: dict[str, Entry] = {}
+        self.forms: dict[Key, Counter[Key]] = defaultdict(Counter)
+        for key, spellings in self.spellings.items():
+            self.forms[self.matcher.match(self.matcher.names[key], None)][key] = spellings.total()
         subjects = {t: self._given(self._edited(t) or name) for t, name in self.short.items()}
         for name in self.fixed:
             self._given(name)
@@ -170,6 +185,7 @@ class _Builder:
         totals: dict[str, Counter[str]] = defaultdict(Counter)
         for (typed, subject), count in self.found.names.items():
             if meant := self._meaning(typed, subject, subjects.get(subject or "")):
+                meant = (split_generation(meant)[1] and self._edited(meant)) or meant
                 meanings[typed][subject or ""] = meant
                 totals[typed][meant] += count
         links, local = {}, defaultdict[str, dict[str, str]](dict)
@@ -191,21 +207,42 @@ class _Builder:
             aliases[name][title] += 0
         for name, others in self.entities.items():
             aliases[self._given(name)].update(dict.fromkeys(others, 0))
+        for maker, key in self.called.items():
+            aliases[self._entry(key)][self._brand_name(maker)] += 0
         wanted = {*mentions, *reviews, *map(self._given, self.fixed)}
         wanted |= {split_generation(name)[0] for name in wanted}
         entries = [
             self._finished(name, reviews[name], mentions[name], aliases[name]) for name in wanted
         ]
-        for brand in {entry.brand for entry in entries if entry.brand} - wanted:
-            entries.append(Entry(brand, "brand"))
+        # A brand whose name means one of its products has no entry of its own.
+        taken = {spelling_key(alias) for entry in entries for alias in entry.aliases}
+        brands = {entry.brand for entry in entries if entry.brand} - wanted
+        entries += [Entry(brand, "brand") for brand in brands if spelling_key(brand) not in taken]
         entries.sort(key=lambda entry: (-entry.mentions, -entry.reviews, entry.name))
         entries = list(_without_shared_aliases(entries))
         listed = frozenset(map(self._given, self.entities))
         edited = frozenset(filter(self._edited, links))
-        sure = {*reviews, *map(self._given, self.fixed), *self.makers.values()}
-        rare = frozenset(e.name for e in entries if e.mentions < 3 and e.name not in sure)
         named = {entry.name: entry for entry in entries}
-        return Catalogue(named, subjects, links, dict(local), listed, edited, rare)
+        linked = Catalogue(named, subjects, links, dict(local), listed, edited)
+        linked = replace(linked, merged=self.edits.names, ageless=self._ageless(linked))
+        settled = {*reviews, *map(self._given, self.fixed), *self.edits.kinds}
+        settled |= {self._brand_name(brand) for brand in self.matcher.makers}
+        endings = self.matcher.endings | self.matcher.generic
+        return judged(linked, self.found, settled, endings)
+
+    def _ageless(self, catalogue: Catalogue) -> frozenset[str]:
+        """The subjects that go by a brand's name, or that reviewers often name and seldom date."""
+        counts: Counter[tuple[str, bool]] = Counter()
+        for (typed, title), count in self.found.names.items():
+            product, age = split_generation(catalogue.link(typed, title) or "")
+            counts[product, bool(age)] += count * (product == catalogue.subjects.get(title or ""))
+        called = set(self.called.values())
+        brands = {self._given(n) for n, k in self.keys.items() if k in called or not k.core}
+        return frozenset(
+            name
+            for name in catalogue.subjects.values()
+            if name in brands or counts[name, False] > 10 * counts[name, True] + 20
+        )
 
     def _given(self, name: str) -> str:
         """The entry of a name from the user or the subject column."""
@@ -230,15 +267,8 @@ class _Builder:
             meant = self._given(chosen)
         elif not name.brand and not name.words:
             return subject and age and generation_name(subject, age)
-        elif self.matcher.is_trim(name) and subject:
-            if age:
-                return generation_name(subject, age)
-            version = f"{subject} {rest.upper() if len(rest) < 5 else rest.title()}"
-            version = self._chosen(version) or self.spelled.setdefault(
-                spelling_key(version), version
-            )
-            self.entries.setdefault(version, Entry(version, "product", self.entries[subject].brand))
-            return version
+        elif subject and self.matcher.is_trim(name, own):
+            meant = subject
         else:
             meant = self._entry(self.matcher.match(name, own))
         return generation_name(meant, age) if age and meant == subject else meant
@@ -260,8 +290,13 @@ class _Builder:
         return name
 
     def _brand_of(self, key: Key) -> Word:
+        """Its own, or its line's, or the one that writers put before it."""
         words = self.matcher.names[key].words
-        return key.brand or self.lines.get(words[0][0], ())
+        said: Counter[Word] = Counter()
+        for form, count in self.forms[key].items():
+            said[form.brand] += count if form.brand else 0
+        usual = (brand for brand, n in said.items() if n > max(1, 0.8 * said.total()))
+        return key.brand or self.lines.get(words[0][0]) or next(usual, ())
 
     def _brand_name(self, brand: Word) -> str:
         if brand not in self.brand_names:
@@ -270,12 +305,20 @@ class _Builder:
         return self._chosen(self.brand_names[brand]) or self.brand_names[brand]
 
     def _display(self, key: Key) -> str:
-        """The commonest spelling, after the brand's own."""
-        if not key.core:
-            return self._brand_name(key.brand)
-        spelling = self._commonest(self.spellings[key])
-        if not (brand := self._brand_of(key)):
-            return spelling
+        """The commonest spelling, after its brand if that is reviewed or often written with it."""
+        forms, brand = self.forms[key], self._brand_of(key)
+        # A short form must be twice as common as the name that it is short for.
+        commoner = (f for f, n in forms.most_common() if n > 2 * forms[key])
+        form = next((f for f in commoner if worded((*f.brand, *f.core))), key)
+        if not form.core:
+            return self._brand_name(form.brand)
+        spelling = self._commonest(self.spellings[form])
+        if brand not in self.matcher.makers:
+            seldom = 10 * sum(n for f, n in forms.items() if f.brand == brand) < forms.total()
+            first = spelling_key(spelling.split()[0]).removeprefix("".join(brand))
+            glued = first not in ("", spelling_key(spelling.split()[0]))
+            if not brand or glued or (seldom and worded(form.core)):
+                return spelling
         maker = self._brand_name(brand)
         words = re.sub(rf"(?i)^{re.escape(maker)}(?=\d)", "", spelling).split()
         # "Chevy" gives way to the brand's own name, but "Moto" is in its products' names.
@@ -293,7 +336,8 @@ class _Builder:
 
         def merit(text: str) -> tuple[bool, bool, int, str]:
             sound = "".join(runs(self.spell(text))) == "".join(runs(_significant(split_name(text))))
-            return sound, text[:1].isupper(), spellings[text], text
+            capitals = any(word[0].isalpha() and not word.islower() for word in text.split())
+            return sound, capitals, spellings[text], text
 
         best = max(spellings, key=merit)
         words = re.sub(r"(?<=\d)['’]s$", "", best).split()
@@ -334,8 +378,4 @@ class _Builder:
         # Words from the names of several products under review name one of those.
         if said and said <= self.given_words and len("".join(said)) > 3 and not said & VARIANTS:
             return False
-        return self._is_common(max(spellings, key=spellings.__getitem__), mentions)
-
-    def _is_common(self, words: str, as_name: int) -> bool:
-        most = _JUNK * as_name + 10
-        return self.found.occurrences(words, most) >= most
+        return self.found.is_common(max(spellings, key=spellings.__getitem__), mentions)

@@ -1,11 +1,11 @@
 """A corpus's products and brands, and which of them a name means."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from cmpwb.catalogue.generations import dated, generation_name, split_generation
+from cmpwb.catalogue.generations import Age, dated, generation_name, split_generation
 from cmpwb.catalogue.spelling import spelling_key
 from cmpwb_store.records import Json
 
@@ -30,7 +30,8 @@ class Catalogue:
     that the reader found. `local` has, by subject, the names that mean something else there.
     `listed` are the entries that are on the user's list, and `edited` the links that the user made.
     `unconfirmed` are the entries that the corpus does not vouch for. `twins` are two much-used
-    entries that may be one product, the commoner last.
+    entries that may be one product, the commoner last. `merged` has the user's
+    name for each spelling key. In a review of an `ageless` product, its own name is no earlier one.
     """
 
     entries: dict[str, Entry]
@@ -41,6 +42,12 @@ class Catalogue:
     edited: frozenset[str]
     unconfirmed: frozenset[str] = frozenset()
     twins: tuple[tuple[str, str], ...] = ()
+    merged: dict[str, str] = field(default_factory=dict)
+    ageless: frozenset[str] = frozenset()
+
+    def generation(self, product: str, age: Age) -> str:
+        name = generation_name(product, age)
+        return self.merged.get(spelling_key(name), name)
 
     def link(self, found: str, subject: str | None) -> str | None:
         """The entry that a name means in a review of `subject`, even if it is junk."""
@@ -53,7 +60,7 @@ class Catalogue:
             return typed
         product, age = split_generation(typed)
         if age and (name := self.exactly(product)):
-            return generation_name(name, age)
+            return self.generation(name, age)
         return self._keys.get(spelling_key(typed))
 
     def resolve(self, typed: str) -> str | None:
@@ -61,7 +68,7 @@ class Catalogue:
         product, age = split_generation(typed)
         if age and typed not in self.entries:
             name = self.resolve(product)
-            return name and generation_name(name, age)
+            return name and self.generation(name, age)
         name = self.exactly(typed) or self._roughly(typed) or self._roughly(dated(typed).rest)
         return None if name is None or self.is_junk(name) else name
 
@@ -91,6 +98,8 @@ class Catalogue:
             "edited": sorted(self.edited),
             "unconfirmed": sorted(self.unconfirmed),
             "twins": self.twins,
+            "merged": self.merged,
+            "ageless": sorted(self.ageless),
             **tables,
         }
 
@@ -106,6 +115,8 @@ class Catalogue:
             frozenset(data["edited"]),
             frozenset(data["unconfirmed"]),
             tuple((rarer, commoner) for rarer, commoner in data["twins"]),
+            data["merged"],
+            frozenset(data["ageless"]),
         )
 
     def _entry(self, name: str) -> Entry | None:
@@ -114,7 +125,7 @@ class Catalogue:
     @cached_property
     def _keys(self) -> dict[str, str]:
         keys = {spelling_key(a): e.name for e in self.entries.values() for a in e.aliases}
-        return keys | {spelling_key(name): name for name in reversed(self.entries)}
+        return self.merged | keys | {spelling_key(name): name for name in reversed(self.entries)}
 
     @cached_property
     def _unbranded(self) -> dict[str, list[str]]:

@@ -7,11 +7,11 @@ from cmpwb.catalogue.catalogue import Catalogue
 from cmpwb.catalogue.generations import (
     Age,
     dated,
-    generation_name,
     owned_before,
     split_generation,
     unnamed_age,
 )
+from cmpwb.catalogue.spelling import runs, spelling_key, split_name
 from cmpwb.catalogue.topics import Topics, aspect_key
 from cmpwb.language.entities import is_model_number
 from cmpwb_store.claims import Claim, Party, Review
@@ -77,13 +77,13 @@ def _side(side: Party, claim: Claim, catalogue: Catalogue) -> Party:
         name = catalogue.link(side.entity, review.subject) or side.entity
         if not claim.labelled and side.text and side.text != side.entity:
             name = _own_meaning(side.text, name, review, catalogue)
-        if name == subject and _is_another(side, claim):
-            name = generation_name(name, "earlier")
+        if name == subject and name not in catalogue.ageless and _is_another(side, name, claim):
+            name = catalogue.generation(name, "earlier")
         elif subject and split_generation(name) == (subject, "earlier"):
-            name = generation_name(subject, _age(side.entity, review))
+            name = catalogue.generation(subject, _age(side.entity, review))
     else:
         age = unnamed_age(side.text or "")
-        name = subject and age and generation_name(subject, age)
+        name = subject and age and catalogue.generation(subject, age)
     junk = name and not claim.labelled and catalogue.is_junk(name)
     return side._replace(entity=None if junk else name)
 
@@ -101,6 +101,10 @@ def _own_meaning(words: str, fuller: str, review: Review, catalogue: Catalogue) 
     own = catalogue.entries.get(catalogue.link(words, review.subject) or "")
     if own and words in catalogue.edited:
         return own.name
+    if own and fuller in catalogue.unconfirmed and own.name not in catalogue.unconfirmed:
+        numbered = any(map(str.isdigit, fuller))
+        if own.kind != "junk" and (own.reviews or not numbered):
+            return own.name
     if not own or own.kind != "product" or fuller in catalogue.listed:
         return fuller
     rest = dated(words).rest
@@ -109,9 +113,14 @@ def _own_meaning(words: str, fuller: str, review: Review, catalogue: Catalogue) 
     return own.name if own.reviews or any(map(str.isdigit, own.name)) else fuller
 
 
-def _is_another(side: Party, claim: Claim) -> bool:
-    """Whether the subject's own name, set against the subject, means one that the writer had."""
-    if not (claim.first.subject or claim.second.subject):
+def _is_another(side: Party, name: str, claim: Claim) -> bool:
+    """Whether the subject's own name, set against the subject, means one that the writer had.
+
+    Its initials and respellings do not: the reader only failed to see that they are the subject.
+    """
+    said, words = spelling_key(side.text or side.name), runs(split_name(name))
+    starts = ("".join(words[n:]) for n in range(len(words)))
+    if not (claim.home and any(s in said or s.startswith(said) for s in starts)):
         return False
     before = claim.quote[: max(0, (side.start or 0) - claim.quote_start)]
     return (claim.relation == "replaces" and claim.first.subject) or owned_before(before)

@@ -1,58 +1,42 @@
 """Which product a name means, given all the names of a corpus.
 
-A name is a brand and a core: "Toyota Camry LE" has the core "camry le". It means a product under
-review that has this core, or this core and more words, or a part of it. Failing that, it means the
-like among the other names, and failing that, itself.
+A name means a product under review that has its core, or this core and more words, or a part of it.
+Failing that, it means the like among the other names, and failing that, itself.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from cmpwb.catalogue.generations import dated
-from cmpwb.catalogue.spelling import Word, Words, runs
+from cmpwb.catalogue.keys import Key, Name, numbered, telling, worded
+from cmpwb.catalogue.spelling import VARIANTS, Word, Words, runs
 
-# In any trade these make another product, where "blue" or "sedan" describes the same one.
-VARIANTS = frozenset("plus pro max mini lite ultra xl".split())
 _WORDLIKE = re.compile(r"[aeiouy][a-z]{2}|.[aeiouy].")
 _GENERIC = frozenset(("series", "class", "part"))
 # Among names that share a word, only this many of the commonest are tried.
 _CANDIDATES = 200
 
 
-class Name(NamedTuple):
-    brand: Word
-    words: Words
-
-    @property
-    def key(self) -> "Key":
-        return Key(self.brand, tuple(sorted(runs(self.words))))
-
-
-class Key(NamedTuple):
-    """The core is sorted, so that "Chicago Hilton" is "Hilton Chicago"."""
-
-    brand: Word
-    core: Word
-
-
-def _numbered(core: Word) -> bool:
-    return any(run[0].isdigit() for run in core)
-
-
-def _telling(core: Word) -> bool:
-    """Whether it could be a name with no brand and no context: "3" and "G" could not."""
-    return len("".join(core)) > 2 or len(core) > 1
-
-
 class Matcher:
-    """`known` counts the reviews of each product that is given, and `typed` the uses of names."""
+    """`known` counts the reviews of each product that is given, and `typed` the uses of names.
 
-    def __init__(self, known: Mapping[Name, int], typed: Mapping[Name, int]) -> None:
+    `apart` are pairs that writers set against each other. `called` are the brands that have one
+    product, which writers call by the brand's name.
+    """
+
+    def __init__(
+        self,
+        known: Mapping[Name, int],
+        typed: Mapping[Name, int],
+        apart: Set[frozenset[Key]] = frozenset(),
+        called: Mapping[Word, Key] = {},
+    ) -> None:
         self._known = {name.key for name in known}
+        self.makers = {key.brand for key in self._known if key.brand}
+        self._apart, self._called = apart, called
         self._reviews: Counter[Key] = Counter()
         self._uses: Counter[Key] = Counter()
         self.names: dict[Key, Name] = {}
@@ -62,19 +46,21 @@ class Matcher:
                 self.names.setdefault(name.key, name)
         self._same: dict[Word, list[Key]] = defaultdict(list)
         self._holding: dict[str, list[Key]] = defaultdict(list)
-        self._initials: dict[str, list[Key]] = defaultdict(list)
         self._starting: dict[str, list[Key]] = defaultdict(list)
+        self._opened: dict[Words, list[Key]] = defaultdict(list)
+        self._ended: Counter[Word] = Counter()
         for key, name in self.names.items():
+            self._ended[key.core] += self._uses[key] if key.brand else 0
             self._starting[name.words[0][0][:3] if name.words else ""].append(key)
+            for size in range(1, min(len(whole := name.whole), 4)):
+                self._opened[whole[:size]].append(key)
             self._same[key.core].append(key)
             for run in {*key.core, *key.brand}:
                 self._holding[run].append(key)
-            whole = (*key.brand, *runs(name.words))
-            letters = "".join(run if run[0].isdigit() else run[0] for run in whole)
-            self._initials[letters].append(key)
         self._variants = VARIANTS | self._learned_variants()
         self.generic = _GENERIC | self._generic_words()
         self._trims = self._trim_words()
+        self.endings = self._ending_words()
         self._options = cache(self._find_options)
 
     def match(self, name: Name, subject: Key | None) -> Key:
@@ -105,9 +91,17 @@ class Matcher:
         whole = (str(year),) in self.names.get(key, name).words and key in self._known
         return key if whole and name.words and name.words[0][0] in key.core else None
 
-    def is_trim(self, name: Name) -> bool:
-        """Such as "V6": it follows the names of many products, and names none."""
-        return not name.brand and all(word in self._trims for word in name.words)
+    def is_trim(self, name: Name, subject: Key | None = None) -> bool:
+        """Such as "V6": it names no product, and follows the subject's name or those of many."""
+        if name.brand:
+            return False
+        if all(word in self._trims for word in name.words):
+            return True
+        if not subject or not subject.core or self.match(name, subject) in self._known:
+            return False
+        words = (*self.names[subject].words, *name.words)
+        forms = (Name(brand, words) for brand in (subject.brand, ()))
+        return any(f.key in self.names and self.match(f, subject) == subject for f in forms)
 
     def _learned_variants(self) -> set[str]:
         """Words that are often all the difference between two products under review."""
@@ -141,7 +135,7 @@ class Matcher:
             for n in range(1, len(name.words)):
                 head = Name(name.brand, name.words[:n]).key
                 for key in self._same.get(head.core, ())[:1]:
-                    if key in self._known and _telling(key.core):
+                    if key in self._known and telling(key.core):
                         after[name.words[n]].add(key)
         cores = {key.core for key in self._known}
         return {
@@ -153,47 +147,85 @@ class Matcher:
             and self._variants.isdisjoint(word)
         }
 
+    def _ending_words(self) -> set[str]:
+        """Such as "Mobile" or "CLI": it ends several makers' names, and is less often alone."""
+        heads: dict[str, Counter[Word]] = defaultdict(Counter)
+        for key, name in self.names.items():
+            if len(whole := name.whole) > 1 and len(whole[-1]) == 1:
+                heads[whole[-1][0]][whole[0]] += self._uses[key] + self._reviews[key]
+        return {
+            run
+            for run, counts in heads.items()
+            if run.isalpha()
+            and len(run) > 2
+            and len(counts) > 2
+            and max(counts.values()) < 0.8 * counts.total()
+            if counts.total() > self._uses[Key((), (run,))] + self._uses[Key((run,), ())]
+        }
+
     def _find_options(self, name: Name) -> list[list[Key]]:
         """Groups of products that it may mean, the likeliest group first."""
-        brand, core = key = name.key
-        if not core:
+        key = name.key
+        if not key.core:
             # A brand whose one product has no name of its own, as in "Iams cat food".
-            makes = [k for k in self._holding[brand[0]] if k.brand == brand and k in self._known]
-            return [makes] if len(makes) == 1 and self.generic >= set(makes[0].core) else []
+            makes = [k for k in self._opened[name.whole[:3]] if k in self._known]
+            if len(makes) == 1 and self.generic >= set(makes[0].core):
+                return [makes]
+            if key.brand in self.makers:
+                return [[self._called[key.brand]]] if key.brand in self._called else []
+        groups = self._model_options(name) if key.core else [self._completed(name)]
+        ending = not key.brand and self.endings.issuperset(key.core)
+
+        def fits(other: Key) -> bool:
+            """A product is not taken for one writer's odd way of naming it."""
+            odd = 10 * self._uses[other] < self._uses[key] and other.brand not in self.makers
+            odd = odd and worded((*key.brand, *key.core))
+            return other in self._known or not (odd or ending or {key, other} in self._apart)
+
+        return [kept for group in groups if (kept := list(filter(fits, group)))]
+
+    def _model_options(self, name: Name) -> list[list[Key]]:
+        brand, core = key = name.key
         same = [k for k in self._same.get(core, ()) if k != key]
         # One model may be sold under two brands, but "6" or "G6" says too little to tell.
-        shared = _numbered(core) and any(len(run) > 4 and run.isalpha() for run in core)
+        shared = numbered(core) and any(len(run) > 4 and run.isalpha() for run in core)
         options = [[k for k in same if k in self._known and (not brand or not k.brand or shared)]]
         longer = list(self._longer(name))
         given = [k for k in longer if k in self._known]
         others = [k for k in longer if k not in self._known]
         branded = [k for k in same if not brand and k.brand and k not in self._known]
+        options += [[] if given else self._commoner(name)]
         options += [given + branded + others, *([k] for k in self._shorter(name))]
-        if not brand and len(name.words) == 1 and core[-1].isalpha():
-            spelled = self._initials.get("".join(name.words[0]), [])
-            least = 1 if len("".join(core)) > 2 else 2
-            sure = [k for k in spelled if self._uses[k] >= least and len(k.core + k.brand) > 1]
-            options.append(sure if len("".join(core)) > 2 or not self._branded else [])
-        options += [list(self._clipped(name)), self._completed(name)]
-        return [group for group in options if group]
+        return [*options, list(self._clipped(name)), self._completed(name)]
+
+    def _commoner(self, name: Name) -> list[Key]:
+        """The far commoner name that this one puts a maker's before: "Claude Sonnet 4"."""
+        if not name.brand or name.brand in self.makers:
+            return []
+        keys = []
+        for start in range(1 if numbered(name.words[0]) else 2):
+            core = Name((), name.words[start:]).key.core
+            if worded(set(core) - self.endings):
+                keys.append(Key((), core))
+                keys += [Key((run,), core[:i] + core[i + 1 :]) for i, run in enumerate(core)]
+        least = max(3 * self._uses[name.key], self._ended[name.key.core])
+        return [key for key in keys if self._uses[key] > least and key not in self._known][:1]
 
     def _completed(self, name: Name) -> list[Key]:
         """The name that reviewers finish this one with: "Cathay" is "Cathay Pacific"."""
-        if _numbered(name.key.core) or not _telling(name.key.core):
+        whole = name.whole
+        if numbered(runs(whole)) or not telling(name.key.core or name.brand):
             return []
-        longer = [
-            key
-            for key in self._starting.get(name.words[0][0][:3], ())[:_CANDIDATES]
-            if key.brand == name.brand and self.names[key].words[: len(name.words)] == name.words
-            if key != name.key
-        ]
+        longer = self._opened.get(whole, [])[:_CANDIDATES]
         best = max(longer, key=self._uses.__getitem__, default=None)
         if best is None or best in self._known:
             return []
-        rest = runs(self.names[best].words[len(name.words) :])
-        plain = len(rest) == 1 and _WORDLIKE.search(rest[0]) and rest[0] not in self._variants
-        most = 3 * self._uses[best] > 2 * sum(self._uses[key] for key in longer)
-        return [best] if plain and most and 4 * self._uses[best] > self._uses[name.key] else []
+        [word, *more] = runs(self.names[best].whole[len(whole) :])
+        if more or word in self._variants or not (_WORDLIKE.search(word) or word in self.endings):
+            return []
+        share = self._uses[best] / max(1, sum(self._uses[key] for key in longer))
+        usual = share > 2 / 3 and 4 * self._uses[best] > self._uses[name.key]
+        return [best] if usual or (share > 0.4 and word in self.endings) else []
 
     def _clipped(self, name: Name) -> Iterator[Key]:
         """Names that this one is the start of: "Strat" of "Stratosphere", and "335" of "335i"."""
@@ -210,11 +242,6 @@ class Matcher:
                     fits = key in self._known and len("".join(self.names[key].words[0])) > len(run)
                 if fits:
                     yield key
-
-    @property
-    def _branded(self) -> bool:
-        """Whether products have model numbers, among which two letters are seldom initials."""
-        return 5 * sum(_numbered(key.core) for key in self._known) > len(self._known)
 
     def _longer(self, name: Name) -> Iterator[Key]:
         """Names of which this is a short form."""
@@ -233,7 +260,7 @@ class Matcher:
                 # "S7" is the "Galaxy S7", but "Galaxy" is not.
                 opening = whole[: -len(said)]
                 line = opening and all(run.isalpha() and len(run) > 2 for run in opening)
-                model = _numbered(said) or (not _telling(said) and not name.brand)
+                model = numbered(said) or (not telling(said) and not name.brand)
                 if line and whole[-len(said) :] == said and model and len(opening) == 1:
                     yield key
             elif not left & self._variants and not self._cuts_a_model(said, key):
@@ -246,12 +273,12 @@ class Matcher:
             return True
         whole = runs(words)
         after = whole[max((i for i, run in enumerate(whole) if run in said), default=0) + 1 :]
-        if _numbered(said):
+        if numbered(said):
             start = min((i for i, run in enumerate(whole) if run in said), default=0)
             return not self.generic.issuperset(set(whole[start:]) - set(said))
         # A short number counts generations, and the name without it is the first or the line.
         short = [run for run in after if len(run) < 3]
-        if short and (_numbered(tuple(short)) or self._is_line(Key((), said))):
+        if short and (numbered(tuple(short)) or self._is_line(Key((), said))):
             return True
         return len(said) == 1 and said[0] in VARIANTS
 
@@ -268,22 +295,22 @@ class Matcher:
                 part = Name(name.brand, words[start : start + size]).key
                 before, after = words[:start], words[start + size :]
                 extra = runs(w for w in (*before, *after) if w not in self._trims)
-                model = bool(after) and after[0] not in self._trims and not _numbered(part.core)
+                model = bool(after) and after[0] not in self._trims and not numbered(part.core)
                 if not self._variants.isdisjoint(extra) or self.generic.issuperset(part.core):
                     continue
-                if model and (_numbered(after[0]) or len("".join(after[0])) == 1):
+                if model and (numbered(after[0]) or len("".join(after[0])) == 1):
                     continue
                 described = self.generic.issuperset(extra)
                 trimmed = not self._trims.isdisjoint(after)
                 # After a model's number, a word such as "Edge" makes another model.
                 if (
                     not (described or trimmed)
-                    and _numbered(part.core)
+                    and numbered(part.core)
                     and _WORDLIKE.search("".join(extra))
                 ):
                     continue
                 for key in self._same.get(part.core, ()):
-                    fits = key.brand == name.brand or (not name.brand and _telling(key.core))
+                    fits = key.brand == name.brand or (not name.brand and telling(key.core))
                     common = self._uses[key] + self._reviews[key] >= 4 * uses
                     # An unknown word in front may be another maker's name.
                     opens = not before or (
@@ -299,11 +326,11 @@ class Matcher:
 
     def _is_line(self, key: Key) -> bool:
         """Whether it opens the names of several numbered models, as "Galaxy" does."""
-        if _numbered(key.core):
+        if numbered(key.core):
             return False
         near = self._holding[key.core[0]][:_CANDIDATES]
         models = (w for k in near for w in self.names[k].words[1:2] if w not in self._trims)
-        return len({word for word in models if _numbered(word)}) > 2
+        return len({word for word in models if numbered(word)}) > 2
 
     def _pick(self, name: Name, keys: list[Key], subject: Key | None) -> Key | None:
         core = name.key.core
@@ -311,9 +338,9 @@ class Matcher:
         only = len(keys) == 1 and keys[0] in self._known
         if only and len("".join(core)) == 2 and not core[0].isdigit():
             return keys[0]
-        if not name.brand and not _telling(core) and keys[0].core != core:
+        if not name.brand and not telling(core) and keys[0].core != core:
             keys = [k for k in keys if context & {*k.core, *k.brand} - set(core) - self.generic]
-        elif not name.brand and not _telling(core) and core[0].isdigit():
+        elif not name.brand and not telling(core) and core[0].isdigit():
             keys = [k for k in keys if subject and k.brand == subject.brand]
         if len(keys) < 2:
             return keys[0] if keys else None
@@ -321,7 +348,7 @@ class Matcher:
         def nearness(key: Key) -> int:
             return len(context & {*key.core, *key.brand} - set(core))
 
-        if _numbered(core) or all(key.core == core for key in keys):
+        if numbered(core) or all(key.core == core for key in keys):
             # Among model numbers, a reviewer means the reviewed maker's unless saying otherwise.
             return max(
                 keys, key=lambda k: (nearness(k) > 0, self._uses[k], k in self._known, nearness(k))
@@ -337,7 +364,7 @@ class Matcher:
             nearest = max(map(nearness, keys))
             keys = [key for key in keys if nearness(key) == nearest]
         # A word that opens several products' names, as "Droid" does, is the name of their line.
-        if not bare and len(keys) > 1 and opening and not any(_numbered(k.core) for k in keys):
+        if not bare and len(keys) > 1 and opening and not any(numbered(k.core) for k in keys):
             return None
         weights = {key: self._reviews[key] + 5 * self._uses[key] for key in keys}
         best = max(keys, key=weights.__getitem__)

@@ -46,7 +46,7 @@ def find_names(text: str) -> list[Span]:
         elif word.islower() or shouted or word.lower() in _NEVER or word.lower() == word.upper():
             named = False
         elif word.isupper() and len(word) > 3:
-            named = follows or not _in_dictionary(word.lower())
+            named = follows or not in_dictionary(word.lower())
         else:
             named = position > 0 or _opens_with_name(text, match)
         if named:
@@ -61,7 +61,7 @@ def _opens_with_name(text: str, match: re.Match[str]) -> bool:
         return True
     if word.removesuffix("s") in _NEVER or word.endswith("ly") or base_form(word) != word:
         return False
-    if not _in_dictionary(word):
+    if not in_dictionary(word):
         return True
     following = _WORD.match(text, match.end() + 1)
     goes_on = following is not None and is_model_number(following[0])
@@ -72,7 +72,7 @@ def _opens_with_name(text: str, match: re.Match[str]) -> bool:
 
 
 @lru_cache(50_000)
-def _in_dictionary(word: str) -> bool:
+def in_dictionary(word: str) -> bool:
     stem = re.sub(r"(?:ing|ed|es|s)$", "", word)
     forms = {word, stem, stem + "e", stem[:-1] if stem != word else word, base_form(word)}
     return word in _IRREGULAR or any(

@@ -6,11 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import pairwise, takewhile
 
+from cmpwb.catalogue.names import in_dictionary
+
 # A name is its words, and a word its runs of letters or of digits: "G35 coupe" has ("g", "35").
 # One last letter belongs to its number, so that "5s" is not "S5".
 Word = tuple[str, ...]
 Words = tuple[Word, ...]
 
+# In any trade these make another product, where "blue" or "sedan" describes the same one.
+VARIANTS = frozenset("plus pro max mini lite ultra xl".split())
 _POSSESSIVE = re.compile(r"['’`](?:s\b)?")
 _CHUNK = re.compile(r"[^\W_]+(?:(?:-|(?<=\d)\.(?=\d))[^\W_]+)*")
 _RUN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?(?:-?[^\W\d_](?![^\W_]))?")
@@ -44,18 +48,35 @@ def spelling_key(name: str) -> str:
     return "".join(runs(split_name(name)))
 
 
-def spelled_out(names: Iterable[str]) -> dict[str, Words]:
-    """The words that initials stand for, where one name of three or more words has them."""
-    found = defaultdict(set)
-    for name in names:
-        words = tuple(takewhile(lambda word: "".join(word).isalpha(), split_name(name)))
-        if len(words) > 2:
-            found["".join(word[0][0] for word in words)].add(words)
-    return {
-        initials: min(names)
-        for initials, names in found.items()
-        if len({tuple(run.removesuffix("s") for run in runs(words)) for words in names}) == 1
-    }
+def initials(words: Words) -> str:
+    return "".join(word[0][0] for word in words)
+
+
+def spelled_out(names: Mapping[Words, int]) -> dict[str, Words]:
+    """The words that initials stand for, from how often each name is used or reviewed."""
+    found: dict[str, Counter[Words]] = defaultdict(Counter)
+    opens, follows, goes_on = Counter[str](), Counter[str](), Counter[Word]()
+    for name, count in names.items():
+        opens.update({word[0]: count for word in name[:1]})
+        follows.update({word[0]: count for word in name[1:]})
+        if len(words := tuple(takewhile(lambda word: "".join(word).isalpha(), name))) > 1:
+            found[initials(words)][words] += count
+        if len(name) > 1:
+            goes_on[name[0]] += count
+    full = {}
+    for short, every in found.items():
+        # Nobody needs the initials of a name whose first word will do.
+        counts = Counter({w: n for w, n in every.items() if 4 * n >= names.get(w[:1], 0)}) or every
+        words = min(counts, key=lambda words: (-counts[words], words))
+        stem = "".join(runs(words)).removesuffix("s")
+        count = sum(n for w, n in counts.items() if "".join(runs(w)).removesuffix("s") == stem)
+        # Two letters fit many names. They are not those of a brand and one of its models, and
+        # are not a trim level, which follows other words.
+        plain = count > 2 and 2 * count > goes_on[words[0]] and 4 * follows[short] <= opens[short]
+        plain = plain and all(len(word[0]) > 2 for word in words)
+        if count >= max(0.8 * counts.total(), opens[short] / 10) and (len(short) > 2 or plain):
+            full[short] = words
+    return full
 
 
 def expanded(words: Words, full: Mapping[str, Words]) -> Words:
@@ -66,14 +87,13 @@ def expanded(words: Words, full: Mapping[str, Words]) -> Words:
 
 
 class Speller:
-    """`typed` counts the names that reviews use. `given` are names that are spelled rightly."""
+    """`typed` counts the names in reviews. `given` has right spellings, and their reviews."""
 
-    def __init__(self, typed: Mapping[Words, int], given: Iterable[Words]) -> None:
+    def __init__(self, typed: Mapping[Words, int], given: Mapping[Words, int]) -> None:
         self._counts: Counter[str] = Counter()
         pairs: Counter[tuple[str, str]] = Counter()
-        given = list(given)
         self._given = {run for words in given for run in runs(words)}
-        for words, count in (*typed.items(), *((words, 5) for words in given)):
+        for words, count in (*typed.items(), *((w, max(5, n)) for w, n in given.items())):
             self._counts.update(dict.fromkeys(runs(words), count))
             for pair in pairwise(runs(words)):
                 if "".join(pair).isalpha():
@@ -127,6 +147,13 @@ class Speller:
                 return other
         if len(run) > 3 and (f"{run}s" in self._given or self._counts[f"{run}s"] > count):
             return f"{run}s"
+        if len(run) < 4 or in_dictionary(run):
+            return None
+        # "Chev" is clipped from "Chevrolet".
+        longer = [word for word in self._targets[run[0]] if word.startswith(run)] or [run]
+        usual = self._counts[longer[0]] > 0.9 * sum(self._counts[word] for word in longer)
+        if usual and longer[0] != run:
+            return longer[0]
         if len(run) < 5:
             return None
         slips = 1 if len(run) < 8 else 2

@@ -119,9 +119,12 @@ def merge(
     if into is None and len(names) < 2:
         raise BadParameter("Give two names, or one and --into NAME.")
     from cmpwb.corrections.catalogue_edits import find_entry, merge_names
+    from cmpwb.corrections.claims import with_corrected_names
 
     with read_corpus(corpus, model, jobs) as layers:
         catalogue = layers.catalogue
+        if not all(map(catalogue.exactly, names)):
+            catalogue = with_corrected_names(layers)
         with layers.editing() as edits:
             into = find_entry(catalogue, names[-1]).name if into is None else into
             name = merge_names(edits, catalogue, names, into)

@@ -17,6 +17,9 @@ from cmpwb_store.errors import CmpwbError
 
 def find_entry(catalogue: Catalogue, typed: str) -> Entry:
     name = catalogue.exactly(typed) or catalogue.resolve(typed)
+    # Only a claim's words may make a generation, as in "my last Camry".
+    if name and split_generation(name)[1]:
+        return catalogue.entries.get(name, Entry(name))
     if name is None or name not in catalogue.entries:
         raise CmpwbError(f"The catalogue has no {typed!r}.{_near(typed, catalogue.entries)}")
     return catalogue.entries[name]
@@ -25,7 +28,7 @@ def find_entry(catalogue: Catalogue, typed: str) -> Entry:
 def merge_names(edits: Edits, catalogue: Catalogue, names: Sequence[str], into: str) -> str:
     """Gives the name that they now have, which is `into` as it is if the catalogue lacks it."""
     merged = [find_entry(catalogue, name) for name in names]
-    target = catalogue.entries.get(catalogue.exactly(into) or "")
+    target = find_entry(catalogue, into) if catalogue.exactly(into) else None
     # Merging an entry into one of its own spellings renames it.
     if target is None or merged == [target]:
         target = merged[0]._replace(name=_checked(into))
@@ -34,9 +37,8 @@ def merge_names(edits: Edits, catalogue: Catalogue, names: Sequence[str], into: 
         elif target.brand:
             edits.brands[target.name] = target.brand
     for entry in merged:
-        if split_generation(entry.name)[1]:
-            product = split_generation(entry.name)[0]
-            raise CmpwbError(f"{entry.name!r} follows {product!r}. Merge that instead.")
+        if split_generation(target.name)[0] == entry.name != target.name:
+            raise CmpwbError(f"{target.name!r} follows {entry.name!r}. Merge them the other way.")
         for spelling in entry.aliases:
             edits.names[spelling_key(spelling)] = target.name
         _rename(edits, entry.name, target.name)

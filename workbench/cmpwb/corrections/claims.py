@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
+from cmpwb.catalogue.catalogue import Catalogue, Entry
 from cmpwb.catalogue.linking import Level, link_claims
 from cmpwb.corrections.correction import corrected
 from cmpwb.corrections.stored import corpus_corrections
@@ -74,6 +76,15 @@ def _corrected(
             claims[number] = corrected(review, claims[number], ruled[number])
         for number in sorted(claims):
             yield from claims[number]
+
+
+def with_corrected_names(layers: CorpusLayers) -> Catalogue:
+    """The catalogue, with an entry for each name that only a correction or a label has."""
+    catalogue = layers.catalogue
+    claims = corpus_claims(layers.store, layers.corpus, layers.model, gold=True)
+    names = (side.entity for c in claims if c.labelled for side in (c.first, c.second))
+    more = {name: Entry(name) for name in names if name and not catalogue.link(name, None)}
+    return replace(catalogue, entries=catalogue.entries | more)
 
 
 def linked_claims(

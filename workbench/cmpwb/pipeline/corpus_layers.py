@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from cmpwb.catalogue.catalogue import Catalogue
+from cmpwb.catalogue.found import Found, Use, uses_in
 from cmpwb.catalogue.topics import Topics, aspect_key, defined_topic
 from cmpwb.code_digest import code_digest
 from cmpwb.language.meanings import meaning
@@ -15,7 +16,7 @@ from cmpwb.pipeline.claims import model_claims
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.reader.threshold import MIN_PROBABILITY
 from cmpwb_store import catalogue as stored
-from cmpwb_store.claims import OVERALL, Reading, reading_from
+from cmpwb_store.claims import OVERALL, Reading, Review, reading_from
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import digest
 from cmpwb_store.layers import load_layers
@@ -52,16 +53,16 @@ class CorpusLayers:
         for layer in ("catalogue", "topics"):
             self.__dict__.pop(layer, None)
 
-    def _readings(self) -> Iterator[tuple[str | None, Reading]]:
-        """With each one's subject. A pair model's names are the sides of its claims."""
+    def _readings(self) -> Iterator[tuple[Review, Reading]]:
+        """A pair model's names are the sides of its claims."""
         store, corpus, model = self.store, self.corpus, self.model
         numbers = document_numbers(store, corpus)
         if model.claims_from_pairs:
             for claim in model_claims(store, corpus, model, numbers):
-                yield claim.review.subject, Reading((), (claim.as_read,))
+                yield claim.review, Reading((), (claim.as_read,))
         else:
             for review, value in load_layers(store, numbers, self._reader, unless=Reading()):
-                yield review.subject, reading_from(value)
+                yield review, reading_from(value)
 
     @cached_property
     def _reader(self) -> str:
@@ -75,7 +76,9 @@ class CorpusLayers:
             self._reader,
             self.corpus.brand_column,
             stored.readings_digest(self.store, self.corpus, self._reader),
-            [(s, r.row()) for s, r in self._readings()] if self.model.claims_from_pairs else None,
+            [(v.subject, r.row()) for v, r in self._readings()]
+            if self.model.claims_from_pairs
+            else None,
         )
 
     def _layer(self, layer: str, settings: object, build: Callable[[], Any]) -> Any:
@@ -88,10 +91,15 @@ class CorpusLayers:
         return value
 
     @cached_property
-    def _counts(self) -> tuple[Counter[tuple[str, str | None]], Counter[str]]:
-        """Names with their subjects, and aspects. The aspect of an unlikely claim counts for 0."""
+    def _counts(self) -> tuple[Counter[tuple[str, str | None]], Counter[str], list[Use]]:
+        """Names with their subjects, aspects, and the named sides of likely claims.
+
+        The aspect of an unlikely claim counts for 0.
+        """
+        uses: list[Use] = []
         names, aspects = Counter[tuple[str, str | None]](), Counter[str]()
-        for subject, reading in self._readings():
+        for review, reading in self._readings():
+            subject = review.subject
             sides = {side for claim in reading.claims for side in (claim.first, claim.second)}
             for side in sides.union(reading.names):
                 if side.entity and not side.subject:
@@ -99,16 +107,18 @@ class CorpusLayers:
                     names[side.entity, subject] += 0
             for claim in reading.claims:
                 aspects[claim.aspect.lower()] += claim.probability >= MIN_PROBABILITY
-        return Counter(dict(sorted(names.items(), key=str))), aspects
+                uses += uses_in(claim, review)
+        return Counter(dict(sorted(names.items(), key=str))), aspects, uses
 
     def _build_catalogue(self) -> Any:
-        from cmpwb.catalogue.building import Found, build_catalogue
+        from cmpwb.catalogue.building import build_catalogue
 
         def occurrences(words: str, most: int) -> int:
             return len(stored.sentences_with(self.store, self.corpus, words, most, same_case=True))
 
         subjects = stored.subject_counts(self.store, self.corpus)
-        found = Found(subjects, *self._counts, occurrences)
+        names, aspects, uses = self._counts
+        found = Found(subjects, names, aspects, occurrences, uses)
         return build_catalogue(found, self.corpus.entities, self._edits).json()
 
     def _build_topics(self) -> Any:

@@ -1,5 +1,7 @@
 """What a name in a report stands for: a product, a brand alone, or an unnamed generation."""
 
+import re
+
 from cmpwb.catalogue.generations import split_generation
 from cmpwb.reports.evidence import Evidence
 
@@ -13,6 +15,9 @@ class Kinds:
         labelled = (s for c in evidence.claims if c.labelled for s in (c.first, c.second))
         self._unconfirmed = self._catalogue.unconfirmed - {side.entity for side in labelled}
         self.twins = self._catalogue.twins if self.level == "product" else ()
+        # "Opus" beside "Opus 4.1" is a line of models.
+        pairs = (sorted(pair, key=len) for pair in self.twins)
+        self._lines = {line for line, model in pairs if re.match(rf"{re.escape(line)}\W*\d", model)}
 
     def resolve(self, typed: str) -> str | None:
         name = self._catalogue.resolve(typed)
@@ -50,7 +55,8 @@ class Kinds:
         return "brand alone" if self._reviewed and self._catalogue.is_brand(name) else ""
 
     def label(self, name: str) -> str:
-        return f"{name} (no model named)" if self.note(name) == "brand alone" else name
+        alone = self.note(name) == "brand alone" or name in self._lines
+        return f"{name} (no model named)" if alone else name
 
     def same_line(self, one: str, other: str) -> bool:
         """Whether the two are generations of one product."""
