@@ -41,7 +41,7 @@ from cmpwb.reader.words import Vocabulary
 from cmpwb.training.reader_model import reader_model_bytes
 
 # The learning rate at the start and the end of each stage.
-REFEREE_RATES = ((6.5e-4, 2.5e-4), (2.5e-4, 0.0), (5e-4, 1.5e-4), (1.5e-4, 0.0))
+REFEREE_RATES = ((6.5e-4, 2.5e-4), (2.5e-4, 0.0), (5e-4, 1.5e-4), (2.5e-4, 0.0))
 NETWORK_RATES = ((1e-3, 4e-4), (4e-4, 0.0), (3.5e-4, 0.0))
 # How much of each stage's change is kept. All of the third would leave real subjects out of claims.
 NETWORK_SHARES = (1.0, 1.0, 0.4)

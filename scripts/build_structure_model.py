@@ -13,6 +13,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 from labelled_texts import LABELS, text_of
 
@@ -34,8 +35,16 @@ DATA = (
     "model-labelled: sentences from UD English-EWT, CompSent-19, Camera-COQE, reviews and "
     "discussions, and the project's own"
 )
-# The learning rate at the start and the end of each pass.
-RATES = ((1.2e-3, 1e-3), (1e-3, 7e-4), (7e-4, 3.5e-4), (3.5e-4, 0.0))
+# Each pass's learning rate at its start and its end, its share of the real sentences, and how often
+# it has the written ones. Those hold most examples of the rarer scales.
+PASSES = (
+    ((1.2e-3, 1e-3), 1, 1),
+    ((1e-3, 7e-4), 1, 1),
+    ((7e-4, 3.5e-4), 1, 1),
+    ((3.5e-4, 0.0), 1, 1),
+    ((9e-4, 3e-4), 0.5, 3),
+    ((4e-4, 0.0), 0.8, 2),
+)
 
 
 def lines(path: Path) -> list[str]:
@@ -88,7 +97,7 @@ def parsed(records: Sequence[Json]) -> list[Example]:
     ]
 
 
-def trained_tagger(examples: list[Example], work: Path) -> Tagger:
+def trained_tagger(real: list[Example], own: list[Example], work: Path) -> Tagger:
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -103,10 +112,11 @@ def trained_tagger(examples: list[Example], work: Path) -> Tagger:
     kept = [numbers[piece] for piece, _ in json.loads(definition)["model"]["vocab"]]
     network = Network(AutoModelForSequenceClassification.from_pretrained(PRETRAINED), kept)
     pieces = Pieces(definition)
-    lessons = [lesson(example, pieces) for example in examples]
     work.mkdir(parents=True, exist_ok=True)
-    for number, rates in enumerate(RATES):
+    for number, (rates, share, times) in enumerate(PASSES):
         if not (done := work / f"tagger-{number}.pt").exists():
+            examples = Random(number).sample(real, round(share * len(real))) + own * times
+            lessons = [lesson(example, pieces) for example in examples]
             checkpoint = done.with_suffix(".checkpoint")
             fit_adapter(network, lessons, rates, checkpoint, lambda *now: print(*now, flush=True))
             checkpoint.replace(done)
@@ -114,8 +124,8 @@ def trained_tagger(examples: list[Example], work: Path) -> Tagger:
     return network.tagger()
 
 
-def write_model(examples: list[Example], work: Path) -> None:
-    model = replace(train_structures(examples), tagger=trained_tagger(examples, work))
+def write_model(real: list[Example], own: list[Example], work: Path) -> None:
+    model = replace(train_structures(real + own), tagger=trained_tagger(real, own, work))
     card, arrays = model.to_arrays()
     card["data"] += f", {DATA}"
     content = model_file.pack({"task": "structures", "parser": "bundled", "model": card}, arrays)
@@ -130,7 +140,8 @@ if __name__ == "__main__":
                 text = "".join(f"{dumps(record)}\n" for record in labelled(Path(corpora), split))
                 (Path(folder) / f"structures-{split}.jsonl").write_text(text, "utf-8")
         case ["model", corpora, folder]:
-            records = labelled(Path(corpora), "train") + read_records(*OWN)
-            write_model(parsed([r for r in records if not is_for_tuning(r["text"])]), Path(folder))
+            both = labelled(Path(corpora), "train"), read_records(*OWN)
+            real, own = (parsed([r for r in rs if not is_for_tuning(r["text"])]) for rs in both)
+            write_model(real, own, Path(folder))
         case _:
             sys.exit(__doc__)

@@ -43,18 +43,19 @@ NETWORK = {
     "aside posts": (0, 0, 0.05),
 }
 REFEREE = {
-    "reviews": (0.07, 0.03, 0.12, 0.03),
-    "forum": (0.4, 0.15, 1, 0.4),
-    "written reviews": (0.3, 0.1, 0.3, 0.1),
-    "compsent": (0.25, 0.1, 0.15, 0.05),
-    "pixie wins": (0.25, 0.1, 0.15, 0.05),
-    "pixie none": (0.25, 0.1, 0.15, 0.05),
-    "posts": (0.85, 0.15, 0.95, 0.15),
-    "last posts": (0, 0.8, 0.8, 0.15),
-    "written": (1, 0.5, 0.7, 0.5),
-    "pairs": (0.45, 0.15, 0.7, 0.3),
-    "last pairs": (0, 0.6, 0.7, 0.3),
+    "reviews": (0.07, 0.03, 0.12, 0.015),
+    "forum": (0.4, 0.15, 1, 0.2),
+    "written reviews": (0.3, 0.1, 0.3, 0.05),
+    "compsent": (0.25, 0.1, 0.15, 0.03),
+    "pixie wins": (0.25, 0.1, 0.15, 0.03),
+    "pixie none": (0.25, 0.1, 0.15, 0.03),
+    "posts": (0.85, 0.15, 0.95, 0.08),
+    "last posts": (0, 0.8, 0.8, 0.08),
+    "written": (1, 0.5, 0.7, 0.3),
+    "pairs": (0.45, 0.15, 0.7, 0.15),
+    "last pairs": (0, 0.6, 0.7, 0.15),
     "burdens": (0, 3, 1, 1),
+    "roundabout": (0, 0, 0, 3),
 }
 
 
@@ -76,7 +77,7 @@ def source(folder: Path, name: str) -> list[Example]:
         examples = (review_example(r) for r in reviews if bool(r.subject) == (name == "reviews"))
     elif name == "written reviews":
         examples = map(review_example, written_reviews())
-    elif name in ("written", "burdens"):
+    elif name in ("written", "burdens", "roundabout"):
         examples = (review_example(*post) for post in written_posts(name))
     elif name.endswith("posts"):
         examples = (review_example(*post) for post in our_posts(folder) if wanted(post[0]))
