@@ -11,6 +11,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from random import Random
@@ -57,26 +58,34 @@ def candidates(folder: Path, path: Path, names: set[str]) -> Iterator[tuple[int,
         for sentence in (span.of(text) for span in split_sentences(text)):
             if not 15 < len(sentence) < _MOST_CHARS or "\n" in sentence:
                 continue
-            known, rank = [m.span for m in finders[0].find(sentence)], 0
-            if len(known) < 2:
-                guessed, rank = [m.span for m in finders[1].find(sentence)], 2
-                if len(guessed) > 1:
-                    known = guessed
-                elif subject and known and _is_name(sentence, known[0]):
-                    known = [None, *known]
-            if 1 < len(known) <= _MOST_MENTIONS:
-                found = {
-                    "text": sentence,
-                    "mentions": known,
-                    "subject": None if known[0] else subject,
-                }
-                yield rank and rank - may_compare(sentence), found
+            spans, rank = _spans(finders[0], sentence), 0
+            if len(spans) < 2:
+                rank = 2 - may_compare(sentence)
+                # A capital says nothing of the first word.
+                guessed = [s for s in _spans(finders[1], sentence) if s.start or s in spans]
+                spans = guessed if len(guessed) > 1 else spans
+            if 1 < len(spans) <= _MOST_MENTIONS:
+                yield rank, {"text": sentence, "mentions": spans}
+            elif subject and len(spans) == 1 and _is_another(spans[0].of(sentence), subject):
+                yield rank, {"text": sentence, "mentions": spans, "subject": subject}
 
 
-def _is_name(text: str, span: Span | None) -> bool:
-    return bool(span and span.of(text).split()[0].lower() not in ("this", "these", "that"))
+def _spans(finder: MentionFinder, text: str) -> list[Span]:
+    """A brand and the model after it are one mention."""
+    spans: list[Span] = []
+    for span in filter(None, (mention.span for mention in finder.find(text))):
+        start = (
+            spans.pop().start if spans and text[spans[-1].end : span.start] == " " else span.start
+        )
+        spans.append(Span(start, span.end))
+    return spans
 
 
+def _is_another(name: str, subject: str) -> bool:
+    return {"this", "these", *subject.lower().split()}.isdisjoint(name.lower().split())
+
+
+@cache
 def chosen(folder: Path, work: Path) -> list[Json]:
     """The files take turns, so that the small ones are used up before the large."""
     if not (path := work / "chosen.jsonl").exists():
@@ -94,23 +103,16 @@ def chosen(folder: Path, work: Path) -> list[Json]:
     return list(map(json.loads, path.read_bytes().splitlines()))
 
 
-def part_sentences(folder: Path, work: Path, part: int) -> list[Sentence]:
-    return [
-        Sentence(
-            id="taught",
-            text=row["text"],
-            subject=row["subject"],
-            mentions=tuple(
-                Mention(Span(*s)) if s else Mention(None, row["subject"]) for s in row["mentions"]
-            ),
-        )
-        for row in chosen(folder, work)[part::PARTS]
-    ]
+def part_sentences(folder: Path, work: Path, part: int) -> Iterator[Sentence]:
+    for row in chosen(folder, work)[part::PARTS]:
+        subject, said = row.get("subject"), [Mention(Span(*span)) for span in row["mentions"]]
+        mentions = (Mention(None, subject), *said) if subject else tuple(said)
+        yield Sentence(id="taught", text=row["text"], subject=subject, mentions=mentions)
 
 
 def taught(folder: Path, work: Path, part: int) -> Iterator[Sentence]:
     """With the reader's label on every pair."""
-    sentences = part_sentences(folder, work, part)
+    sentences = list(part_sentences(folder, work, part))
     if not (path := work / f"taught-{part}.json").exists():
         readings = (read_pairs(bundled_reader(), sentence) for sentence in sentences)
         path.write_text(
