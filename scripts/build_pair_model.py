@@ -2,14 +2,15 @@
 
     python scripts/build_pair_model.py CORPORA_FOLDER WORK_FOLDER
 
-WORK_FOLDER keeps the parses, so a second run is quicker. Run it after rebuilding the parser, the
-structure model or the reader. Neither model sees the test fifth of any corpus.
+It takes about a core hour. WORK_FOLDER keeps the parses and the taught labels, so a second run is quicker.
+Run it after rebuilding the parser, the structure model or the reader. Neither model sees the test fifth of any corpus.
 """
 
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +18,10 @@ import numpy as np
 from labelled_texts import is_for_tuning, our_pairs, written_pairs
 from public_corpora import SOURCES, pair_records, part_of, write_records
 from sklearn.linear_model import LogisticRegression
+from taught_pairs import PARTS, taught
 
 from cmpwb.formats.source import ReadOptions
+from cmpwb.language.parser import Unparsed, load_parser
 from cmpwb.language.parser_folder import BUNDLED
 from cmpwb.language.sentences import fingerprint
 from cmpwb.language.tokens import is_name
@@ -34,6 +37,7 @@ from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb.structures.model import bundled_structure_model
 from cmpwb.structures.screening import may_compare
 from cmpwb.training.sentence_models import pair_model_bytes, parsed_corpora, sentence_examples
+from cmpwb_kernels.machine import Machine
 from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import open_store
 from cmpwb_store.records import Mention, Pair, Record, Sentence
@@ -43,6 +47,9 @@ SAMPLES = ("cameras", "phones", "headphones", "unsaid")
 OF_FAVOUR = ("compsent", "pixie")
 # How much each corpus counts in fitting the reader's term.
 SHARES = {"ours": 3, "compsent": 1, "pixie": 1, "camera": 0.5}
+CREDITS = {"compsent": "CompSent-19", "camera": "Camera-COQE", "pixie": "Pixie"}
+# How many taught pairs a labelled one is worth, the SVM's cost, and the fragments that a file keeps.
+LABELLED_TIMES, COST, MOST_FRAGMENTS = 2, 0.04, 350_000
 
 
 class Row(NamedTuple):
@@ -108,6 +115,16 @@ def labelled_rows(folder: Path, work: Path) -> list[Row]:
     return rows
 
 
+def taught_examples(folder: Path, work: Path, part: int) -> Iterator[Example]:
+    """Their structures come from the features alone, at a fifth of the tagger's cost."""
+    recipe, structures = best_recipe(), replace(bundled_structure_model(), tagger=None)
+    sentences = list(taught(folder, work, part))
+    parses = load_parser(BUNDLED).parse([Unparsed(s.text, None, s.spans) for s in sentences])
+    for sentence, parse in zip(sentences, parses, strict=True):
+        for _, example in sentence_examples(sentence, parse, recipe, structures):
+            yield example._replace(trees=tuple(map(str, example.trees)))
+
+
 def reading(row: Row) -> PairReading:
     readings = read_pairs(bundled_reader(), row.sentence, [row.pair[:2]])
     return readings.get(row.pair[:2], PairReading())
@@ -135,34 +152,48 @@ def with_term(kernel: PairClassifier, held: list[Row]) -> PairClassifier:
     return replace(kernel, slopes=(slope, slope), term=Term(weight / slope, offset / slope))
 
 
-def write(name: str, classifier: PairClassifier, rows: list[Row], corpora: list[str]) -> None:
+def trained(rows: list[Row], taught: list[Example]) -> PairClassifier:
+    """With only its heaviest fragments, to keep the file small."""
+    examples = [row.example for row in rows] * LABELLED_TIMES + taught
+    classifier = train_classifier(best_recipe()._replace(C=COST), examples)
+    description, arrays = classifier.detector.to_arrays()
+    parts = range(len(classifier.views))
+    sizes = [np.abs(arrays[f"weights_{part}"][:, 0]) for part in parts]
+    least = np.sort(np.concatenate(sizes))[-MOST_FRAGMENTS:][0]
+    for part, name in product(parts, ("ids", "weights")):
+        arrays[f"{name}_{part}"] = arrays[f"{name}_{part}"][sizes[part] >= least]
+    return replace(classifier, detector=Machine.from_arrays(description, arrays))
+
+
+def write(name: str, classifier: PairClassifier, rows: list[Row], taught: list[Example]) -> None:
+    corpora = [CREDITS[corpus] for corpus in CREDITS if any(r.corpus == corpus for r in rows)]
     card = {
         "parser": BUNDLED,
-        "corpora": [*corpora, "benchmarks/labels", "sample_corpora"],
+        "corpora": [*corpora, "benchmarks/labels", "sample_corpora", "reviews and discussions"],
         "bundled": True,
+        "teacher": "the reader",
+        "taught": len(taught),
     }
     card |= {"reader_term": classifier.term._asdict()} if classifier.term else {}
-    examples, structures = [row.example for row in rows], bundled_structure_model()
-    content = pair_model_bytes(classifier, best_recipe(), examples, structures, card)
+    recipe, examples = best_recipe()._replace(C=COST), [row.example for row in rows] + taught
+    content = pair_model_bytes(classifier, recipe, examples, bundled_structure_model(), card)
     BUNDLED_FILES[name].write_bytes(content)
-    print(f"{name}: {len(rows):,} pairs, {len(content) / 1e6:.1f} MB")
+    print(f"{name}: {len(examples):,} pairs, {len(content) / 1e6:.1f} MB")
 
 
-def build(rows: list[Row]) -> None:
+def build(rows: list[Row], taught: list[Example]) -> None:
     rows = list(filter(says_compared, rows))
     # Pixie counts any preference as a comparison, which a kernel alone learns only at a cost.
     own = [row for row in rows if row.corpus != "pixie"]
-    alone = train_classifier(best_recipe(), [row.example for row in own])
-    write(KERNEL_ONLY, alone, own, ["CompSent-19", "Camera-COQE"])
-    kernel = train_classifier(best_recipe(), [row.example for row in rows if not row.held])
-    both = with_term(kernel, [row for row in rows if row.held])
-    # Once the term is fitted, the kernel may learn from the pairs that were held for that.
-    whole = train_classifier(best_recipe(), [row.example for row in rows])
-    corpora = ["CompSent-19", "Camera-COQE", "Pixie"]
-    write(BUNDLED, replace(both, detector=whole.detector), rows, corpora)
+    write(KERNEL_ONLY, trained(own, taught), own, taught)
+    # The term is fitted on pairs that the kernel has not seen.
+    rest, held = ([row for row in rows if row.held == side] for side in (False, True))
+    write(BUNDLED, with_term(trained(rest, taught), held), rest, taught)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    build(labelled_rows(*map(Path, sys.argv[1:])))
+    public, kept = map(Path, sys.argv[1:])
+    labelled = labelled_rows(public, kept)
+    build(labelled, [e for part in range(PARTS) for e in taught_examples(public, kept, part)])

@@ -118,7 +118,7 @@ def exported(file: ModelFile) -> bytes:
     if not file.card.get("bundled"):
         return file.content
     model = read_model(file)
-    return model_bytes(file.card, model.pairs, model.structures, model.trained_on)
+    return model_bytes(file.card, model.pairs, model.structures, model.trained_on, model.census)
 
 
 def load_model(store: Store, name: str | None) -> Model:

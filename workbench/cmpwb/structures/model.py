@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from cmpwb.formats.output import model_file
 from cmpwb.structures import decoder
 from cmpwb.structures.argument_features import argument_candidates, argument_features
-from cmpwb.structures.assembly import Choice, assemble
+from cmpwb.structures.assembly import Choice, Detail, assemble
 from cmpwb.structures.constructions import Wording
 from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, TYPE_LABELS, Assignment, Scores
 from cmpwb.structures.inspection import Candidate, Inspection
 from cmpwb.structures.linear import Linear, log_softmax
 from cmpwb.structures.predicate_features import predicate_candidates, predicate_features
+from cmpwb.structures.scale_features import POLES, scale_features, scale_word
 from cmpwb.structures.tagger import Tagger
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json, Parse, Span, Structure
@@ -27,8 +28,8 @@ BUNDLED = Path(__file__).parents[1] / "assets" / "structures.cmpwb"
 STEP = 1 / 64
 # The score of a label that the data never show, so that it is never chosen freely.
 UNSEEN = -30.0
-# Beside a tagger, the features have this share of each score.
-FEATURE_SHARE = 0.4
+# Beside a tagger, the features have this share of each score, and of a scale's.
+FEATURE_SHARE, SCALE_SHARE = 0.4, 0.7
 # The tagger reads a sentence only if the features give some word this chance of being a predicate.
 _WORTH_READING = 0.02
 
@@ -37,13 +38,14 @@ _WORTH_READING = 0.02
 class StructureModel:
     """The columns of `arguments` are the role labels, then the argument labels.
 
-    Only a `tagger` knows scales, and where a phrase ends.
+    It has `scales` if its labels gave them. Only a `tagger` knows where a phrase ends.
     """
 
     predicates: Linear
     arguments: Linear
     card: Json
     trained_on: NDArray[np.uint64]
+    scales: Linear | None = None
     tagger: Tagger | None = None
 
     def analyse(self, text: str, parse: Parse) -> tuple[Structure, ...]:
@@ -61,7 +63,14 @@ class StructureModel:
     def _assembled(
         self, text: str, wording: Wording, predicate: int, kind: str, chosen: list[Choice]
     ) -> Structure:
-        detail = self.tagger and self.tagger.detail(wording.words, predicate, chosen)
+        detail = self.tagger.detail(wording.words, predicate, chosen) if self.tagger else Detail()
+        if self.scales:
+            scores = self.scales.scores([scale_features(wording, predicate, chosen)])
+            if self.tagger:
+                tagged = self.tagger.poles(wording.words, predicate, scale_word(predicate, chosen))
+                scores = SCALE_SHARE * scores + (1 - SCALE_SHARE) * tagged
+            scale, direction = POLES[scores.argmax()]
+            detail = detail._replace(scale=scale, direction=direction)
         return assemble(text, wording, predicate, kind, chosen, detail)
 
     def find_predicates(self, wording: Wording) -> list[tuple[int, str]]:
@@ -124,7 +133,8 @@ class StructureModel:
 
     def to_arrays(self) -> tuple[Json, model_file.Arrays]:
         arrays: model_file.Arrays = {"trained_on": self.trained_on}
-        for name, part in (("predicates", self.predicates), ("arguments", self.arguments)):
+        parts = {"predicates": self.predicates, "arguments": self.arguments}
+        for name, part in (parts | ({"scales": self.scales} if self.scales else {})).items():
             arrays[f"{name}/names"] = np.frombuffer("\0".join(part.names).encode(), np.uint8)
             arrays[f"{name}/weights"] = np.rint(part.weights.T / STEP).astype(np.int16, order="C")
         return self.card, arrays | model_file.nest(
@@ -149,6 +159,7 @@ class StructureModel:
                 linear("arguments", len(ROLE_LABELS) + len(ARGUMENT_LABELS)),
                 dict(card),
                 arrays["trained_on"].astype(np.uint64),
+                linear("scales", len(POLES)) if "scales/names" in arrays else None,
                 Tagger(tagged) if tagged else None,
             )
         except (KeyError, TypeError, ValueError) as error:

@@ -13,13 +13,11 @@ from cmpwb.language.encoder.encoder import GRAPH, TOKENIZER, Array, Encoder, Pie
 from cmpwb.structures.assembly import Choice, Detail
 from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, Scores
 from cmpwb_store.records import Parse, Span
-from cmpwb_store.structure_labels import SCALE_NAMES
 
 # What a word is part of, for one predicate.
 PARTS = (*ROLE_LABELS, "counterpart", "about")
 # For a predicate and a word: the word's role and argument type as a head, and then its part.
 CUTS = (len(ROLE_LABELS), len(ROLE_LABELS) + len(ARGUMENT_LABELS))
-POLES = tuple((scale, direction) for scale in SCALE_NAMES for direction in (1, -1))
 FARTHEST = 12
 # Attention grows with the square of the length, so a longer sentence is read in pieces.
 _MOST_WORDS = 100
@@ -71,6 +69,11 @@ class Tagger:
         rows = np.array([0 if node is None else node + 1 for node in candidates])
         return Scores(*self._answers(parse, predicate, rows)[:2])
 
+    def poles(self, parse: Parse, predicate: int, scale_word: int) -> Array:
+        """Logits of each scale and direction."""
+        both = self._states(parse)[[predicate + 1, scale_word + 1]].ravel()
+        return linear(self._layers["poles"], both)
+
     def _answers(self, parse: Parse, predicate: int, rows: Array) -> list[Array]:
         layers, states = self._layers, self._states(parse)
         one, gate = np.split(linear(layers["predicate"], states[predicate + 1]), 2)
@@ -96,13 +99,8 @@ class Tagger:
         for part, nodes in groupby(near, best.get):
             run = list(nodes)
             runs[part].append(Span(parse[run[0]].start, parse[run[-1]].end))
-        scale = next(
-            (c.head for c in chosen if c.role == "scale" and c.head is not None), predicate
-        )
-        both = self._states(parse)[[predicate + 1, scale + 1]].ravel()
-        pole = POLES[linear(self._layers["poles"], both).argmax()]
         counterpart = max(runs["counterpart"], key=lambda run: run.end - run.start, default=None)
-        return Detail(extents, *pole, counterpart, tuple(runs["about"]))
+        return Detail(extents, None, None, counterpart, tuple(runs["about"]))
 
 
 def _reach(gains: Mapping[int, float], head: int, step: int) -> int:

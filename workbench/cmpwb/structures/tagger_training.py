@@ -14,8 +14,9 @@ from cmpwb.language.encoder.exporting import adapter_of, head_of
 from cmpwb.language.encoder.network import Body
 from cmpwb.structures.constructions import Wording
 from cmpwb.structures.decoder import ARGUMENT_LABELS, FIGURE, ROLE_LABELS, TYPE_LABELS
+from cmpwb.structures.scale_features import POLES
 from cmpwb.structures.scheme import Example
-from cmpwb.structures.tagger import CUTS, FARTHEST, PARTS, POLES, Tagger, distances, pieces_of
+from cmpwb.structures.tagger import CUTS, FARTHEST, PARTS, Tagger, distances, pieces_of
 from cmpwb_store.records import Structure
 
 _HIDDEN = 256

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 
 from cmpwb.language.sentences import fingerprint
 from cmpwb.structures.argument_features import argument_candidates, argument_features
+from cmpwb.structures.assembly import as_analysis
 from cmpwb.structures.constructions import Wording
 from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, TYPE_LABELS, decode
 from cmpwb.structures.linear import BIAS, Linear
 from cmpwb.structures.model import STEP, UNSEEN, StructureModel, split_scores
 from cmpwb.structures.predicate_features import predicate_candidates, predicate_features
 from cmpwb.structures.rules import usual_argument
+from cmpwb.structures.scale_features import POLES, scale_features
 from cmpwb.structures.scheme import Example
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Structure
@@ -25,6 +27,7 @@ LEARNERS = ("logistic", "perceptron")
 # Chosen by cross-validation on the training split: see `benchmarks/structure_figures.py`.
 PREDICATE_C = 3.0
 ARGUMENT_C = 0.3
+SCALE_C = 10.0
 # None is by far the commonest label, and regularisation leans towards it. These lean back.
 PREDICATE_BOLDNESS = 1.5
 ARGUMENT_BOLDNESS = 0.5
@@ -55,6 +58,7 @@ def train_structures(
     words: list[list[str]] = []
     types: list[int] = []
     frames: list[_Frame] = []
+    scaled: list[tuple[list[str], int]] = []
     fingerprints = []
     complete = False
     for example in examples:
@@ -67,6 +71,7 @@ def train_structures(
             words.append(predicate_features(wording, node))
             types.append(_label(TYPE_LABELS, listed[node].type) if node in listed else 0)
         frames += [_frame(wording, *item, partial=example.partial) for item in listed.items()]
+        scaled += _scaled(wording, listed.values())
         complete |= bool(listed) and not example.partial
         fingerprints.append(fingerprint(example.text))
         if progress:
@@ -96,7 +101,24 @@ def train_structures(
         _rounded(arguments),
         {"learner": learner, "data": data},
         np.unique(np.array(fingerprints, np.uint64)),
+        _scales(scaled) if scaled else None,
     )
+
+
+def _scaled(wording: Wording, structures: Iterable[Structure]) -> Iterator[tuple[list[str], int]]:
+    for structure in structures:
+        [(node, (_, chosen))] = as_analysis(wording, [structure]).items()
+        if structure.scale and node is not None:
+            pole = POLES.index((structure.scale, structure.direction or 1))
+            yield scale_features(wording, node, chosen), pole
+
+
+def _scales(scaled: list[tuple[list[str], int]]) -> Linear:
+    rows, poles = zip(*scaled, strict=True)
+    linear = _logistic(list(rows), np.array(poles)[:, None], [len(POLES)], SCALE_C)
+    # Most features say nothing of most scales, and zeros pack small.
+    linear.weights[1:][np.abs(linear.weights[1:]) < 4 * STEP] = 0
+    return _rounded(linear)
 
 
 def _label(labels: Sequence[str | None], name: str) -> int:

@@ -152,7 +152,8 @@ def pair_model_bytes(
     }
     rows, categories = [e.trees for e in examples], [e.category for e in examples]
     census = take_census(classifier.detector, columns(rows), categories)
-    return model_bytes(card, classifier, structures, (e.group for e in examples), census)
+    carried = None if card.get("bundled") else structures
+    return model_bytes(card, classifier, carried, (e.group for e in examples), census)
 
 
 def structure_examples(
