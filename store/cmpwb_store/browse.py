@@ -28,7 +28,7 @@ _ORDERS: dict[Order, tuple[str, str]] = {
     "uncertain": ("predictions_doubt", "abs(probability - 0.5)"),
 }
 _PREDICTION = "LEFT JOIN predictions x ON x.pair_id = p.id AND x.model = ?2"
-_CORRECTION = (
+CORRECTION = (
     "LEFT JOIN corrections c ON (c.sentence_id, c.key, c.current) = (p.sentence_id, p.key, 1)"
 )
 _NAME = (
@@ -126,7 +126,7 @@ def list_places(
     places: list[int] = json.loads(
         store.value(
             f"SELECT json_group_array(place) FROM (SELECT {place} AS place FROM {source}"
-            f" {_CORRECTION * (query.errors or query.unreviewed)}"
+            f" {CORRECTION * (query.errors or query.unreviewed)}"
             f" WHERE {where} ORDER BY {order} LIMIT ?3)",
             *values,
         )
@@ -201,7 +201,7 @@ def load_rows(
     """
     found = store.rows(
         "SELECT n.value, coalesce(p.sentence_id, -n.value), a, b, c.id NOTNULL FROM json_each(?) n"
-        f" LEFT JOIN pairs p ON p.id = n.value {_CORRECTION}",
+        f" LEFT JOIN pairs p ON p.id = n.value {CORRECTION}",
         dumps(list(places)),
     )
     numbers = sorted({number for _, number, *_ in found})

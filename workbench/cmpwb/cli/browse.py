@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
-from typing import Annotated, Literal
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option, Typer
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import opened, say, session, show, show_json
+from cmpwb.cli.session import opened, say, session, show, show_json, working
+
+if TYPE_CHECKING:
+    from cmpwb.explanations.search import TreeSearch
+    from cmpwb_store.database import Store
+    from cmpwb_store.predictions import Keys
 
 _BATCH = 1000
+_STEP_SECONDS = 0.2
 
 
 def register(app: Typer) -> None:
@@ -56,7 +65,8 @@ def browse(
         str | None, Option("--type", metavar="TYPE", help="Only this predicate type.")
     ] = None,
     containing: Annotated[
-        str | None, Option(metavar="FRAGMENT", help="Only pairs with a fragment from `explain`.")
+        str | None,
+        Option(metavar="FRAGMENT", help="Only pairs whose tree holds this. * is any node."),
     ] = None,
     view: Annotated[
         str | None, Option(metavar="V", help="The fragment's view.  [default: any]")
@@ -70,14 +80,12 @@ def browse(
     as_json: o.AsJson = False,
 ) -> None:
     """List a corpus's pairs and sentences, with their labels and stored predictions."""
-    from cmpwb.corpora.browsing import row_json
-    from cmpwb.display.findings import sentence_text
-    from cmpwb.display.marking import row_cells
-    from cmpwb.display.text import table
+    from cmpwb.display.learned import search_words
     from cmpwb.models.files import find_model
     from cmpwb.pipeline.pipeline import Pipeline
-    from cmpwb_store.browse import Query, has_unpredicted, list_places, load_rows
+    from cmpwb_store.browse import Query, has_unpredicted, list_places
     from cmpwb_store.corpora import get_corpus
+    from cmpwb_store.sifting import count_compared
     from cmpwb_store.structure_labels import PREDICATE_TYPES
 
     if predicate and predicate not in PREDICATE_TYPES:
@@ -85,13 +93,8 @@ def browse(
     if view and not containing:
         raise BadParameter("--view goes with --containing.")
     with opened() as store:
-        target, tag, among = get_corpus(store, corpus), find_model(store, model), None
+        target, tag = get_corpus(store, corpus), find_model(store, model)
         keys = Pipeline(tag).keys
-        if containing:
-            from cmpwb.explanations.fragments import pairs_with_fragment
-            from cmpwb.models.model import load_model
-
-            among = pairs_with_fragment(store, target, load_model(store, model), containing, view)
         query = Query(
             search=search,
             errors=errors,
@@ -100,24 +103,75 @@ def browse(
             entity=entity,
             predicate=predicate,
             order=sort,
-            among=among,
         )
-        places = list_places(store, target, keys, query)
+
+        def listed(ids: Sequence[str] | None) -> list[int]:
+            among = None if ids is None else tuple(ids)
+            return list_places(store, target, keys, replace(query, among=among))
+
+        finder, early = None, 0
+        if containing:
+            from cmpwb.explanations.search import TreeSearch
+
+            finder = TreeSearch(store, target, tag, containing, view)
+            places = listed(finder.found)
+            # In this order the first rows are known, and printed, before the search ends.
+            enough = limit if sort == "input" and limit else math.inf
+            if _search(store, finder, listed, places, enough):
+                early = limit
+                _show_rows(store, places[:limit], keys, finder, as_json)
+                _search(store, finder, listed, places, math.inf)
+        if sort != "input" or not finder:
+            places = listed(finder and finder.found)
         shown = places[: limit or None]
-        for start in range(0, len(shown), _BATCH):
-            rows = load_rows(store, shown[start : start + _BATCH], keys).values()
-            if as_json:
-                for row in rows:
-                    show_json(row_json(row))
-            else:
-                cells = (
-                    (r.id, *row_cells(r), sentence_text(r.sentence, r.pair)[:700]) for r in rows
-                )
-                show(table(None, ["id", "label", "model", "score", "text"], cells))
+        _show_rows(store, shown[early:], keys, finder, as_json)
         if len(shown) < len(places) or not places:
             say(f"{len(shown):,} of {len(places):,} rows." if places else "Nothing matches.")
+        if finder and (places or finder.passed):
+            say(search_words(finder, len(places), count_compared(store, places, keys.pairs)))
         if tag.card.get("task") != "structures" and has_unpredicted(store, target, keys):
             say(f"{tag.name} has not scored every pair. `cmpwb predict --corpus` does that.")
+
+
+def _search(
+    store: Store,
+    finder: TreeSearch,
+    listed: Callable[[Sequence[str]], list[int]],
+    places: list[int],
+    enough: float,
+) -> bool:
+    """Add the pairs that it finds to `places`. Says whether it stopped because they are enough."""
+    with working() as workers:
+        while not finder.finished and len(places) < enough:
+            known = len(finder.found)
+            finder.advance(store, _STEP_SECONDS, enough=known + enough)
+            places += listed(finder.found[known:])
+            workers.progress("Searching", finder.seen, len(finder.places))
+    return not finder.finished
+
+
+def _show_rows(
+    store: Store, places: Sequence[int], keys: Keys, finder: TreeSearch | None, as_json: bool
+) -> None:
+    from cmpwb.corpora.browsing import row_json
+    from cmpwb.display.marking import lit_sentence, row_cells
+    from cmpwb.display.text import table
+    from cmpwb_store.browse import load_rows
+
+    for start in range(0, len(places), _BATCH):
+        cells = []
+        for row in load_rows(store, places[start : start + _BATCH], keys).values():
+            lit = finder.light(store, row) if finder else None
+            words = lit.words if lit else []
+            if as_json:
+                match = lit and {"view": lit.view, "words": [span._asdict() for span in words]}
+                show_json(row_json(row) | ({"match": match} if finder else {}))
+            else:
+                text = lit_sentence(row.sentence, row.pair, words)[:700]
+                cells.append((row.id, *row_cells(row), text))
+        if cells:
+            show(table(None, ["id", "label", "model", "score", "text"], cells))
+    sys.stdout.flush()
 
 
 def show_one(

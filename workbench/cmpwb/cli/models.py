@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, BadParameter, Option, Typer
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import confirm, opened, say, show, show_json
+from cmpwb.cli.session import confirm, opened, say, show, show_json, working
 
 if TYPE_CHECKING:
     from cmpwb_store.records import Json
 
-app = Typer(help="List, show, export, import and delete models.", no_args_is_help=True)
+app = Typer(
+    help="List, show, export, import and delete models, or see what one learned.",
+    no_args_is_help=True,
+)
 
 _Name = Annotated[str, Argument(help="The model.")]
 
@@ -40,6 +43,60 @@ def show_card(name: _Name, as_json: o.AsJson = False) -> None:
     with opened() as store:
         card = {"name": name, **find_model(store, name).card}
     print(json.dumps(card, indent=None if as_json else 2))
+
+
+@app.command()
+def fragments(
+    name: _Name,
+    view: Annotated[str | None, Option(metavar="V", help="Only this view's.")] = None,
+    size: Annotated[int | None, Option(min=1, metavar="N", help="Only those of N nodes.")] = None,
+    skips: Annotated[bool, Option("--skips", help="Only those that skip a node.")] = False,
+    corpus: Annotated[
+        str | None, Option(metavar="NAME", help="Count in this corpus, and not in training.")
+    ] = None,
+    sort: Annotated[
+        Literal["effect", "misleading", "weight"],
+        Option(help="`misleading` needs a labelled --corpus."),
+    ] = "effect",
+    limit: Annotated[int, Option(min=0, metavar="N", help="Fragments to list; 0 for all.")] = 30,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """List a model's most telling fragments, for and against, with their counts."""
+    from cmpwb.display import learned as words
+    from cmpwb.display.text import table
+    from cmpwb.explanations.learned import Sieve, counted_lessons
+    from cmpwb.models.model import load_model
+
+    if sort == "misleading" and not corpus:
+        raise BadParameter("--sort misleading needs a labelled --corpus.")
+    with opened() as store, working(jobs) as workers:
+        model = load_model(store, name)
+        if view and view not in model.file.views:
+            views = ", ".join(dict.fromkeys(model.file.views))
+            raise BadParameter(f"The model {name!r} has no view {view!r}. It has: {views}.")
+        found = counted_lessons(store, model, corpus, workers)
+    order = ("corpus" if corpus else found.orders[0]) if sort == "effect" else sort
+    if order not in found.orders:
+        raise BadParameter(
+            f"The corpus {corpus!r} has no {'labelled ' * bool(found.counted)}pairs."
+        )
+    ranked = found.ranked(order, Sieve(view, size, skips))
+    shown = ranked[: limit or None]
+    if as_json:
+        for each in shown:
+            show_json(each.json(order))
+    elif shown:
+        header = words.headings(found, order)
+        rows = [
+            [*words.number_cells(e, order)[: len(header)], e.view, e.text, words.pattern_words(e)]
+            for e in shown
+        ]
+        header += ["view", "fragment", "in words"]
+        show(table(None, header, rows))
+    say(f"{len(shown):,} of {len(ranked):,} fragments. {words.basis(found, order, corpus or '')}.")
+    if not (found.trained or corpus):
+        say("Pass --corpus to rank them all by their effect there, or train the model again.")
 
 
 @app.command()

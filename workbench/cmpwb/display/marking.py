@@ -1,6 +1,6 @@
 """Pairs and structures as Rich text, for the pages and for the commands that mirror them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 ROW_HEADER = "label  model    score  sentence"
 ROLE_STYLES = {"figure": "cyan", "ground": "yellow", "scale": "green"}
 OTHER_ROLE = "blue"
-# A row shows this much of a long sentence: a little before its first mention, and a line after.
+# A row shows this much of a long sentence: a little before its first mention or lit word, and a
+# line after.
 _LEAD, _LINE = 30, 300
 
 
@@ -51,19 +52,22 @@ def row_cells(row: Row) -> tuple[Text, Text, Text]:
     )
 
 
-def excerpt(sentence: Sentence, pair: Pair | None) -> Text:
-    text = sentence_text(sentence, pair)
-    first = min((span.start for span in text.spans), default=0)
-    start = sentence.text.find(" ", first - _LEAD, first) + 1 if first > 2 * _LEAD else 0
+def excerpt(sentence: Sentence, pair: Pair | None, lit: Sequence[Span] = ()) -> Text:
+    text = lit_sentence(sentence, pair, lit)
+    first = min((span.start for span in lit or text.spans), default=0)
+    far = first > (1.4 if lit else 2) * _LEAD
+    start = sentence.text.find(" ", first - _LEAD, first) + 1 if far else 0
     return Text("…" * bool(start), "") + text[start : start + _LINE]
 
 
-def row_line(row: Row) -> Text:
+def row_line(row: Row, lit: Sequence[Span] = ()) -> Text:
     label, predicted, score = row_cells(row)
     for cell in (label, predicted):
         cell.truncate(6, overflow="ellipsis", pad=True)
     score.align("right", 7)
-    return Text.assemble(label, " ", predicted, " ", score, "  ", excerpt(row.sentence, row.pair))
+    return Text.assemble(
+        label, " ", predicted, " ", score, "  ", excerpt(row.sentence, row.pair, lit)
+    )
 
 
 def judgement(sentence: Sentence, pair: Pair | None, prediction: Prediction | None) -> Text:

@@ -1,6 +1,5 @@
-"""The fragments that make a pair's score, what two pairs share, and which pairs have a fragment."""
+"""The fragments that make a pair's score, and what two pairs share."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,21 +9,19 @@ import numpy as np
 from cmpwb.explanations.parts import READER_VIEW, Fragments
 from cmpwb.models.model import Model
 from cmpwb.pairs.classifier import PairClassifier, Term
-from cmpwb.pairs.instances import Column, given_trees, viewers
+from cmpwb.pairs.instances import given_trees, viewers
 from cmpwb.pairs.pair_tree import PairTree
 from cmpwb.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view, named_kernel
 from cmpwb.pairs.views import Viewer, star
-from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb_kernels import Tree
 from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.machine import Contribution
 from cmpwb_kernels.shared import SharedFragment, shared_fragments
-from cmpwb_kernels.tree import write_brackets
 from cmpwb_store.corpora import holds_trees
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
-from cmpwb_store.predictions import pairs_with_opinion, stored_trees
+from cmpwb_store.predictions import stored_trees
 from cmpwb_store.records import Corpus, Json, Pair, Parse, Sentence
 
 
@@ -81,9 +78,6 @@ def pair_fragments(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -
             contributions = sorted([term, *contributions], key=lambda each: -abs(each.value))
             views, trees = (*views, READER_VIEW), (*trees, tree)
     return Fragments(prediction, bias, contributions, views, trees, structures, direction)
-
-
-READER_TERM = re.compile(r'the reader(?:, from "(?P<cue>.*)")?', re.DOTALL)
 
 
 def _reader_term(
@@ -160,21 +154,6 @@ def compare_trees(kernel: Kernel, one: PairTree, other: PairTree) -> Compared:
     return Compared((one, other), kernel, float(gram[0, 1]), similarity, shared)
 
 
-def pairs_containing(
-    store: Store, corpus: Corpus, model: Model, contribution: Contribution
-) -> Iterator[list[str]]:
-    """Batch by batch, the ids of the predicted pairs whose view has this fragment."""
-    kernel = classifier_of(model).detector.parts[contribution.part].kernel
-    if contribution.fragment_id is None:
-        raise CmpwbError(
-            f"{kernel.name} has no list of fragments to search. Use a skip-node kernel."
-        )
-    for rows in view_batches(store, corpus, model, contribution.part, labelled=False):
-        features = kernel.features(Column([text for _, text in rows]))
-        hits = np.flatnonzero(features.ids == np.uint64(contribution.fragment_id))
-        yield [rows[i][0] for i in np.searchsorted(features.indptr, hits, side="right") - 1]
-
-
 def view_batches(
     store: Store, corpus: Corpus, model: Model, part: int, *, labelled: bool
 ) -> Iterator[list[tuple[str, str]]]:
@@ -193,27 +172,3 @@ def _direction(text: str, reading: PairReading) -> str:
     if reading.tie:
         return f"No winner: the reader takes {words} for a tie."
     return "No winner: the reader finds no words that favour either."
-
-
-def pairs_with_fragment(
-    store: Store, corpus: Corpus, model: Model, fragment: str, view: str | None
-) -> tuple[str, ...]:
-    """The predicted pairs that have a fragment, written as `explain` does, in one view or any."""
-    classifier = classifier_of(model)
-    if classifier.term and (term := READER_TERM.fullmatch(fragment)):
-        return pairs_with_opinion(store, corpus, Pipeline(model.file).keys.pairs, term["cue"])
-    if view and view not in classifier.views:
-        views = ", ".join(dict.fromkeys(classifier.views))
-        raise CmpwbError(f"The model {model.name!r} has no view {view!r}. It has: {views}.")
-    tree = Tree.parse(fragment)
-    # A fragment, read as a tree, has itself among its fragments, and that gives its id.
-    written = write_brackets([None if x == "*" else x for x in tree.labels], tree.parents, "[")
-    found: dict[str, None] = {}
-    for part, name in enumerate(classifier.views):
-        kernel = classifier.detector.parts[part].kernel
-        for own in kernel.fragments(tree) if view in (None, name) else ():
-            if own.text in (written, fragment):
-                wanted = Contribution(part, own.text, 0, (), (), own.id)
-                for batch in pairs_containing(store, corpus, model, wanted):
-                    found |= dict.fromkeys(batch)
-    return tuple(found)

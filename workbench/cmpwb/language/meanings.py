@@ -18,6 +18,10 @@ def _loaded() -> tuple[dict[str, int], Array]:
         return {word: row for row, word in enumerate(words)}, arrays["table"]
 
 
+def known_words() -> list[str]:
+    return list(_loaded()[0])
+
+
 def singular(word: str) -> str:
     if word.endswith("ies"):
         return re.sub(r"(?<=\w\w)ies$", "y", word)

@@ -25,6 +25,7 @@ from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json, Record
 
 if TYPE_CHECKING:
+    from cmpwb.pairs.views import Viewer
     from cmpwb.reader.reader import Reader
 
 KERNEL_ONLY = "skip-node"
@@ -86,11 +87,27 @@ class ModelFile:
         return ReaderFiles(BUNDLED, bundled_digest(), bundled_reader)
 
     @property
+    def views(self) -> list[str]:
+        """The view that each of its kernels sees."""
+        return [kernel["view"] for kernel in self.for_sentences.card.get("kernels", ())]
+
+    @property
+    def viewer(self) -> type[Viewer]:
+        """Builds the views as it saw them in training. Format 1 did not record `views_format`."""
+        from cmpwb.pairs.views import viewer_for
+
+        card = self.for_sentences.card
+        if card["task"] == "pairs" and "views_format" not in card:
+            from cmpwb.pairs.format1.views import Format1Viewer
+
+            return Format1Viewer
+        return viewer_for(bool(card.get("relations")))
+
+    @property
     def maker(self) -> str:
         """Models with the same maker have the same pair trees, which are stored once."""
         card = self.for_sentences.card
-        views = [kernel["view"] for kernel in card.get("kernels", ())]
-        made = (card["parser"], views, card.get("structures_digest"), card.get("views_format"))
+        made = (card["parser"], self.views, card.get("structures_digest"), card.get("views_format"))
         return digest(*made, card.get("relations"), views_digest()).hex()
 
     def reader_files(self) -> dict[str, bytes]:

@@ -13,7 +13,7 @@ from cmpwb.models.census import Census
 from cmpwb.models.files import ModelFile, file_digest, find_model, model_file
 from cmpwb.pairs.classifier import PairClassifier
 from cmpwb.pairs.recipe import GIVEN_VIEW
-from cmpwb.pairs.views import VIEWS, viewer_for
+from cmpwb.pairs.views import VIEWS
 from cmpwb.structures.model import StructureModel, bundled_structure_model
 from cmpwb_kernels.compiling import Array
 from cmpwb_store import models as stored
@@ -90,12 +90,7 @@ def read_model(file: ModelFile) -> Model:
         parts = description["parts"]
         pairs = structures = None
         if "pairs" in parts:
-            viewer = viewer_for(bool(parts["pairs"].get("relations")))
-            if description["format"] == 1:
-                from cmpwb.pairs.format1.views import Format1Viewer
-
-                viewer = Format1Viewer
-            pairs = PairClassifier.from_arrays(parts["pairs"], unnest("pairs", arrays), viewer)
+            pairs = PairClassifier.from_arrays(parts["pairs"], unnest("pairs", arrays), file.viewer)
         if "structures" in parts:
             structures = StructureModel.from_arrays(
                 parts["structures"], unnest("structures", arrays)

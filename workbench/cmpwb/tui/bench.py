@@ -14,6 +14,7 @@ from textual.app import App
 
 from cmpwb.corpora.browsing import Subject, find_subject
 from cmpwb.display.text import inert
+from cmpwb.explanations.patterns import literal
 from cmpwb.models.files import find_model, model_tags
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.tui.dialogs import Confirm, Pick
@@ -64,6 +65,8 @@ class Bench(App[None]):
         self._unsure = corpus is None and len(corpora) > 1
         self.model = find_model(self.store, model, content=False)
         self.listing = Query()
+        # What Browse's pairs must hold, and in which view.
+        self.pattern: tuple[str, str | None] = "", None
         self.subject: Subject | None = None
         self.pinned: Subject | None = None
         # A pair, and the neighbour that was chosen for it. It holds for no other pair.
@@ -220,7 +223,7 @@ class Bench(App[None]):
     def use(self, *, corpus: Corpus | None = None, model: str | None = None) -> None:
         """Change the corpus, the model or both."""
         if corpus and (self.corpus is None or corpus.number != self.corpus.number):
-            self.listing, self.subject = Query(), None
+            self.listing, self.subject, self.pattern = Query(), None, ("", None)
         self.corpus = corpus or self.corpus
         self.model = find_model(self.store, model, content=False) if model else self.model
         self.beside = None
@@ -232,23 +235,17 @@ class Bench(App[None]):
         if model:
             self.use(model=model)
         self.listing = Query(among=tuple(ids), title=title)
+        self.pattern = "", None
         self.action_go("browse")
 
     def find_fragment(self, fragment: str, view: str | None) -> None:
         """Open Browse on the pairs that hold a fragment, written as `explain` does, in a view."""
-        corpus, name = self.corpus, self.model.name
-        if corpus is None:
+        if self.corpus is None:
             self.tell("There is no corpus to search. Press 1 to load the samples.")
             return
-
-        def work(store: Store) -> tuple[str, ...]:
-            from cmpwb.explanations.fragments import pairs_with_fragment
-            from cmpwb.models.model import load_model
-
-            return pairs_with_fragment(store, corpus, load_model(store, name), fragment, view)
-
-        found = partial(self.browse_pairs, title=f"Pairs containing {fragment}")
-        self.run_worker(self.perform(work, found, lane="search"), group="containing")
+        self.listing = Query(title=f"Pairs containing {fragment}")
+        self.pattern = literal(fragment), view
+        self.action_go("browse")
 
     def open_pair(self, pair_id: str, page: str = "why") -> None:
         """Select a stored pair and show it on a page."""

@@ -33,4 +33,7 @@ PAGES = {
     "experiments": Entry(
         "Experiments", "experiments.screen:ExperimentsScreen", "Run experiments and read results"
     ),
+    "learned": Entry(
+        "Learned", "pages.learned:LearnedScreen", "The patterns that the model relies on"
+    ),
 }

@@ -17,9 +17,10 @@ from cmpwb.tui.correcting import Labelling
 from cmpwb.tui.dialogs import Pick
 from cmpwb.tui.page import opener
 from cmpwb.tui.widgets.chips import Chips, chip
+from cmpwb.tui.widgets.holders import Holders
 from cmpwb.tui.widgets.lines import Menu, Prose
-from cmpwb.tui.widgets.listing import Listing
 from cmpwb.tui.widgets.outline import Outline
+from cmpwb.tui.widgets.tree_filter import TreeFilter
 from cmpwb_store.browse import Order, Query, entity_counts, has_unpredicted
 from cmpwb_store.structure_labels import PLAIN, PREDICATE_TYPES
 
@@ -36,7 +37,9 @@ class BrowseScreen(Labelling):
         "Each row is a pair of mentions, or a sentence that has none. a>b says that the first "
         "mention wins, and yes that they are compared with no winner. ✎ marks your own label, and "
         "✗ a prediction that differs from the label. A search needs every word; put a phrase in "
-        "double quotes."
+        "double quotes. f finds pairs by their trees: [better [than]] is 'than' hanging on "
+        "'better', * is any one node, ** any depth, *er an ending and as|than either word. In the "
+        "pair tree (t) each of the two mentions is #entity. Page 9 shows what the model learned."
     )
     AUTO_FOCUS = "Listing"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -44,6 +47,8 @@ class BrowseScreen(Labelling):
         Binding("space", "pin", "Pin", tooltip="Pin this pair, to compare others with"),
         Binding("t", "tree", "Tree", tooltip="Switch between the trees, or parse the sentence"),
         opener("slash", "search", "Search", "Search the text", show=True),
+        opener("f", "find", "Find", "Search by tree", show=True),
+        opener("v", "view", "View", "Choose the view that is searched by tree"),
         Binding("e", "toggle_filter('errors')", "Errors", False, tooltip="Show only errors"),
         Binding("d", "toggle_filter('uncertain')", "Uncertain", False, tooltip="Show only doubts"),
         opener("w", "entity", "Entity", "Filter by entity"),
@@ -58,16 +63,18 @@ class BrowseScreen(Labelling):
         self.chips = Chips()
         self.banner = Chips(id="banner")
         self.frame = Vertical(id="rows", classes="framed")
-        self.rows = Listing(lambda place: setattr(self.frame, "border_subtitle", place))
+        self.holding = TreeFilter(self._list)
+        self.rows = Holders(lambda place: setattr(self.frame, "border_subtitle", place))
         self.sentence = Prose("Sentence", classes="sentence")
         self.outline = Outline("Dependency tree")
-        self._loaded: tuple[int, Query] | None = None
+        self._loaded: tuple[int, Query, object] | None = None
 
     def body(self) -> ComposeResult:
         with Vertical(id="welcome", classes="framed"):
             yield Static(_WELCOME)
             yield Button("Load the samples", variant="primary", compact=True)
         yield Horizontal(self.search, self.chips, id="filters")
+        yield self.holding
         yield self.banner
         with Container(id="split"):
             with self.frame:
@@ -76,7 +83,7 @@ class BrowseScreen(Labelling):
             yield Container(self.sentence, self.outline, id="detail")
 
     def depends_on(self) -> object:
-        return self.bench.revision, self.bench.listing, self.bench.edits
+        return self.bench.revision, self.bench.listing, self.bench.pattern, self.bench.edits
 
     def reload(self) -> None:
         bench, query = self.bench, self.bench.listing
@@ -86,8 +93,10 @@ class BrowseScreen(Labelling):
             return
         if self.focused is None or isinstance(self.focused, Button):
             self.rows.focus()
-        if self._loaded == (bench.revision, query):
+        self.holding.follow()
+        if self._loaded == (bench.revision, query, bench.pattern):
             self.rows.forget()
+            self.holding.count(self.holding.narrowed(query))
             return
         if self._loaded is None or self._loaded[0] != bench.revision:
             corpus, model, keys = bench.corpus, bench.model, bench.keys
@@ -98,10 +107,9 @@ class BrowseScreen(Labelling):
                     lambda store: has_unpredicted(store, corpus, keys),
                     self._offer_prediction,
                 )
-        same = self._loaded is not None and self._loaded[1] == query
-        self._loaded = bench.revision, query
-        self.rows.note = "Nothing matches. Escape clears the search and filters."
-        self.rows.load(query, keep=self.rows.place if same else None)
+        same = self._loaded is not None and self._loaded[1:] == (query, bench.pattern)
+        self._loaded = bench.revision, query, bench.pattern
+        self._list(keep=same)
         self.frame.border_title = Text(inert(query.title or bench.corpus.name))
         if not self.search.has_focus:
             self.search.value = query.search
@@ -114,6 +122,14 @@ class BrowseScreen(Labelling):
                 chip("s", _ORDERS[query.order], "sort", on=query.order != "input"),
             )
         )
+
+    def _list(self, *, keep: bool = True) -> None:
+        holding = self.holding
+        query, self.rows.search = holding.narrowed(self.bench.listing), holding.search
+        nothing = "Nothing matches. Escape clears the search and filters."
+        self.rows.note = nothing if holding.ids is None or holding.finished else ""
+        self.rows.load(query, keep=self.rows.place if keep else None)
+        holding.count(query)
 
     def _offer_prediction(self, needed: bool) -> None:
         self.banner.display = needed
@@ -129,12 +145,13 @@ class BrowseScreen(Labelling):
         row = self.rows.row
         if self.is_current:
             self.bench.subject = self.rows.subject
-        self.outline.follow(row)
+        lit = self.rows.lit(row)
+        self.outline.follow(row, lit)
         if row is None:
             self.sentence.caption("Sentence")
             self.sentence.say("")
             return
-        text = headline(row.sentence, row.pair, row.prediction)
+        text = headline(row.sentence, row.pair, row.prediction, lit.words if lit else ())
         for structure in row.sentence.structures or row.structures or ():
             if structure.type not in PLAIN:
                 text += Text("\n") + structure_text(row.sentence.text, structure)
@@ -147,10 +164,24 @@ class BrowseScreen(Labelling):
         self.catch_up()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._change(search=event.value)
+        if event.input is self.search:
+            self._change(search=event.value)
 
-    def on_input_submitted(self) -> None:
-        self.rows.focus()
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.set_focus(self.rows)
+        if event.input is not self.search:
+            self._seek(event.value.strip(), self.bench.pattern[1])
+
+    def _seek(self, pattern: str, view: str | None) -> None:
+        query = self.bench.listing
+        if query.among is None and pattern != self.bench.pattern[0]:
+            self.bench.listing = replace(query, title="")
+        self.bench.pattern = (
+            pattern,
+            view if pattern or self.focused is self.holding.typed else None,
+        )
+        self.holding.follow()
+        self.catch_up()
 
     def on_button_pressed(self) -> None:
         self.bench.start_job("Loading the samples", ["demo"])
@@ -174,6 +205,26 @@ class BrowseScreen(Labelling):
 
     def action_search(self) -> None:
         self.set_focus(self.search)
+
+    def action_find(self) -> None:
+        self.holding.display = True
+        self.set_focus(self.holding.typed)
+
+    def action_view(self) -> None:
+        from cmpwb.explanations.fragment_words import view_choices
+        from cmpwb.explanations.search import searchable_views
+
+        bench, typed = self.bench, self.holding.typed.value.strip()
+
+        def picked(view: str | None) -> None:
+            if view is not None:
+                if not typed:
+                    self.action_find()
+                self._seek(typed, view or None)
+
+        if bench.corpus:
+            views = view_choices(searchable_views(bench.store, bench.corpus, bench.model))
+            bench.push_screen(Pick("Search this view", views), picked)
 
     def action_toggle_filter(self, name: str) -> None:
         self._change(**{name: not getattr(self.bench.listing, name)})
@@ -215,7 +266,13 @@ class BrowseScreen(Labelling):
             self._change(search="")
             self.search.value = ""
             return
-        self.bench.listing = Query()
+        if self.holding.typed.has_focus:
+            self.set_focus(self.rows)
+            self.holding.typed.value = ""
+            self._seek("", None)
+            return
+        plain = query == Query() and not self.bench.pattern[0]
+        self.bench.listing, self.bench.pattern = Query(), ("", None)
         self.catch_up()
-        if query == Query() or query.among is not None:
+        if plain or query.title or query.among is not None:
             self.bench.action_return()

@@ -35,10 +35,13 @@ class TopBar(ActionLine):
         bench = cast(Bench, self.app)
         wide = self.size.width >= 120
         tabs = Text()
+        first = None
         for number, (name, entry) in enumerate(PAGES.items(), 1):
             here = name == bench.current_mode
             words = f" {number} {entry.title} " if wide or here else f"{number} {entry.title}"
             style = "bold reverse blue" if here else ""
+            if first is None and tabs.cell_len + len(words.strip()) > self.size.width:
+                first, tabs = tabs, Text()
             tabs += clickable(
                 words if wide or not here else words[1:-1], f"app.go('{name}')", style
             )
@@ -49,7 +52,10 @@ class TopBar(ActionLine):
         if bench.blind:
             where += clickable("hidden ", "blind", "bold yellow")
         gap = self.size.width - tabs.cell_len - where.cell_len
-        line = tabs + " " * gap + where if wide and gap >= 0 else tabs + "\n" + where
+        if first is None and not (wide and gap >= 0):
+            line = tabs + "\n" + where
+        else:
+            line = Text.assemble(*([first, "\n"] if first else ()), tabs, " " * max(1, gap), where)
         line.no_wrap, line.overflow = True, "ellipsis"
         return line
 

@@ -1,6 +1,6 @@
 """The tree beside a list."""
 
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
 
@@ -11,6 +11,9 @@ from cmpwb.tui.widgets.lines import Pane
 from cmpwb_store.browse import Row
 from cmpwb_store.database import Store
 
+if TYPE_CHECKING:
+    from cmpwb.explanations.search import Lit
+
 
 class Outline(Pane):
     """A row's dependency tree or its pair tree, from the stored parse."""
@@ -18,10 +21,14 @@ class Outline(Pane):
     row: Row | None = None
     paired = False
     _unparsed = False
+    _lit: "Lit | None" = None
 
-    def follow(self, row: Row | None) -> None:
-        """The tree waits for the next frame, so that a moving list is painted first."""
-        self.row = row
+    def follow(self, row: Row | None, lit: "Lit | None" = None) -> None:
+        """The tree waits for the next frame, so that a moving list is painted first.
+
+        `lit` is where a search by tree found the row, which is drawn until the user switches.
+        """
+        self.row, self._lit = row, lit
         self.call_after_refresh(self._draw, row)
 
     def _draw(self, row: Row | None) -> None:
@@ -30,7 +37,17 @@ class Outline(Pane):
         page = cast(Page, self.screen)
         corpus = page.bench.corpus
         if row is None or corpus is None:
+            self.caption("Tree")
             self.say("")
+            return
+        if self._lit:
+            page.workers.cancel_group(page, "outline")
+            view, (tree, _), (nodes, skipped) = self._lit
+            self._unparsed = False
+            self.caption(view, "◀ matched  * skipped")
+            self.show(
+                list(draw_tree(tree, lit=nodes, skipped=skipped).split()), reveal=[*nodes, *skipped]
+            )
             return
         sentence, parsers = row.sentence, (page.bench.model.parser, corpus.parser)
         pair = row.pair if self.paired or sentence.trees else None
@@ -68,5 +85,5 @@ class Outline(Pane):
                 failed=self.say,
             )
         else:
-            self.paired = not self.paired
+            self.paired = not (self.paired or self._lit)
             self.follow(self.row)

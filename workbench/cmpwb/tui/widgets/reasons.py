@@ -283,27 +283,13 @@ class Reasons(Vertical):
     @on(Menu.Chosen, "#fragments")
     def _list_pairs(self) -> None:
         bench, each = self.page.bench, self.fragment
-        corpus, name = bench.corpus, bench.model.name
-        if not (self.explanation and corpus and each):
+        if not (self.explanation and each):
             return
         view = self.explanation.fragments.views[each.part]
         if each.fragment_id is None and view != READER_VIEW:
             bench.tell("Only a fragment of a skip-node kernel can be searched for.")
             return
-
-        def work(store: Store) -> tuple[str, ...]:
-            from cmpwb.explanations.fragments import pairs_with_fragment
-            from cmpwb.models.model import load_model
-
-            return pairs_with_fragment(store, corpus, load_model(store, name), each.text, view)
-
-        def found(ids: tuple[str, ...]) -> None:
-            bench.clear_notifications()
-            if self.page.is_current:
-                bench.browse_pairs(ids, f"Pairs containing {each.text}")
-
-        bench.tell(f"Searching {corpus.name} for {each.text}…")
-        self.page.background(work, found, lane="search", group="containing")
+        bench.find_fragment(each.text, view)
 
     @on(Menu.Chosen, "#nearest")
     def _compare(self) -> None:
