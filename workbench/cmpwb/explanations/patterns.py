@@ -146,7 +146,7 @@ def _under(fitting: dict[int, list[int]], children: Sequence[Sequence[int]]) -> 
 
 
 def _below(fitting: Sequence[int], ends: Sequence[int]) -> _Finder:
-    soonest = [*accumulate(reversed(fitting), lambda a, b: min(b, a, key=ends.__getitem__))][::-1]
+    soonest = list(accumulate(reversed(fitting), lambda a, b: a if ends[a] < ends[b] else b))[::-1]
 
     def find(parent: int, free: int) -> int | None:
         first = bisect_left(fitting, free)

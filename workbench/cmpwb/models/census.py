@@ -105,7 +105,7 @@ def spell(part: Weighed, trees: Sequence[Tree], holders: Array, places: Array) -
     wanted = defaultdict(list)
     for place in places.tolist():
         wanted[int(holders[place])].append(place)
-    texts = {}
+    texts: dict[int, str] = {}
     for holder, own in wanted.items():
         by_id = dict(zip(part.ids[own].tolist(), own, strict=True))
         with suppress(KernelError):
