@@ -122,7 +122,7 @@ def browse(
                 _show_rows(store, places[:limit], keys, finder, as_json)
                 _search(store, finder, listed, places, math.inf)
         if sort != "input" or not finder:
-            places = listed(finder and finder.found)
+            places = listed(finder.found if finder else None)
         shown = places[: limit or None]
         _show_rows(store, shown[early:], keys, finder, as_json)
         if len(shown) < len(places) or not places:

@@ -12,6 +12,8 @@ from cmpwb.cli import options as o
 from cmpwb.cli.session import confirm, opened, say, show, show_json, working
 
 if TYPE_CHECKING:
+    from rich.text import Text
+
     from cmpwb_store.records import Json
 
 app = Typer(
@@ -88,7 +90,7 @@ def fragments(
             show_json(each.json(order))
     elif shown:
         header = words.headings(found, order)
-        rows = [
+        rows: list[list[str | Text]] = [
             [*words.number_cells(e, order)[: len(header)], e.view, e.text, words.pattern_words(e)]
             for e in shown
         ]

@@ -142,7 +142,8 @@ def _chain(view: str, tree: Tree) -> str:
 
 def _branches(view: str, tree: Tree) -> str:
     """Built from the leaves up. A word is "over" those that hang on it in the grammar."""
-    children, said = tree.children(), {}
+    children = tree.children()
+    said: dict[int, str] = {}
     for node in reversed(range(len(tree))):
         below = [
             f"({said[child]})" if children[child] and len(children[node]) > 1 else said[child]

@@ -72,7 +72,8 @@ class TreeFilter(Vertical):
         def begin(store: Store) -> "TreeSearch":
             from cmpwb.explanations.search import TreeSearch
 
-            places = among and list_places(store, corpus, bench.keys, Query(among=among))
+            listed = Query(among=among)
+            places = None if among is None else list_places(store, corpus, bench.keys, listed)
             search = TreeSearch(store, corpus, model, text, view, places=places)
             return search.advance(store, _STEP_SECONDS, enough=1)
 
