@@ -132,3 +132,19 @@ async def test_a_typed_pattern_narrows_browse_beside_its_other_filters(taught, w
         assert "Compared:" not in tui.text
         await tui.press("h", "escape")
         assert tui.page.rows.count == 18 and "any view" not in tui.text
+
+
+async def test_a_corpus_of_trees_has_lessons_for_each_class(cmpwb, workbench):
+    path = cmpwb.store.with_name("some.trees")
+    path.write_text("cat (a (b [/b]))\ndog (a (b d))\nowl (e (b d))\n" * 2)
+    cmpwb("ingest", path, "--corpus", "trees", "--format", "trees")
+    cmpwb("train", "trees", "--name", "own")
+    lines = cmpwb.lines("models", "fragments", "own", "--corpus", "trees", "--limit", 0)
+    (owl,) = (line for line in lines if line["fragment"] == "[e]")
+    assert (owl["class"], owl["compared"], owl["other"]) == ("owl", 2, 0)
+    async with workbench(cmpwb, model="own") as tui:
+        await tui.press("9")
+        assert 'cat: "[/b]"' in tui.text
+        await tui.press("1", "f")
+        await tui.write("[a [* [*/b*]]]")
+        assert "2 pairs." in tui.text and "[/b] ◀" in tui.text

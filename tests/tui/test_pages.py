@@ -57,7 +57,7 @@ async def test_why_sums_to_the_score_and_lists_the_pairs_with_a_fragment(demo, w
         assert reasons.sentence.lit == explained.words(explained.contributions[worded])
         await ui.press("enter")
         assert ui.app.current_mode == "browse"
-        assert row.id in ui.app.listing.among
+        assert row.id in ui.page.holding.ids
         await ui.press("escape", "right_square_bracket")
         assert reasons.subject.id == ids(demo)[1]
 
