@@ -1,21 +1,23 @@
-"""Figures for docs/results.md that `cmpwb evaluate` does not give. From the repository's root:
+"""Figures for docs/results.md that `cmpwb evaluate` does not give. With PYTHONPATH=scripts:
 
-python -m benchmarks.structure_figures folds CORPORA   both learners, cross-validated
-python -m benchmarks.structure_figures speed CORPORA   structures against parsing
-python -m benchmarks.structure_figures agreement       the two independent labellings
+python benchmarks/structure_figures.py folds CORPORA    the paper's two learners, cross-validated
+python benchmarks/structure_figures.py parts CORPORA    with and without the tagger; scales
+python benchmarks/structure_figures.py agreement        the two independent labellings
 """
 
 import sys
-import time
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
-from scripts.build_structure_model import OWN, REAL, labelled, parsed, read_records
+from build_structure_model import OWN, REAL, labelled, parsed, read_records
 from sklearn.metrics import cohen_kappa_score
 
 from cmpwb.evaluation.structure_scores import Tally, analyses, score, structure_tables
-from cmpwb.language.parser import Parser, Unparsed
 from cmpwb.structures.assembly import Analysis
+from cmpwb.structures.constructions import Wording
 from cmpwb.structures.model import bundled_structure_model
 from cmpwb.structures.scheme import Example
 from cmpwb.structures.training import LEARNERS, train_structures
@@ -44,19 +46,28 @@ def folds(corpora: Path) -> None:
                 print(f"{label:34}", *(f"{cell:>22}" for cell in cells))
 
 
-def speed(corpora: Path) -> None:
-    """Processor time, with both models loaded and the solver imported."""
-    texts = [record["text"] for record in labelled(corpora, "test")]
-    parser, model = Parser("bundled"), bundled_structure_model()
-    for chosen in (texts[:50], texts):
-        start = time.process_time()
-        parses = parser.parse([Unparsed(text) for text in chosen])
-        middle = time.process_time()
-        found = sum(len(model.analyse(*pair)) for pair in zip(chosen, parses, strict=True))
-        end = time.process_time()
-    print(f"{len(texts)} sentences, {found} structures")
-    print(f"parsing {middle - start:.2f} s, structures {end - middle:.2f} s")
-    print(f"structures take {(end - middle) / (middle - start):.2f} of the time of parsing")
+def parts(corpora: Path) -> None:
+    """On the test split. Scales and phrases are scored with the labelled predicate given."""
+    test, model = parsed(labelled(corpora, "test")), bundled_structure_model()
+    for name, each in (("features alone", replace(model, tagger=None)), ("bundled", model)):
+        roles = score((e, analyses(each, e)) for e in test)["systems"]["decoder"]["roles"]
+        right, total = Counter[str](), Counter[str]()
+        for text, parse, structures, *_ in test:
+            wording = Wording(parse)
+            for gold in (structure for structure in structures if structure.scale):
+                found = each.structure(
+                    text, wording, wording.head_of(gold.predicate) or 0, gold.type
+                )
+                checks = [("scale", (found.scale, found.direction) == (gold.scale, gold.direction))]
+                checks += [
+                    ("phrase", role.phrase == own.phrase)
+                    for role, own in product(gold.roles, found.roles)
+                    if role.phrase and role[:2] == own[:2]
+                ]
+                total.update(kind for kind, _ in checks)
+                right.update(kind for kind, good in checks if good)
+        f1 = {role: round(100 * roles[role]["f1"], 1) for role in ("average", "figure", "ground")}
+        print(name, f1, *(f"{kind} {right[kind]} of {count}" for kind, count in total.items()))
 
 
 def agreement() -> None:
@@ -89,8 +100,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["folds", corpora]:
             folds(Path(corpora))
-        case ["speed", corpora]:
-            speed(Path(corpora))
+        case ["parts", corpora]:
+            parts(Path(corpora))
         case ["agreement"]:
             agreement()
         case _:

@@ -2,8 +2,8 @@
 
     python scripts/build_pair_model.py CORPORA_FOLDER WORK_FOLDER
 
-It takes about a core hour. WORK_FOLDER keeps the parses and the taught labels, so a second run is quicker.
-Run it after rebuilding the parser, the structure model or the reader. Neither model sees the test fifth of any corpus.
+It takes about a core hour. WORK_FOLDER keeps the parses and the taught labels. Run it after
+rebuilding the parser, the structure model or the reader. Neither model sees a test fifth.
 """
 
 import sys
@@ -48,7 +48,7 @@ OF_FAVOUR = ("compsent", "pixie")
 # How much each corpus counts in fitting the reader's term.
 SHARES = {"ours": 3, "compsent": 1, "pixie": 1, "camera": 0.5}
 CREDITS = {"compsent": "CompSent-19", "camera": "Camera-COQE", "pixie": "Pixie"}
-# How many taught pairs a labelled one is worth, the SVM's cost, and the fragments that a file keeps.
+# A labelled pair's worth in taught ones, the SVM's cost, and the fragments that a file keeps.
 LABELLED_TIMES, COST, MOST_FRAGMENTS = 2, 0.04, 350_000
 
 
