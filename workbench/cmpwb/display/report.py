@@ -6,11 +6,17 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from cmpwb.display.text import bar, inert, table
+from cmpwb.display.text import inert, table
 from cmpwb.reports import summary
+from cmpwb.reports.attention import Attention
+from cmpwb.reports.brief import Brief, brief, footnote
+from cmpwb.reports.changes import changes
+from cmpwb.reports.doubts import possible_twins, unconfirmed
+from cmpwb.reports.findings import Finding
+from cmpwb.reports.quotes import citation, excerpt, room
 from cmpwb.reports.periods import period_name, trend
 from cmpwb.reports.profile import Profile, most_discussed
-from cmpwb.reports.ranking import ENOUGH_GAMES, Rank
+from cmpwb.reports.ranking import ENOUGH_GAMES
 from cmpwb.reports.report import Matchup, Report
 from cmpwb.reports.tallies import Tally
 from cmpwb.reports.wins import VAGUE_TOPICS, grouped
@@ -43,35 +49,57 @@ def answer_lines(answers: Mapping[str, str]) -> Table:
     return grid
 
 
-def ranking_tables(report: Report, top: int, prefix: str = "") -> Iterator[Table]:
-    """The ranked products, then those that are shown apart."""
+def finding_text(report: Report, each: Finding) -> Text:
+    """Its heading and sentence, with its quote below."""
+    said = " ".join(f"“{''.join(excerpt(q, room(each.quotes)))}”" for q in each.quotes)
+    return Text.assemble(
+        (inert(each.heading), "bold"),
+        (f" ({each.sure})\n", "green" if each.sure == "clear" else "dim"),
+        inert(each.text),
+        (inert(f" {each.note}") + "\n", "dim"),
+        (inert(said), "italic"),
+        (inert(f" {citation(each.quotes[-1], summary.noun(report))}"), "dim"),
+    )
 
-    def tabled(title: str, entries: Sequence[Rank], *, placed: bool) -> Table:
-        shown = entries[:top]
-        reach = max(max(-entry.low, entry.high) for entry in shown)
+
+def brief_parts(report: Report, opening: Brief) -> Iterator[RenderableType]:
+    yield Text(inert(opening.title), "bold blue")
+    if opening.advice:
+        yield Text(inert(opening.advice), "bold")
+    for each in opening.findings:
+        yield from ("", finding_text(report, each))
+    yield from ("", Text(inert(f"{opening.gaps} {footnote(report)}".strip()), "dim"))
+    for twins in possible_twins(report):
+        yield Text.assemble((inert(twins.text), "yellow"), inert(f"\n  {twins.command}"))
+    yield ""
+
+
+def ranking_tables(report: Report, top: int, prefix: str = "") -> Iterator[Table]:
+    """Each tier, then the products that are shown apart. A long one keeps its most compared."""
+    parts, apart = summary.tiered(report), summary.unranked(report)
+    if apart and not (prefix and parts):
+        title = f"Not ranked: under {ENOUGH_GAMES} games, a brand alone or an earlier generation"
+        parts.append((title, apart))
+    reach = max((max(-e.low, e.high) for _, entries in parts for e in entries), default=1)
+    header = [report.kinds.level, "won–lost", "v unnamed", "strength", "95% interval"]
+    for title, entries in parts:
+        busiest = set(sorted(entries, key=lambda entry: -entry.games - entry.field_games)[:top])
         rows: list[_Row] = [
             [
-                str(place) if placed else "",
-                report.place_name(entry),
-                f"{entry.wins:,}",
-                f"{entry.losses:,}",
+                Text.assemble(
+                    inert(report.place_name(entry)),
+                    (f"\n{why}", "dim") if (why := summary.against_record(report, entry)) else "",
+                ),
+                f"{entry.wins:,}–{entry.losses:,}",
+                f"{entry.field_wins:,}–{entry.field_losses:,}",
                 f"{entry.strength:+.2f} ±{entry.high - entry.strength:.2f}",
                 interval_plot(entry.strength, entry.low, entry.high, reach),
             ]
-            for place, entry in enumerate(shown, 1)
+            for entry in entries
+            if entry in busiest
         ]
         cut = f" ({top} of {len(entries):,})" if len(entries) > top else ""
-        header = ["#", report.kinds.level, "wins", "losses", "strength", "95% interval"]
-        return table(prefix + title + cut, header, rows)
-
-    if report.ranked:
-        title = f"Ranking from {summary.counted(len(report.games), 'game')}"
-        result = tabled(title, report.ranked, placed=True)
-        result.caption, result.caption_justify = report.caveat or None, "left"
-        yield result
-    if report.apart and not (prefix and report.ranked):
-        title = f"Not ranked: under {ENOUGH_GAMES} games, a brand alone or an earlier generation"
-        yield tabled(title, report.apart, placed=False)
+        yield table(prefix + title + cut, header, rows)
 
 
 def matchup_table(report: Report, top: int) -> Table:
@@ -79,27 +107,35 @@ def matchup_table(report: Report, top: int) -> Table:
         a, b, whole = matchup
         leading = list(report.by_topic(a, whole.quotes).items())[:3]
         leader = {"ahead": a, "behind": b}.get(whole.verdict, "")
+        if why := summary.against_count(whole):
+            leader = f"{leader or 'neither'}: {why}"
         return [a, b, whole.record, leader, ", ".join(f"{t} {each.record}" for t, each in leading)]
 
     header = [report.kinds.level, "against", "games", "clear lead", "most on"]
     return table("Head to head", header, map(row, report.matchups[:top]))
 
 
-def tally_table(title: str, first: str, tallies: Iterable[tuple[str, Tally]]) -> Table:
+def tally_table(
+    report: Report, title: str, first: str, tallies: Iterable[tuple[str, Tally]]
+) -> Table:
+    adjusted = summary.is_adjusted(report)
     rows: list[_Row] = [
         [
             name,
             f"{each.wins:,}",
             f"{each.losses:,}",
-            each.par_record,
+            *[each.par_record] * adjusted,
             f"{each.share:.0%}",
             share_plot(each),
-            Text(each.verdict, VERDICT_STYLES[each.verdict]),
+            Text.assemble(
+                (each.verdict, VERDICT_STYLES[each.verdict]),
+                (f": {why}", "dim") if (why := summary.against_count(each)) else "",
+            ),
         ]
         for name, each in tallies
     ]
-    header = [first, "won", "lost", "par", "fair share", "95% interval", "verdict"]
-    return table(title, header, rows)
+    share = ["par", "fair share"] if adjusted else ["share"]
+    return table(title, [first, "won", "lost", *share, "95% interval", "verdict"], rows)
 
 
 def topic_table(report: Report, top: int, width: int) -> Table | None:
@@ -116,13 +152,46 @@ def topic_table(report: Report, top: int, width: int) -> Table | None:
 
     rows: list[_Row] = [[p.entity, *(cell(p.topics.get(t)) for t in topics)] for p in profiles]
     title = "Topics, won–lost against rivals (▲ ahead, ▼ behind)"
+    title += ", allowing for whose reviews they are" * summary.is_adjusted(report)
     return table(title, [report.kinds.level, *topics], rows) if topics else None
 
 
-def flow_table(title: str, flows: Sequence[tuple[str, str, int]]) -> Table:
-    largest = max(count for _, _, count in flows)
-    rows: list[_Row] = [[a, b, f"{n:,}", Text(bar(n, largest, 16), "blue")] for a, b, n in flows]
-    return table(title, ["from", "to", "moves", ""], rows)
+def flow_table(
+    report: Report, title: str, flows: Sequence[tuple[str, str | None, Sequence[Claim]]]
+) -> Table:
+    rows = (
+        [old, new or "(unnamed)", f"{len(moves):,}", summary.reasons_text(report, moves, 3)]
+        for old, new, moves in flows
+    )
+    return table(title, ["from", "to", f"{summary.noun(report)}s", "reasons"], rows)
+
+
+def mention_text(each: Attention) -> str:
+    return f"{each.share:.0%}" + ("" if each.stars is None else f" {each.stars:.1f}★")
+
+
+def mention_table(profile: Profile, top: int) -> Iterator[Table]:
+    if found := [each for each in profile.attention if each.own.mentions][:top]:
+        others = ["all others"] if found[0].others.reviews else []
+        rows = (
+            [e.topic, *map(mention_text, [e.own, *e.rivals.values(), *[e.others] * len(others)])]
+            for e in found
+        )
+        header = ["topic", profile.entity, *found[0].rivals, *others]
+        yield table("The share of reviews that mention a topic, and their stars", header, rows)
+
+
+def change_table(report: Report, product: str | None, top: int) -> Iterator[Table]:
+    if (found := changes(report, product)) and found.changes:
+        rows = (
+            [
+                summary.measure_name(report, each),
+                *map(summary.figure_text, (each.before, each.now)),
+                "clear" if each.clear else "could be chance",
+            ]
+            for each in found.changes[:top]
+        )
+        yield table("What changed", ["measure", found.before, found.now, "verdict"], rows)
 
 
 def trend_table(report: Report, products: Sequence[str]) -> Table:
@@ -158,22 +227,25 @@ def trend_plot(profile: Profile, width: int, height: int) -> Text:
 
 def profile_parts(profile: Profile, top: int, width: int) -> Iterator[RenderableType]:
     report, name = profile.report, profile.entity
-    yield from (Text(inert(name), "bold blue"), answer_lines(summary.answers(profile)), "")
     for title, first, tallies in (
         ("Rivals", "against", profile.rivals),
         ("Its own generations", "against", profile.generations),
         ("Topics, against its rivals", "topic", profile.topics),
     ):
         if tallies:
-            yield tally_table(title, first, list(tallies.items())[:top])
-    for title, flows in (
-        ("Its owners came from", [(n, name, len(m)) for n, m in profile.came_from.items()]),
-        ("Its owners left for", [(name, n, len(m)) for n, m in profile.left_for.items()]),
-    ):
-        if flows:
-            yield flow_table(title, flows[:top])
+            yield tally_table(report, title, first, list(tallies.items())[:top])
+    unnamed = [(name, None, profile.departures)] if profile.departures else []
+    left = [(name, new, moves) for new, moves in profile.left_for.items()][:top]
+    came = [(old, name, moves) for old, moves in profile.came_from.items()][:top]
+    if left or unnamed:
+        yield flow_table(report, "People left it", [*left, *unnamed])
+    if came:
+        yield flow_table(report, "People came to it", came)
+    yield from mention_table(profile, top)
+    yield from change_table(report, name, top)
     if len(profile.trend) > 1:
-        yield Text(f"Fair share of games by {report.trend_period}, with its 95% interval", "bold")
+        share = "Fair share" if summary.is_adjusted(report) else "Share"
+        yield Text(f"{share} of games by {report.trend_period}, with its 95% interval", "bold")
         yield trend_plot(profile, min(width, 80), 12)
     if report.period and profile.trend:
         yield trend_table(report, [name])
@@ -187,7 +259,7 @@ def quote_line(win: Claim) -> Text:
     return text
 
 
-def quote_lines(product: str, wins: Sequence[Claim]) -> Iterator[Text]:
+def quote_lines(report: Report, product: str, wins: Sequence[Claim]) -> Iterator[Text]:
     """Under their topics. Those that favour the product are green."""
     parts = grouped(wins, lambda win: "moves" if win.moved else win.topic)
     for topic, part in sorted(parts.items(), key=lambda item: -len(item[1])):
@@ -198,7 +270,7 @@ def quote_lines(product: str, wins: Sequence[Claim]) -> Iterator[Text]:
             yield Text.assemble(
                 (inert(lead), "green" if win.winner == product else "yellow"),
                 quote_line(win),
-                (inert(f"  review {win.review.source}, claim {win.id}, {sure}"), "dim"),
+                (inert(f"  {summary.noun(report)} {win.review.source}, claim {win.id}, {sure}"), "dim"),
             )
 
 
@@ -206,6 +278,7 @@ def report_parts(report: Report, top: int, width: int) -> Iterator[RenderableTyp
     """All that `cmpwb report` prints."""
     largest = set(sorted(report.groups, key=lambda v: -len(report.groups[v].wins))[:_MOST_GROUPS])
     groups = {f"{report.by} = {v}: ": group for v, group in report.groups.items() if v in largest}
+    yield from brief_parts(report, brief(report))
     if len(report.focus) == 2:
         yield from _duel_parts(report)
     elif report.focus:
@@ -213,13 +286,14 @@ def report_parts(report: Report, top: int, width: int) -> Iterator[RenderableTyp
         yield from profile_parts(Profile(report, name), top, width)
         records = ((value, Profile(group, name).overall) for value, group in report.groups.items())
         if played := [(value, each) for value, each in records if each.games]:
-            yield tally_table(f"By {report.by}", report.by or "", played)
+            yield tally_table(report, f"By {report.by}", report.by or "", played)
         if report.topic:
-            yield from quote_lines(name, report.wins_of.get(name, ()))
+            yield from quote_lines(report, name, report.wins_of.get(name, ()))
     else:
         yield from (answer_lines(summary.overview(report)), "")
         for prefix, part in {"": report, **groups}.items():
             yield from ranking_tables(part, top, prefix)
+            yield from filter(None, [part.caveat])
         if len(groups) < len(report.groups):
             cut = f"the {len(groups)} largest of {len(report.groups):,} groups"
             yield Text(f"Those are {cut}. --json and a workbook have them all.\n", "dim")
@@ -227,22 +301,25 @@ def report_parts(report: Report, top: int, width: int) -> Iterator[RenderableTyp
             yield matchup_table(report, top)
         if topics := topic_table(report, top, width):
             yield topics
-        if flows := [(*flow, len(report.flows[flow])) for flow in report.switches[:top]]:
-            yield flow_table("Switching between rivals", flows)
+        if flows := summary.switching(report)[:top]:
+            yield flow_table(report, "Switching", flows)
+        yield from change_table(report, None, top)
         if report.period:
             yield trend_table(report, most_discussed(report)[: max(1, min(top, width // 16))])
+    if doubted := unconfirmed(report):
+        count = summary.counted(len(doubted), "unconfirmed name")
+        yield Text(f"Left out as perhaps no product: {count}. --json lists them.", "dim")
 
 
 def _duel_parts(report: Report) -> Iterator[RenderableType]:
     a, b = report.focus
     groups = {f"{report.by} = {value}: ": group for value, group in report.groups.items()}
-    yield from (Text(inert(summary.duel(report, report.matchups[0]))), "")
     for prefix, part in {"": report, **groups}.items():
         if (whole := part.matchups[0].tally).games:
             topics = part.by_topic(a, whole.quotes).items()
-            yield tally_table(f"{prefix}{a} {whole.record} {b}", "topic", topics)
+            yield tally_table(report, f"{prefix}{a} {whole.record} {b}", "topic", topics)
     wins = report.matchups[0].tally.quotes
     if period := report.period:
         periods = trend(a, wins, period, report.home).items()
-        yield tally_table(f"By {period}", period, ((period_name(n, period), t) for n, t in periods))
-    yield from quote_lines(a, [*wins, *report.flows.get((a, b), ()), *report.flows.get((b, a), ())])
+        yield tally_table(report, f"By {period}", period, ((period_name(n, period), t) for n, t in periods))
+    yield from quote_lines(report, a, [*wins, *report.flows.get((a, b), ()), *report.flows.get((b, a), ())])

@@ -41,18 +41,17 @@ def ranking_chart(entries: Sequence[Rank]) -> str:
     """Each product's chance against an average one, with its interval."""
     with _rows([entry.entity for entry in entries]) as axes:
         places = range(len(entries))
-        colours = [_AHEAD if e.low > 0 else _BEHIND if e.high < 0 else _UNSETTLED for e in entries]
         lows, highs = [chance(e.low) for e in entries], [chance(e.high) for e in entries]
         axes.axvline(0.5, color=_RULE)
-        axes.hlines(places, lows, highs, colors=colours, linewidth=2)
-        axes.scatter([chance(e.strength) for e in entries], places, c=colours, s=34, zorder=3)
+        axes.hlines(places, lows, highs, colors=_UNSETTLED, linewidth=2)
+        axes.scatter([chance(e.strength) for e in entries], places, c=_UNSETTLED, s=34, zorder=3)
         axes.set_xticks(_SHARES, _PERCENTS)
         axes.set_xlabel("chance against the average")
         return _svg(axes)
 
 
 def flow_chart(flows: Mapping[str, tuple[int, int]]) -> str:
-    """Each product's owners (gained, lost)."""
+    """The people that each product has (gained, lost)."""
     with _rows(list(flows)) as axes:
         reach = 1.3 * max(max(counts) for counts in flows.values())
         for side, sign, colour in ((0, 1, _AHEAD), (1, -1, _BEHIND)):

@@ -12,6 +12,7 @@ class Kinds:
         self._catalogue = evidence.catalogue
         sides = (s for each in evidence.claims for s in (each.first, each.second))
         self._reviewed = {side.entity for side in sides if side.subject}
+        self.has_subjects = bool(self._reviewed or self._catalogue.subjects)
         labelled = (s for c in evidence.claims if c.labelled for s in (c.first, c.second))
         self._unconfirmed = self._catalogue.unconfirmed - {side.entity for side in labelled}
         self.twins = self._catalogue.twins if self.level == "product" else ()

@@ -4,11 +4,12 @@ import os
 from pathlib import Path
 
 from cmpwb.formats.exports.header import distinct_headings
+from cmpwb.reports.brief import brief
 from cmpwb.reports.files import write_report
 from cmpwb.reports.report import Report
 from cmpwb.reports.report_json import report_json
 from cmpwb.reports.sheets import sheets
-from cmpwb.reports.summary import overview
+from cmpwb.reports.summary import scope
 from cmpwb_store.records import Json
 
 
@@ -35,4 +36,4 @@ class ReportOutput:
         write_report(self.report, Path(path), force=force)
 
     def __repr__(self) -> str:
-        return "\n".join(f"{subject}: {text}" for subject, text in overview(self.report).items())
+        return "\n".join([*(each.text for each in brief(self.report).findings), scope(self.report)])

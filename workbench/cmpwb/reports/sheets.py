@@ -9,30 +9,38 @@ from cmpwb.reports.profile import Profile, most_discussed
 from cmpwb.reports.ranking import Rank
 from cmpwb.reports.report import Report
 from cmpwb.reports.report_json import trend_rows
-from cmpwb.reports.summary import answers, duel, overview
+from cmpwb.reports.summary import measure_name, overview, reasons_text
+from cmpwb.reports.brief import Brief, brief, product_brief
+from cmpwb.reports.changes import changes
+from cmpwb.reports.doubts import possible_twins, unconfirmed
 from cmpwb_store.claims import Claim
 from cmpwb_store.signs import STARS
 
 Rows = Iterator[Sequence[object]]
 _PUBLIC = re.compile(rf"product(name|title)?|{STARS.pattern}")
 _TALLY = ["wins", "losses", "draws", "par wins", "fair share", "low", "high", "verdict"]
+_FINDING = ["sure", "note", "quote", "source"]
 
 
 def sheets(report: Report) -> dict[str, Rows]:
     discussed = report.focus or most_discussed(report)
-    everyone = report.focus or dict.fromkeys([*discussed, *report.wins_of])
+    everyone = report.focus or dict.fromkeys([*discussed, *filter(report.shows, report.wins_of)])
     profiles = [Profile(report, name) for name in everyone]
     return {
         "Ranking": _ranking(report),
         "Head to head": _head_to_head(report),
         "Quotes": quotes(report),
         "Summary": _summary(report),
-        "Profiles": _answers(profiles[: len(discussed)]),
+        "Profiles": _profiles(profiles[: len(discussed)]),
         "Rivals": _rivals(profiles),
         "Topics": _topics(profiles),
         "Moves": _moves(report),
         "Move quotes": _move_quotes(report),
         "Trend": _trend(report),
+        "Reasons": _reasons(report),
+        "Mentions": _mentions(report),
+        "Changes": _changes(report, discussed),
+        "Unconfirmed": _unconfirmed(report),
     }
 
 
@@ -43,11 +51,14 @@ def _sections(report: Report) -> list[tuple[list[str], Report]]:
 
 
 def _ranking(report: Report) -> Rows:
-    yield [*filter(None, [report.by]), "rank", *Rank._fields, "kind"]
+    fields = list(Rank._fields)
+    fields.insert(fields.index("few_games") + 1, "kind")
+    yield [*filter(None, [report.by]), "rank", *fields]
     for group, part in _sections(report):
         placed = set(part.ranked)
         for place, entry in enumerate(sorted(part.ranking, key=lambda r: r not in placed), 1):
-            yield [*group, place, *entry, part.kinds.note(entry.entity) or part.kinds.level]
+            cells = entry._asdict() | {"kind": part.kinds.note(entry.entity) or part.kinds.level}
+            yield [*group, place, *(cells[field] for field in fields)]
 
 
 def _head_to_head(report: Report) -> Rows:
@@ -91,16 +102,25 @@ def quotes(report: Report) -> Rows:
 
 
 def _summary(report: Report) -> Rows:
-    yield ["subject", "text"]
-    if len(report.focus) == 2:
-        yield ["Head to head", duel(report, report.matchups[0])]
-    yield from ([subject, text] for subject, text in overview(report).items())
+    yield ["subject", "text", *_FINDING]
+    yield from _findings(brief(report))
+    said = overview(report).items()
+    twins = (("Names", f"{each.text} {each.command}") for each in possible_twins(report))
+    yield from ([*row, *[None] * len(_FINDING)] for row in (*said, *twins))
 
 
-def _answers(profiles: Sequence[Profile]) -> Rows:
-    yield ["product", "question", "text"]
+def _findings(opening: Brief) -> Rows:
+    if opening.advice:
+        yield ["Look first", opening.advice, *[None] * len(_FINDING)]
+    for each in opening.findings:
+        fields = each.json()
+        yield [each.heading, each.text, *(fields[name] for name in _FINDING)]
+
+
+def _profiles(profiles: Sequence[Profile]) -> Rows:
+    yield ["product", "question", "text", *_FINDING]
     for profile in profiles:
-        yield from ([profile.entity, *answer] for answer in answers(profile).items())
+        yield from ([profile.entity, *row] for row in _findings(product_brief(profile)))
 
 
 def _rivals(profiles: Sequence[Profile]) -> Rows:
@@ -117,18 +137,55 @@ def _topics(profiles: Sequence[Profile]) -> Rows:
             yield [profile.entity, topic, *each.json().values()]
 
 
+def _flows(report: Report) -> list[tuple[str, str, list[Claim]]]:
+    unnamed = [(old, "(unnamed)", moves) for old, moves in report.departures.items()]
+    return [*((*flow, moves) for flow, moves in report.flows.items()), *unnamed]
+
+
 def _moves(report: Report) -> Rows:
-    yield ["from", "to", "count"]
-    yield from ([*flow, len(moves)] for flow, moves in report.flows.items())
+    yield ["from", "to", "count", "reasons"]
+    for old, new, moves in _flows(report):
+        yield [old, new, len(moves), reasons_text(report, moves) or None]
 
 
 def _move_quotes(report: Report) -> Rows:
-    columns = _columns(report, report.moves)
+    flows = _flows(report)
+    columns = _columns(report, [move for *_, moves in flows for move in moves])
     yield ["from", "to", "quote", "source", "pair", "probability", *columns]
-    for flow, moves in report.flows.items():
+    for *flow, moves in flows:
         for move in moves:
             cells = (cell_text(move.review.meta, column) for column in columns)
             yield [*flow, move.quote, move.review.source, move.id, _certainty(move), *cells]
+
+
+def _reasons(report: Report) -> Rows:
+    yield ["from", "to", "topic", "quote", "source", "pair"]
+    for *flow, moves in _flows(report):
+        for topic, wins in report.reasons(moves).items():
+            yield from ([*flow, topic, win.quote, win.review.source, win.id] for win in wins)
+
+
+def _mentions(report: Report) -> Rows:
+    yield ["product", "topic", "reviews", "mentions", "share", "stars", "other stars"]
+    for name in (None, *filter(None, report.coverage.reviews)):
+        for topic, each in report.coverage.attention(name).items():
+            if each.mentions:
+                yield [name or "(all)", topic, *each.json().values()]
+
+
+def _changes(report: Report, products: Sequence[str]) -> Rows:
+    yield ["product", "measure", "period before", "before", "period now", "now", "clear"]
+    for name in (None, *products):
+        found = changes(report, name)
+        for each in found.changes if found else ():
+            before, now = round(each.before.value, 3), round(each.now.value, 3)
+            said = name or "(all)", measure_name(report, each)
+            yield [*said, found and found.before, before, found and found.now, now, each.clear]
+
+
+def _unconfirmed(report: Report) -> Rows:
+    yield ["name", "games", "moves", "quote", "source"]
+    yield from (list(each.json().values()) for each in unconfirmed(report))
 
 
 def _trend(report: Report) -> Rows:

@@ -1,31 +1,43 @@
-"""What a report says, in plain sentences. The page, the workbook and the terminal share them."""
+"""What a report says of its own evidence and method, in plain sentences that every output shares."""
 
-from calendar import month_abbr
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from cmpwb.reader.component import MEASURED_PRECISION
 from cmpwb.reader.threshold import MIN_PROBABILITY
-from cmpwb.reports.periods import period_name
-from cmpwb.reports.profile import Profile
-from cmpwb.reports.ranking import ENOUGH_GAMES
-from cmpwb.reports.report import Matchup, Report
-from cmpwb.reports.tallies import Tally, chance
-from cmpwb.reports.wins import VAGUE_TOPICS
+from cmpwb.reports.changes import Change, Figure
+from cmpwb.reports.ranking import ENOUGH_GAMES, NO_HOME, Rank
+from cmpwb.reports.report import Report
+from cmpwb.reports.tallies import Tally, chance, tally
 from cmpwb_store.claims import Claim
+from cmpwb_store.columns import plain_name
+from cmpwb_store.signs import STARS
 
-# A rival or a flow with fewer reviews than this is an anecdote.
-_PATTERN = 3
-# An unsettled topic is worth a mention if its fair share is this far to one side.
-_LEAN = 0.6
+# A smaller audit says less than the error rate that was measured on other text.
+_ENOUGH_AUDITED = 30
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _joined(parts: Iterable[str]) -> str:
-    *most, last = parts
-    return f"{', '.join(most)} and {last}" if most else last
+def joined(parts: Iterable[str], most: int = 4) -> str:
+    names = list(parts)
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
+
+
+def noun(report: Report) -> str:
+    """What its documents are called: reviews have a product under review, or stars."""
+    if report.kinds.has_subjects:
+        return "review"
+    columns = {plain_name(name) for name in report.corpus.columns} - {"score"}
+    return "review" if any(STARS.fullmatch(c) or "review" in c for c in columns) else "post"
+
+
+def is_adjusted(report: Report) -> bool:
+    """Whether verdicts allow for a home advantage, or are the plain counts."""
+    return report.kinds.has_subjects and report.home != NO_HOME
 
 
 def scope(report: Report) -> str:
@@ -33,270 +45,168 @@ def scope(report: Report) -> str:
     where = f" where {' and '.join(report.where)}" if report.where else ""
     share = f" ({report.claiming / report.reviews:.0%})" if report.reviews else ""
     topic = f" on {report.topic}" if report.topic else ""
+    listed = " Only the products on your list are counted." if report.only_listed else ""
     return (
-        f"Of {counted(report.reviews, 'review')} read{where}, {report.claiming:,}{share} made a "
-        f"claim: a comparison, or a move from one product to another. Those that name both sides "
-        f"give {counted(len(report.games), 'game')}{topic} and {counted(len(report.moves), 'move')}"
-        ". A game is one review's verdict on two products."
+        f"Of {counted(report.reviews, noun(report))} read{where}, {report.claiming:,}{share} made "
+        f"a claim: a comparison, or a move from one product to another. A game is one "
+        f"{noun(report)}'s verdict on two sides. There are {counted(len(report.games), 'game')}"
+        f"{topic} between named {report.kinds.level}s, {len(report.field_games):,} with one side "
+        f"unnamed, and {counted(len(report.moves), 'move')} between named ones.{listed}"
     )
 
 
+def tiered(report: Report) -> list[tuple[str, list[Rank]]]:
+    """The ranked products under their headings. Their order within one is only the alphabet's."""
+    parts = [(f"Tier {number}", tier) for number, tier in enumerate(report.tiers, 1)]
+    rest = [entry for entry in report.ranked if not entry.tier]
+    parts.append(("In no clear tier" if parts else "Too close to order", rest))
+    return [(title, sorted(part, key=lambda e: e.entity.casefold())) for title, part in parts if part]
+
+
+def unranked(report: Report) -> list[Rank]:
+    """Without the unconfirmed names, which are shown on their own."""
+    return [entry for entry in report.apart if report.shows(entry.entity)]
+
+
+def switching(report: Report) -> list[tuple[str, str | None, list[Claim]]]:
+    """(from, to, moves), the commonest first. `to` is None for a place that is not named."""
+    named = [(old, new, report.flows[old, new]) for old, new in report.switches]
+    unnamed = [(old, None, moves) for old, moves in report.departures.items()]
+    return sorted([*named, *unnamed], key=lambda flow: -len(flow[2]))
+
+
+def reasons_text(report: Report, moves: Sequence[Claim], most: int | None = None) -> str:
+    reasons = list(report.reasons(moves).items())[:most]
+    return ", ".join(f"{topic} ({len(wins):,})" for topic, wins in reasons)
+
+
 def standing(report: Report) -> str:
-    """Who is ahead and behind, as far as the intervals say."""
-    ranked = [entry for entry in report.ranked if entry.league == 1]
+    """As much of an order as the games support."""
+    level, ranked = report.kinds.level, [e for e in report.ranked if e.entity != report.sole_subject]
     if len(ranked) < 2:
+        others = " other" if report.sole_subject else ""
         return (
-            f"The reviews cannot give a ranking: that takes two {report.kinds.level}s with "
-            f"{ENOUGH_GAMES} games each, linked by comparisons."
+            f"There is no ranking: that takes two{others} {level}s with {ENOUGH_GAMES} games each."
         )
-    first, second = ranked[:2]
-    if first.low > second.high:
-        top = f"{first.entity} leads the {len(ranked):,} ranked {report.kinds.level}s."
-    else:
-        top = (
-            f"{first.entity} comes first of {len(ranked):,} ranked {report.kinds.level}s, but its "
-            f"interval overlaps that of {second.entity}, so first place is not settled."
-        )
-    above = [entry.entity for entry in ranked if entry.low > 0]
-    below = [entry.entity for entry in reversed(ranked) if entry.high < 0]
-    for side, names in (("above", above), ("below", below)):
-        more = [f"{len(names) - 3:,} more"] if len(names) > 3 else []
-        top += f" Clearly {side} average: {_joined(names[:3] + more)}." if names else ""
-    return top if above or below else f"{top} None is clearly above or below average."
+    if not report.tiers:
+        return f"The {len(ranked):,} {level}s with enough games are too close to put in order."
+
+    def names(tier: Sequence[Rank]) -> str:
+        return joined(entry.entity for entry in sorted(tier, key=lambda entry: -entry.games))
+
+    unplaced = len(ranked) - sum(map(len, report.tiers))
+    return (
+        f"The games support {len(report.tiers)} tiers. The top has {names(report.tiers[0])}. "
+        f"The bottom has {names(report.tiers[-1])}."
+        + (f" {unplaced:,} of the {len(ranked):,} {level}s cannot be placed." if unplaced else "")
+    )
 
 
 def fairness(report: Report) -> str:
-    """What being the product under review is worth."""
+    """What being the product under review is worth. Empty where no game is in its own review."""
+    if name := report.sole_subject:
+        whole = tally(name, report.wins_of.get(name, ()), report.home)
+        return (
+            f"Nearly all the comparisons are in reviews of {name}. Against named rivals it won "
+            f"{whole.wins:,} and lost {whole.losses:,}. That record cannot be told apart from who "
+            "chooses to write, so nothing is adjusted for it, and it has no tier."
+        )
     if not any(game.home for game in report.games):
-        return "No game involves the product under review, so there is no home advantage."
+        return ""
     low, high = map(chance, report.home.interval)
     lean = "Reviewers favour" if low > 0.5 else "Reviewers are hard on"
     lean = "Reviewers may or may not favour" if low <= 0.5 <= high else lean
     return (
         f"{lean} the product that they are reviewing: against an equal rival it wins "
         f"{chance(report.home.advantage):.0%} of games (95% interval {low:.0%} to {high:.0%}). "
-        "Every ranking and verdict here has this home advantage taken out."
+        "Every tier and verdict here has this home advantage taken out."
     )
+
+
+def error_rate(report: Report) -> float:
+    audit = report.audit
+    return 1 - (audit.precision if audit.checked >= _ENOUGH_AUDITED else MEASURED_PRECISION)
 
 
 def reliability(report: Report) -> str:
     """How often the reader is wrong."""
-    audit = report.audit
-    if audit.checked:
-        low, high = audit.interval
-        words = (
-            f"Software read these reviews. In an audit of {counted(audit.checked, 'random claim')} "
-            f"from this corpus, {audit.right:,} were right: a precision of {audit.precision:.0%} "
-            f"(95% interval {low:.0%} to {high:.0%})."
-        )
-    else:
-        words = (
-            "Software read these reviews, and nobody has audited its claims on this corpus. On "
-            f"other reviews, about {1 - MEASURED_PRECISION:.0%} of the bundled reader's claims "
-            "were wrong, judged against model-labelled answers."
-        )
-    if report.min_probability != MIN_PROBABILITY:
+    audit, words = report.audit, f"Software read these {noun(report)}s."
+    if audit.checked < _ENOUGH_AUDITED:
         words += (
-            f" That is for claims with a probability of {MIN_PROBABILITY} or more, and this "
-            f"report keeps those from {report.min_probability}."
+            f" On other text, about {error_rate(report):.0%} of the bundled reader's claims were "
+            "wrong, judged against model-labelled answers."
         )
-    return f"{words} Read the quotes behind a number before you act on it."
-
-
-def _busiest(report: Report) -> dict[str, str]:
-    """The rivalry, the topics and the move that reviewers write of most."""
-    kinds, found = report.kinds, {}
-
-    def rivals(a: str, b: str) -> bool:
-        return not (kinds.note(a) or kinds.note(b) or kinds.same_line(a, b))
-
-    duels = (m for m in report.matchups if rivals(m.a, m.b) and len(report.focus) < 2)
-    if (top := next(duels, None)) and top.tally.games >= _PATTERN:
-        found["Most compared"] = f"{top.a} and {top.b}. {duel(report, top)}"
-    topics = [
-        f"{t} ({n:,})" for t, n in report.topics.items() if t not in VAGUE_TOPICS and n >= _PATTERN
-    ]
-    if topics and not report.topic:
-        found["Topics"] = f"The most claims are about {_joined(topics[:4])}."
-    flows = [(*f, len(m)) for f, m in report.flows.items() if len(m) >= _PATTERN and rivals(*f)]
-    if flows:
-        told = (f"from {old} to {new} ({count:,})" for old, new, count in flows[:2])
-        found["Switching"] = f"Between rivals, writers move most often {_joined(told)}."
-    return found
+        if report.min_probability != MIN_PROBABILITY:
+            words += (
+                f" That is for claims with a probability of {MIN_PROBABILITY} or more, and this "
+                f"report keeps those from {report.min_probability}."
+            )
+    if not audit.checked:
+        return f"{words} Nobody has audited its claims on this corpus."
+    low, high = audit.interval
+    words += (
+        f" An audit of {counted(audit.checked, 'random claim')} from this corpus found "
+        f"{audit.right:,} right"
+    )
+    if audit.checked < _ENOUGH_AUDITED:
+        return f"{words}; it takes {_ENOUGH_AUDITED} to give a rate of its own."
+    return f"{words}: a precision of {audit.precision:.0%} (95% interval {low:.0%} to {high:.0%})."
 
 
 def overview(report: Report) -> dict[str, str]:
-    return {
+    said = {
         "Evidence": scope(report),
         "Ranking": standing(report),
-        **_busiest(report),
         "Fairness": fairness(report),
         "Mistakes": reliability(report),
     }
+    return {subject: text for subject, text in said.items() if text}
 
 
-def verdict(name: str, rival: str, tally: Tally) -> str:
-    leader = {"ahead": name, "behind": rival}.get(tally.verdict)
-    return f"{leader} leads" if leader else "neither has a clear lead"
-
-
-def _against_par(name: str, rival: str, tally: Tally) -> str:
-    return (
-        f"Allowing for whose reviews those are, equal products would score "
-        f"{tally.par_record}, so {verdict(name, rival, tally)}."
-    )
-
-
-def record(tally: Tally) -> str:
-    """What a count of games is made of."""
-    drawn = f", drew {tally.draws:,}" if tally.draws else ""
-    own = f" In its own reviews: {tally.own[0]:,}–{tally.own[1]:,}." if any(tally.own) else ""
-    return (
-        f"Won {tally.wins:,}, lost {tally.losses:,}{drawn}.{own} An equal would go "
-        f"{tally.par_record}. Fair share {tally.share:.0%} ({tally.low:.0%} to {tally.high:.0%})."
-    )
-
-
-def citation(win: Claim) -> str:
-    """What a quote was taken to say, and where it is from."""
-    said = f"{win.winner} over {win.loser}, {win.topic}"
-    reviewed = {1: win.winner, -1: win.loser}.get(win.home)
-    month = win.review.month
-    month = month and f"{month_abbr[int(month[5:])]} {month[:4]}"
-    parts = [f"Review {win.review.source}" + (f" of {reviewed}" if reviewed else ""), month]
-    parts.append("labelled" if win.labelled else None)
-    return " · ".join(filter(None, [None if win.moved else said, *parts]))
-
-
-def duel(report: Report, matchup: Matchup) -> str:
-    """Two products against each other."""
-    a, b, whole = matchup
-    if not whole.games:
-        return f"No review prefers one of {a} and {b} to the other."
-    words = (
-        f"In {counted(whole.games, 'game')}, {a} won {whole.wins:,} and {b} won {whole.losses:,}. "
-        f"{_against_par(a, b, whole)}"
-    )
-    topics = report.by_topic(a, whole.quotes)
-    for name, side in ((a, "ahead"), (b, "behind")):
-        led = [
-            topic
-            for topic, each in topics.items()
-            if each.verdict == side and topic not in VAGUE_TOPICS
-        ]
-        words += f" {name} leads on {_joined(led)}." if led else ""
-    return words
-
-
-def main_rivals(profile: Profile) -> list[tuple[str, Tally]]:
-    """The three most compared, if they are more than anecdotes. A brand alone is no product."""
-    kinds = profile.report.kinds
-    often = [
-        (name, each)
-        for name, each in profile.rivals.items()
-        if each.games >= _PATTERN and not kinds.is_own_brand(profile.entity, name)
-    ]
-    return ([rival for rival in often if not kinds.note(rival[0])] or often)[:3]
-
-
-def answers(profile: Profile) -> dict[str, str]:
-    """The first questions about a product. Where the reviews cannot say, the answer says so."""
-    return {
-        "Main rival": _rival(profile),
-        "Where it wins": _topics(profile, winning=True),
-        "Where it loses": _topics(profile, winning=False),
-        "Owners come from": _flows(profile, profile.came_from, "to it from"),
-        "Owners leave for": _flows(profile, profile.left_for, "from it to"),
-        "Own generations": _generations(profile),
-        "Over time": _change(profile),
-    }
-
-
-def _rival(profile: Profile) -> str:
-    label = profile.report.kinds.label
-    if not (rivals := main_rivals(profile)):
-        return f"The reviews cannot say: no rival is compared with it {_PATTERN} times."
-    (name, first), *rest = rivals
-    words = (
-        f"{label(name)}, in {counted(first.games, 'game')}: won {first.wins:,}, lost "
-        f"{first.losses:,}. {_against_par(profile.entity, name, first)}"
-    )
-    if rest:
-        words += f" Next: {_joined(f'{label(n)} ({t.games:,} games)' for n, t in rest)}."
-        # A sign test: two counts are told apart once they differ by twice the root of their sum.
-        if (first.games - rest[0][1].games) ** 2 < 4 * (first.games + rest[0][1].games):
-            words += " The first two are too close to be sure which is compared more."
-    return words
-
-
-def _topics(profile: Profile, *, winning: bool) -> str:
-    """What the intervals say, then what reviewers bring up most, which is only a count."""
-    side, noun = ("ahead", "wins") if winning else ("behind", "losses")
-    clear = profile.strengths if winning else profile.weaknesses
-    if clear:
-        told = (
-            f"{topic} ({each.record}, where an equal would go {each.par_record})"
-            for topic, each in list(clear.items())[:4]
-        )
-        words = f"Clearly {side} on {_joined(told)}."
+def against_count(each: Tally) -> str:
+    """Why a verdict is not what the plain count suggests. Empty if it is."""
+    lead = each.wins - each.losses
+    if each.verdict == "unsettled":
+        plain = tally(each.product, each.quotes, NO_HOME).verdict == "unsettled"
     else:
-        words = f"The reviews cannot say for sure: it is clearly {side} on no topic."
-    topics = {topic: each for topic, each in profile.topics.items() if topic not in VAGUE_TOPICS}
-    margins = {
-        topic: each.margin if winning else -each.margin
-        for topic, each in topics.items()
-        if topic not in clear and (each.share if winning else 1 - each.share) > _LEAN
-    }
-    leaning = sorted((t for t in margins if margins[t] > _PATTERN / 2), key=lambda t: -margins[t])
-    if leaning:
-        told = (f"{t} ({topics[t].record}, par {topics[t].par_record})" for t in leaning[:3])
-        words += f" It may {'also ' * bool(clear)}be {side} on {_joined(told)}."
-    counts = {topic: each.wins if winning else each.losses for topic, each in topics.items()}
-    often = sorted((topic for topic in topics if counts[topic] > 1), key=lambda t: -counts[t])
-    if often and often[0] not in (*clear, *leaning):
-        told = (f"{t} ({counts[t]:,} of {topics[t].games:,} games)" for t in often[:3])
-        words += f" By plain count, its {noun} are most often on {_joined(told)}."
-    return words
+        plain = lead > 0 if each.verdict == "ahead" else lead < 0
+    if plain:
+        return ""
+    own = sum(each.own)
+    if 2 * own > each.wins + each.losses:
+        return f"{own:,} are its own reviews, where an equal would go {each.par_record} in all"
+    return f"mostly in rivals' reviews, where an equal would go {each.par_record} in all"
 
 
-def _flows(profile: Profile, flows: Mapping[str, Sequence[Claim]], way: str) -> str:
-    label = profile.report.kinds.label
-    own = sum(len(moves) for name, moves in flows.items() if profile.is_own(name))
-    others = [(name, len(moves)) for name, moves in flows.items() if not profile.is_own(name)]
-    total = own + sum(count for _, count in others)
-    if not total:
-        return f"The reviews cannot say: nobody writes of moving {way} a named product."
-    named = [f"{label(name)} ({count:,})" for name, count in others[:4]]
-    if own:
-        place = sum(count > own for _, count in others[:4])
-        named.insert(place, f"its own other generations ({own:,})")
-    if max([own, *(count for _, count in others)]) < _PATTERN:
-        return f"No pattern in its {counted(total, 'move')}, such as {_joined(named)}."
-    return f"Most often {_joined(named)}, out of {counted(total, 'move')}."
+def against_record(report: Report, entry: Rank) -> str:
+    """Why a losing record is in the top tier, or a winning one in the bottom. Else empty."""
+    lead = entry.wins + entry.field_wins - entry.losses - entry.field_losses
+    if not ((entry.tier == 1 and lead < 0) or (entry.tier == len(report.tiers) and lead > 0)):
+        return ""
+    why = "whose reviews they are, " if is_adjusted(report) else ""
+    return f"{'high' if lead < 0 else 'low'} for its record, given {why}whom it met and its brand"
 
 
-def _generations(profile: Profile) -> str:
-    if not profile.generations:
-        return "No review compares it with another of its generations."
-    return " ".join(
-        f"Against {name}: {each.record}, par {each.par_record}; "
-        f"{verdict(profile.entity, name, each)}."
-        for name, each in list(profile.generations.items())[:3]
-    )
+def record(report: Report, each: Tally) -> str:
+    """What a count of games comes to."""
+    share = f"{each.share:.0%} (95% interval {each.low:.0%} to {each.high:.0%})"
+    if not is_adjusted(report):
+        return f"The likely share for {each.product} is {share}."
+    own = f"In its own reviews, {each.product} goes {each.own[0]:,}–{each.own[1]:,}. "
+    return f"{own * any(each.own)}An equal would go {each.par_record} in all. Fair share {share}."
 
 
-def _change(profile: Profile) -> str:
-    period = profile.report.trend_period
-    if period is None or not profile.trend:
-        return "The reviews cannot say: its games have no usable dates."
-    if len(profile.trend) == 1:
-        return f"Its dated games all fall in {period_name(next(iter(profile.trend)), period)}."
-    busy = [item for item in profile.trend.items() if item[1].games >= _PATTERN]
-    if len(busy) < 2:
-        return "The reviews cannot say: too few games fall in each period."
-    (start, then), (end, now) = busy[0], busy[-1]
-    way = "It rose" if now.low > then.high else "It fell" if now.high < then.low else ""
-    return (
-        f"{way or 'No clear change'}: its fair share of games was {then.share:.0%} in "
-        f"{period_name(start, period)} and {now.share:.0%} in {period_name(end, period)}."
-    )
+def measure_name(report: Report, change: Change) -> str:
+    many = f"{noun(report)}s"
+    return {
+        "games": "share of comparisons won" + ", adjusted" * is_adjusted(report),
+        "departures": f"share of {many} that tell of leaving",
+        "mentions": f"share of {many} that mention {change.topic}",
+        "stars": "mean stars" + (f" of {many} that mention {change.topic}" if change.topic else ""),
+    }[change.measure]
+
+
+def figure_text(figure: Figure) -> str:
+    if figure.count is None:
+        return f"{figure.value:.1f}"
+    return f"{figure.value:.1%}" if 0 < figure.value < 0.1 else f"{figure.value:.0%}"

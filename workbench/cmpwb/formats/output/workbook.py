@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Iterable[Sequence[object]]]) -> None:
-    """Each sheet's first row is its header. A cell that is too long is cut, with a warning."""
+    """Each sheet's first row is a frozen header with filters. A cell too long is cut, with a warning."""
     from openpyxl import Workbook
 
     book, content = Workbook(write_only=True), io.BytesIO()
@@ -75,3 +75,6 @@ def _fill(sheet: Any, rows: Iterable[Sequence[object]]) -> Iterator[str]:
                 width = 90 if value in ("text", "quote") else 18
                 sheet.column_dimensions[get_column_letter(column)].width = width
         sheet.append(cells)
+        if number == 1:
+            last = get_column_letter(max(1, len(cells)))
+        sheet.auto_filter.ref = f"A1:{last}{number}"

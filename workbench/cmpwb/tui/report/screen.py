@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import ClassVar
 
+from rich.console import Group
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -14,14 +15,15 @@ from textual.containers import Horizontal, Vertical
 from cmpwb.catalogue.linking import Level
 from cmpwb.corpora.browsing import Subject, find_subject
 from cmpwb.display.marking import headline, sides
-from cmpwb.display.report import answer_lines, interval_plot, quote_line, trend_plot
+from cmpwb.display.report import answer_lines, brief_parts, interval_plot, quote_line, trend_plot
 from cmpwb.display.text import inert
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.claims import check_claims_model, has_unread
 from cmpwb.pipeline.workers import Workers
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Report
-from cmpwb.reports.summary import answers, counted, overview
+from cmpwb.reports.summary import counted, is_adjusted, noun, overview
+from cmpwb.reports.brief import product_brief
 from cmpwb.tui.dialogs import Ask, Pick, Read
 from cmpwb.tui.page import opener
 from cmpwb.tui.report.checking import Checking
@@ -68,18 +70,18 @@ class TrendPlot(Pane):
 
 class ReportScreen(Checking):
     HELP = (
-        "Products are ranked by Bradley-Terry strength, drawn as a dot in its 95% interval. Those "
-        "with no number have too few games, or are a brand alone or an earlier generation. v goes "
-        "through a product's rivals, topics, moves and trend. Its fair share is the games that it "
-        "would win with no home advantage. Enter goes on to the quotes behind a count, then to "
-        "Why. Correct a quote, and the report follows."
+        "A product's number is its tier, and its strength is drawn as a dot in its 95% interval. "
+        "Those with no number cannot be placed, and ? marks a name that may be no product. o "
+        "shows a product's findings, and v goes through its rivals, topics, moves, mentions and "
+        "trend. A fair share is the games that it would win with no home advantage. Enter goes on "
+        "to the quotes behind a count, then to Why. Correct a quote, and the report follows."
     )
     AUTO_FOCUS = "#ranking"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "deeper", "Open", tooltip="Open the profile, the quotes, then Why"),
-        Binding("v", "view", "View", tooltip="Show the rivals, topics, moves or trend"),
+        Binding("v", "view", "View", tooltip="Show the next view of the product"),
         opener("slash", "find", "Find", "Go to a product by its name"),
-        opener("o", "overview", "Summary", "Read the summary and the product's profile"),
+        opener("o", "overview", "Findings", "Read the product's findings and the evidence"),
         Binding("l", "level", "Level", False, tooltip="Compare brands, or products again"),
         opener("w", "where", "Where", "Keep reviews by a column, as in stars>=4", show=True),
         opener("e", "export", "Export", "Write the report as HTML, XLSX or CSV", show=True),
@@ -93,7 +95,7 @@ class ReportScreen(Checking):
         self.answer = Prose("Profile", id="answer")
         self.answer.can_focus = False
         self.counts = Menu(id="counts")
-        self.plot = TrendPlot("Fair share, with its interval", id="plot")
+        self.plot = TrendPlot("Share of games, with its interval", id="plot")
         self.quotes = Menu("Quotes", id="quotes")
         self.quote = Prose("Quote", classes="sentence")
         self.report: Report | None = None
@@ -150,8 +152,9 @@ class ReportScreen(Checking):
             pane.say("")
 
     def _show(self, report: Report) -> None:
-        entries = [*report.ranked, *report.apart]
-        only_moved = [name for name in report.moves_of if name not in report.wins_of]
+        entries = sorted(report.ranked, key=lambda entry: entry.tier or len(report.tiers) + 1)
+        entries += sorted(report.apart, key=lambda entry: not report.shows(entry.entity))
+        only_moved = sorted({*report.moves_of, *report.departures} - {e.entity for e in entries})
         self.products = products = [*(entry.entity for entry in entries), *only_moved]
         if not products:
             self._clear("No comparison here has a winner.")
@@ -167,15 +170,15 @@ class ReportScreen(Checking):
             name, placed = min(longest, max(14, 3 * room // 5)), index < len(report.ranked)
             bounds = entry.strength, entry.low, entry.high
             return Text.assemble(
-                (f"{index + 1 if placed else '':>3} ", "dim"),
+                (f"{entry.tier or ('' if report.shows(entry.entity) else '?'):>3} ", "dim"),
                 padded(report.place_name(entry), name, "bold" if placed else ""),
                 f" {entry.wins:>3}–{entry.losses:<3} {entry.strength:+.2f} ",
                 interval_plot(*bounds, reach, room - name) if room - name >= 9 else "",
             )
 
         where = "".join(f", {test}" for test in report.where)
-        title = f"Ranking from {counted(len(report.games), 'game')}{where}"
-        self.ranking.caption(title, "won–lost, strength")
+        title = f"Tiers from {counted(len(report.games), 'game')}{where}"
+        self.ranking.caption(title, "tier, won–lost, strength")
         shown = self.profile.entity if self.profile else ""
         cursor = products.index(shown) if shown in products else 0
         self.ranking.offer(len(products), line, cursor=cursor)
@@ -190,12 +193,14 @@ class ReportScreen(Checking):
         self.answer.tell(answer_text(profile, self.view))
         self.set_class(self.view == "trend", "-trend")
         self.plot.plot(profile if self.view == "trend" else None)
-        self.counts.caption("", "reviews" if self.view == "moves" else "won–lost, fair share")
+        share = "fair share" if is_adjusted(self.report) else "share"
+        units = {"moves": f"{noun(self.report)}s", "mentions": "share of reviews, stars"}
+        self.counts.caption("", units.get(self.view, f"won–lost, {share}"))
         tabs = (Text(view, "reverse" if view == self.view else "not bold") for view in VIEWS)
         self.counts.border_title = Text(" ").join(tabs)
         titles = [row.title for row in found]
         cursor = titles.index(self._title) if self._title in titles else 0
-        self.counts.note = "The reviews give none."
+        self.counts.note = f"The {noun(self.report)}s give none."
         self.counts.offer(
             len(found), lambda i: row_line(found[i], self.counts.size.width), cursor=cursor
         )
@@ -222,6 +227,8 @@ class ReportScreen(Checking):
 
         self.quotes.caption(row.title, "n rejects, s swaps, f fixes, i adds, u undoes")
         self.quotes.offer(len(row.quotes), line, cursor=cursor)
+        if not row.quotes:
+            self._clear_quotes()
 
     def action_view(self) -> None:
         views = list(VIEWS)
@@ -241,7 +248,8 @@ class ReportScreen(Checking):
 
     def action_overview(self) -> None:
         if self.report and self.profile:
-            said = answer_lines(answers(self.profile) | overview(self.report))
+            opening = brief_parts(self.report, product_brief(self.profile))
+            said = Group(*opening, answer_lines(overview(self.report)))
             self.bench.push_screen(Read(self.profile.entity, said))
 
     def _selected(self) -> Subject | None:

@@ -1,0 +1,105 @@
+"""Shortening and citing a quote, and choosing the one that best bears out a finding."""
+
+import re
+from calendar import month_abbr
+from collections.abc import Iterable, Sequence
+
+from cmpwb.reports.attention import Example
+from cmpwb.reports.wins import VAGUE_TOPICS, sides
+from cmpwb_store.claims import Claim
+
+Said = Claim | Example
+# The characters that a quote may take in a drawer, and under a finding.
+LONGEST, BRIEF = 320, 150
+_WORD = re.compile(r"[^\W_]+")
+
+
+def sureness(claim: Claim) -> float:
+    return 1.0 if claim.labelled else claim.probability
+
+
+def excerpt(said: Said, longest: int = LONGEST) -> tuple[str, str, str]:
+    """The quote before its cue, the cue, and the rest. A long one is cut around the cue."""
+    start = end = 0
+    if isinstance(said, Claim):
+        middle = max(0, said.anchor - said.quote_start)
+        start, end = said.cue_in_quote or (middle, middle)
+    before, cue, after = said.quote[:start], said.quote[start:end], said.quote[end:]
+    room = max(0, longest - len(cue))
+    if len(before) > (lead := max(room // 2, room - len(after))):
+        before = "… " + before[len(before) - lead :].split(" ", 1)[-1]
+    if len(after) > (tail := max(room // 2, room - len(before))):
+        after = after[:tail].rsplit(" ", 1)[0] + " …"
+    return before, cue, after
+
+
+def room(shown: Sequence[Said]) -> int:
+    """The characters for each of a finding's quotes."""
+    return BRIEF if len(shown) == 1 else BRIEF * 2 // 3
+
+
+def source(said: Said) -> str:
+    return said.review.source if isinstance(said, Claim) else said.source
+
+
+def citation(said: Said, noun: str) -> str:
+    """Where a quote is from, as in "review 12 of Tarn, Mar 2024"."""
+    if isinstance(said, Example):
+        stars = "" if said.stars is None else f", {said.stars:g} star{'s' * (said.stars != 1)}"
+        return f"{noun} {said.source}{stars}"
+    reviewed = {1: said.winner, -1: said.loser}.get(said.home)
+    month = said.review.month
+    when = f", {month_abbr[int(month[5:])]} {month[:4]}" if month else ""
+    return f"{noun} {said.review.source}{f' of {reviewed}' if reviewed else ''}{when}"
+
+
+def readings(entry: Sequence[Said]) -> list[tuple[Said, str]]:
+    """Each of a review's quotes once, with all that it was taken to say."""
+    found: dict[str, tuple[Said, list[str]]] = {}
+    for said in entry:
+        _, taken = found.setdefault(said.quote, (said, []))
+        if isinstance(said, Claim):
+            words = f"{said.winner} over {said.loser}, {said.topic}"
+            words = f"from {said.loser} to {said.winner}" if said.moved else words
+            taken.append(words + " (labelled)" * said.labelled)
+    return [(said, "; ".join(taken)) for said, taken in found.values()]
+
+
+def merit(claim: Claim, longest: int = BRIEF) -> float:
+    """How well a quote speaks for its claim to someone who sees nothing else of the review.
+
+    The reader is sure of it, it is short, and it names the two sides and the topic.
+    """
+    words = set(_WORD.findall("".join(excerpt(claim, longest)).casefold()))
+
+    def present(name: str) -> float:
+        parts = _WORD.findall(name.casefold())
+        return sum(part in words for part in parts) / max(1, len(parts))
+
+    score = sureness(claim) - 0.2 * ("?" in claim.quote)
+    score -= min(0.3, max(0, len(claim.quote) - 0.8 * longest) / 600)
+    for side in (claim.first, claim.second):
+        named = present(side.entity or "")
+        # The citation names the product under review, so its quote need not.
+        score -= 0.04 * (not named) if side.subject else 0.25 * (not named) + 0.08 * (1 - named)
+    if claim.topic not in VAGUE_TOPICS:
+        score += 0.15 * present(claim.topic) + 0.08 * present(claim.aspect) - 0.12
+    return score
+
+
+def best_quote(wanted: Iterable[Claim], beside: Iterable[Claim] = ()) -> Claim:
+    """One of `wanted`. A review that also says the opposite, among `beside`, is a last resort."""
+    opposed = {(win.review.identity, sides(win)[::-1]) for win in beside}
+    return max(wanted, key=lambda w: merit(w) - 0.3 * ((w.review.identity, sides(w)) in opposed))
+
+
+def best_example(examples: Iterable[Example], topic: str) -> Example:
+    """A whole short sentence, with the topic's own name if one has it."""
+    return min(
+        examples,
+        key=lambda e: (
+            len(e.quote) > BRIEF,
+            topic.casefold() not in e.quote.casefold(),
+            abs(len(e.quote) - BRIEF // 2),
+        ),
+    )
