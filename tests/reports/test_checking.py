@@ -48,7 +48,7 @@ def test_a_missed_claim_is_added_and_can_be_rejected(market):
 
 
 def test_an_audit_gives_the_report_its_precision(market, tmp_path):
-    assert "nobody has audited" in " ".join(market("report", "--corpus", "m").split())
+    assert "Nobody has audited" in " ".join(market("report", "--corpus", "m").split())
     first = audit(market, "y\nynuy?sq")
     assert first.stdout.startswith("3 of 4 audited claims were right")
     second = audit(market, "nyyyy", "--size", "2")
@@ -58,7 +58,7 @@ def test_an_audit_gives_the_report_its_precision(market, tmp_path):
     assert drawn[1][0] == drawn[0][-1] and len(drawn[1]) == 2
     figure = market.json("report", "--corpus", "m", "--out", "r.html")["audit"]
     assert figure == {"checked": 6, "right": 4, "precision": 0.667, "low": 0.3, "high": 0.903}
-    assert "a precision of 67% (95% interval 30% to 90%)" in (tmp_path / "r.html").read_text()
+    assert "6 random claims from this corpus found 4 right" in (tmp_path / "r.html").read_text()
     market("label", "--undo")
     market("label", "1:1", "--accept")
     assert market.json("audit", "--corpus", "m", "--size", 0)["checked"] == 5

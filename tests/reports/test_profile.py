@@ -2,11 +2,11 @@ import pytest
 from openpyxl import load_workbook
 
 from cmpwb.catalogue.catalogue import Catalogue, Entry
+from cmpwb.reports.brief import product_brief
 from cmpwb.reports.evidence import Evidence
 from cmpwb.reports.kinds import Kinds
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Report
-from cmpwb.reports.summary import answers
 from cmpwb_store.audits import Audit
 from cmpwb_store.claims import Claim, Party, Review
 from cmpwb_store.errors import CmpwbError
@@ -48,7 +48,9 @@ def test_the_profile_calls_only_clear_leads(market):
     assert found["moves"][0] == {"from": BRIO, "to": ALTO, "count": 4, "reasons": []}
     assert found["topics"][0] == {"topic": "battery", "claims": 29}
     shown = " ".join(market("report", "--corpus", "m", "alto", "--period", "year").split())
-    assert "Main rival Bolt Brio, in 48 games" in shown and "No pattern in its 1 move" in shown
+    assert (
+        "Main rival: Bolt Brio Of 48 reviews" in shown and "Why people leave it: not said" in shown
+    )
 
 
 def test_trends_topics_and_filters(market):
@@ -82,7 +84,7 @@ def test_the_workbook_has_the_pages_tables_after_its_released_columns(market):
     assert (ALTO, BRIO, False, 28, 20) in [row[:5] for row in book["Rivals"]]
     assert (ALTO, "battery", 28, 0) in [row[:4] for row in book["Topics"]]
     assert ("2021", ALTO, 10, 8) in [row[:4] for row in book["Trend"]]
-    assert book["Moves"][1] == (BRIO, ALTO, 4) and len(book["Move quotes"]) == 6
+    assert book["Moves"][1] == (BRIO, ALTO, 4, None) and len(book["Move quotes"]) == 6
     assert len(book["Quotes"]) - 1 == report(market)["comparisons"]
 
 
@@ -102,6 +104,6 @@ def test_generations_and_brands_alone_are_no_main_rival_and_take_no_place():
     assert (
         list(profile.generations) == ["Acme Alto (earlier)"] and profile.topics["size"].wins == 32
     )
-    assert answers(profile)["Main rival"].startswith(BRIO)
-    assert "cannot say" in answers(profile)["Owners come from"]
+    assert product_brief(profile).findings[0].heading == f"Main rival: {BRIO}"
+    assert "No review tells of leaving it." in product_brief(profile).gaps
     assert {entry.entity for entry in whole.ranked} == {ALTO, BRIO}

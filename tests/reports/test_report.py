@@ -76,7 +76,14 @@ def test_in_every_file_a_review_stays_text(reviews, tmp_path):
     page.handle_data = texts.append
     page.feed((tmp_path / "r.html").read_text())
     assert risky in "".join(texts)
-    assert not [tag for tag, attributes in tags if tag == "script" or "src" in attributes]
+    # The one script is the page's own, which comes before any review and alone may run.
+    assert [tag for tag, named in tags if tag in ("script", "main") or "src" in named] == [
+        "script",
+        "main",
+    ]
+    assert "script-src 'sha256-" in next(
+        named["content"] for _, named in tags if "http-equiv" in named
+    )
     assert {v[0] for _, named in tags for name, v in named.items() if "href" in name} == {"#"}
     with pytest.raises(CmpwbError, match="exists"):
         reviews("report", "--corpus", "c", "--out", "r.csv")

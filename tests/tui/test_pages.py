@@ -158,6 +158,8 @@ async def test_report_shows_a_profile_and_takes_changes_and_an_audit(demo, workb
         await ui.press("v")
         assert f"from {profile['came_from'][0]['entity']}" in ui.text
         await ui.press("v")
+        assert [row.label for row in ui.page.rows] == [t["topic"] for t in profile["attention"]]
+        await ui.press("v")
         assert "100%┤" in ui.text and "2024" in ui.text
         await ui.press("v", "enter", "enter")
         before = ui.page.wins[0]

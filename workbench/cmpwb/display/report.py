@@ -13,9 +13,9 @@ from cmpwb.reports.brief import Brief, brief, footnote
 from cmpwb.reports.changes import changes
 from cmpwb.reports.doubts import possible_twins, unconfirmed
 from cmpwb.reports.findings import Finding
-from cmpwb.reports.quotes import citation, excerpt, room
 from cmpwb.reports.periods import period_name, trend
 from cmpwb.reports.profile import Profile, most_discussed
+from cmpwb.reports.quotes import citation, excerpt, room
 from cmpwb.reports.ranking import ENOUGH_GAMES
 from cmpwb.reports.report import Matchup, Report
 from cmpwb.reports.tallies import Tally
@@ -54,8 +54,8 @@ def finding_text(report: Report, each: Finding) -> Text:
     said = " ".join(f"“{''.join(excerpt(q, room(each.quotes)))}”" for q in each.quotes)
     return Text.assemble(
         (inert(each.heading), "bold"),
-        (f" ({each.sure})\n", "green" if each.sure == "clear" else "dim"),
-        inert(each.text),
+        f"\n{inert(each.text)}",
+        (f" {each.sure.capitalize()}.", "green" if each.sure == "clear" else "yellow"),
         (inert(f" {each.note}") + "\n", "dim"),
         (inert(said), "italic"),
         (inert(f" {citation(each.quotes[-1], summary.noun(report))}"), "dim"),
@@ -270,7 +270,10 @@ def quote_lines(report: Report, product: str, wins: Sequence[Claim]) -> Iterator
             yield Text.assemble(
                 (inert(lead), "green" if win.winner == product else "yellow"),
                 quote_line(win),
-                (inert(f"  {summary.noun(report)} {win.review.source}, claim {win.id}, {sure}"), "dim"),
+                (
+                    inert(f"  {summary.noun(report)} {win.review.source}, claim {win.id}, {sure}"),
+                    "dim",
+                ),
             )
 
 
@@ -321,5 +324,9 @@ def _duel_parts(report: Report) -> Iterator[RenderableType]:
     wins = report.matchups[0].tally.quotes
     if period := report.period:
         periods = trend(a, wins, period, report.home).items()
-        yield tally_table(report, f"By {period}", period, ((period_name(n, period), t) for n, t in periods))
-    yield from quote_lines(report, a, [*wins, *report.flows.get((a, b), ()), *report.flows.get((b, a), ())])
+        yield tally_table(
+            report, f"By {period}", period, ((period_name(n, period), t) for n, t in periods)
+        )
+    yield from quote_lines(
+        report, a, [*wins, *report.flows.get((a, b), ()), *report.flows.get((b, a), ())]
+    )

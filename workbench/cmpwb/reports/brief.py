@@ -5,18 +5,20 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cmpwb.reports import findings as find
-from cmpwb.reports.findings import PATTERN, Finding
+from cmpwb.reports.findings import FEW, PATTERN, Finding
 from cmpwb.reports.profile import Profile, most_discussed
 from cmpwb.reports.report import Report
 from cmpwb.reports.summary import counted, error_rate, joined, noun
 from cmpwb.reports.tallies import Tally
 
-_MOST = 5
+_LEAST, _MOST = 3, 5
+# What a quote loses in merit if another finding has it.
+_REPEATED = 0.25
 # A report on no product in particular looks for weaknesses among this many.
 _SEARCHED = 10
 # A corpus is about one product if it alone is a side in this share of the games.
 _DOMINANT = 2 / 3
-_WEIGHTS = {"clear": 5, "could be chance": 2, "too few to be sure": 1}
+_WEIGHTS = {"clear": 5, "could be chance": 2, FEW: 1}
 _TROUBLES = {
     "loses": "where {} loses most",
     "leave": "the commonest reason for leaving",
@@ -43,7 +45,9 @@ class Brief(NamedTuple):
             behind = [each for each in troubles if (each.product, each.topic) == (name, topic)]
             why = joined(_TROUBLES[each.kind].format(name) for each in behind)
             what = topic if self.product else f"{topic} for {name}"
-            doubt = "" if any(e.sure == "clear" for e in behind) else ", though the evidence is thin"
+            doubt = (
+                "" if any(e.sure == "clear" for e in behind) else ", though the evidence is thin"
+            )
             return f"Look first at {what}: it is {why}{doubt}."
         return ""
 
@@ -68,7 +72,7 @@ def footnote(report: Report) -> str:
 
 
 def main_rivals(profile: Profile) -> list[tuple[str, Tally]]:
-    """The most compared first. A brand alone or an old generation counts only if nothing else does."""
+    """The most compared first. A brand alone or an old generation is a last resort."""
     kinds = profile.report.kinds
     rivals = [r for r in profile.rivals.items() if not kinds.is_own_brand(profile.entity, r[0])]
     return [r for r in rivals if not kinds.note(r[0]) and r[1].games >= PATTERN] or rivals
@@ -80,7 +84,9 @@ def product_findings(profile: Profile) -> list[Finding]:
     if rivals := main_rivals(profile):
         (first, each), *rest = rivals
         heading = f"{'Main' if each.games >= PATTERN else 'Most compared'} rival"
-        note = "".join(f" Next is {report.kinds.label(n)}, in {t.games:,}." for n, t in rest[:1])
+        note = "".join(
+            f"{report.kinds.label(n)} comes next, with {t.games:,}." for n, t in rest[:1]
+        )
         rival = find.rivalry(report, f"{heading}: {report.kinds.label(first)}", first, each, note)
     arrivals = (m for old, ms in profile.came_from.items() if not profile.is_own(old) for m in ms)
     troubles = [
@@ -109,6 +115,7 @@ def product_brief(profile: Profile) -> Brief:
     missing = " ".join(text for kind, text in gaps.items() if text and kind not in kinds)
     # Of the kinds that are not always asked for, the surest.
     found.sort(key=lambda each: 0 if each.kind in (*gaps, "change") else 6 - _WEIGHTS[each.sure])
+    found = found[:_LEAST] + [each for each in found[_LEAST:] if each.sure != FEW]
     return Brief(_titled(report, f"{name} against its rivals"), name, _ordered(found), missing)
 
 
@@ -117,9 +124,16 @@ def _titled(report: Report, title: str) -> str:
 
 
 def _ordered(found: Iterable[Finding | None]) -> list[Finding]:
-    """The first five, with those that rest on too few reviews last."""
-    kept = [each for each in found if each][:_MOST]
-    return sorted(kept, key=lambda each: each.sure == "too few to be sure")
+    """The first five, with those that rest on too few reviews last.
+
+    They share a quote only for want of a good one. That with the fewest to choose from goes first.
+    """
+    kept, used = [each for each in found if each][:_MOST], set[str]()
+    for at, each in sorted(enumerate(kept), key=lambda item: len(item[1].choices)):
+        best = max(each.choices, key=lambda c: c.merit - _REPEATED * (c.quotes[-1].quote in used))
+        kept[at] = each._replace(choices=[best])
+        used.add(best.quotes[-1].quote)
+    return sorted(kept, key=lambda each: each.sure == FEW)
 
 
 def _dominant(report: Report) -> str | None:
@@ -131,7 +145,9 @@ def _of_two(report: Report) -> Brief:
     a, b, whole = report.matchups[0]
     found = [find.rivalry(report, "Head to head", b, whole) if whole.games else None]
     for name, other in ((a, b), (b, a)):
-        found.append(find.on_topic(report, report.by_topic(name, whole.quotes), "loses", name, other))
+        found.append(
+            find.on_topic(report, report.by_topic(name, whole.quotes), "loses", name, other)
+        )
     for name, other in ((a, b), (b, a)):
         found.append(find.moving(report, name, report.flows.get((name, other), ()), "leave", name))
     gaps = "" if whole.games else f"No {noun(report)} prefers one of {a} and {b} to the other."
@@ -141,7 +157,9 @@ def _of_two(report: Report) -> Brief:
 def _of_field(report: Report) -> Brief:
     kinds, found = report.kinds, list[Finding | None]()
     duels = [m for m in report.matchups if not kinds.same_line(m.a, m.b)]
-    for a, b, whole in ([m for m in duels if not (kinds.note(m.a) or kinds.note(m.b))] or duels)[:1]:
+    for a, b, whole in ([m for m in duels if not (kinds.note(m.a) or kinds.note(m.b))] or duels)[
+        :1
+    ]:
         found.append(find.rivalry(report, f"Main rivals: {a} and {b}", b, whole))
     profiles = [Profile(report, name) for name in most_discussed(report)[:_SEARCHED]]
     weak = (find.on_topic(report, each.topics, "loses", each.entity) for each in profiles)

@@ -120,7 +120,10 @@ class Drawers:
     def _scale(self) -> float | None:
         """The largest at which the drawers fit the budget, or None if they fit uncut."""
         costs = [
-            (len(p.entries), sum(min(len(s.quote), LONGEST) + _OVERHEAD for e in p.entries for s in e))
+            (
+                len(p.entries),
+                sum(min(len(s.quote), LONGEST) + _OVERHEAD for e in p.entries for s in e),
+            )
             for _, drawer in self._drawers.values()
             for p in drawer.piles
         ]

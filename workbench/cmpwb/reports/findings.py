@@ -1,4 +1,4 @@
-"""The kinds of finding. Each is one sentence, with a count that opens, a quote and how sure it is."""
+"""The kinds of finding. Each is a sentence, a count that opens, a quote and how sure it is."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,17 +8,18 @@ from cmpwb.reports.changes import changes
 from cmpwb.reports.drawers import Drawer, games_drawer, mentions_drawer, moves_drawer
 from cmpwb.reports.periods import period_number, trend
 from cmpwb.reports.profile import Profile
-from cmpwb.reports.quotes import BRIEF, Said, best_example, best_quote, merit, room, source
+from cmpwb.reports.quotes import Choice, Said, choices, example_choices, reason_choices, source
 from cmpwb.reports.ranking import ENOUGH_GAMES
 from cmpwb.reports.report import Report
 from cmpwb.reports.summary import counted, figure_text, is_adjusted, joined, measure_name, noun
 from cmpwb.reports.tallies import Tally, tally
-from cmpwb.reports.wins import VAGUE_TOPICS, grouped, sides
-from cmpwb_store.claims import OVERALL, Claim
+from cmpwb.reports.wins import VAGUE_TOPICS, sides
+from cmpwb_store.claims import Claim
 from cmpwb_store.records import Json
 
 Kind = Literal["rival", "loses", "wins", "leave", "arrive", "stars", "change", "tier"]
 Sure = Literal["clear", "could be chance", "too few to be sure"]
+FEW: Sure = "too few to be sure"
 # Fewer reviews than this are an anecdote.
 PATTERN = 3
 # A topic costs stars if its reviews' mean is this many standard errors low. Many are tried.
@@ -28,7 +29,7 @@ _CLEARLY_LOW = 3
 class Finding(NamedTuple):
     """`sentence` is the words before its count, the count, and the rest.
 
-    The count opens onto `drawer`. `quotes` are from one review, and the last is the main one.
+    The count opens onto `drawer`. Its quote is the best of `choices`.
     `note` says more of how sure it is.
     """
 
@@ -37,7 +38,7 @@ class Finding(NamedTuple):
     heading: str
     sentence: tuple[str, str, str]
     drawer: Drawer
-    quotes: Sequence[Said]
+    choices: Sequence[Choice]
     sure: Sure
     note: str = ""
     topic: str | None = None
@@ -45,6 +46,10 @@ class Finding(NamedTuple):
     @property
     def text(self) -> str:
         return "".join(self.sentence)
+
+    @property
+    def quotes(self) -> Sequence[Said]:
+        return max(self.choices, key=lambda choice: choice.merit).quotes
 
     def json(self) -> Json:
         quote = self.quotes[-1]
@@ -61,7 +66,7 @@ def _verb(number: int, word: str) -> str:
 def _sure(each: Tally) -> Sure:
     if each.verdict != "unsettled":
         return "clear"
-    return "could be chance" if each.games >= ENOUGH_GAMES else "too few to be sure"
+    return "could be chance" if each.games >= ENOUGH_GAMES else FEW
 
 
 def _differ(one: int, other: int) -> bool:
@@ -97,18 +102,18 @@ def rivalry(report: Report, heading: str, rival: str, each: Tally, note: str = "
         f"{_verb(most, 'prefer')} {first}{on} and {least:,} {second}{split}."
     )
     leader = {"ahead": name, "behind": rival}.get(each.verdict)
-    lead = f"{leader} leads" if leader else "Neither has a clear lead"
     if _is_tilted(report, each):
-        lead += f", given that {_bias(report)}"
+        lead = f"{leader} leads" if leader else "Neither clearly leads"
+        note = f"{lead}, given that {_bias(report)}. {note}".strip()
     return Finding(
         "rival",
         name,
         heading,
         ("Of ", counted(each.games, noun(report)), rest),
         games_drawer(report, f"{name} against {rival}", each),
-        [best_quote([w for w in won if w.topic in (topic or w.topic, OVERALL)] or won, each.quotes)],
+        choices([win for win in won if topic in (None, win.topic)], each.quotes),
         _sure(each),
-        f"{lead}.{note}",
+        note,
     )
 
 
@@ -133,14 +138,15 @@ def on_topic(
     topic, each = found[0]
     name, n = each.product, score(each)
     wanted = [win for win in each.quotes if (win.winner == name) == (sign > 0)]
-    [(other, times)] = Counter(win.other(name) for win in wanted).most_common(1)
+    shown = [win for win in wanted if report.shows(win.other(name))]
+    [(other, times)] = Counter(win.other(name) for win in shown or wanted).most_common(1)
     favoured = name if sign > 0 else rival or "the rival"
-    if sign < 0 and not rival and times >= PATTERN and report.shows(other):
+    if sign < 0 and not rival and times >= PATTERN and shown:
         favoured += f", most often {report.kinds.label(other)}"
     rest = f" of {name} with {rival or 'a rival'} on {topic}, {_verb(n, 'favour')} {favoured}."
     notes = []
     if _is_tilted(report, each):
-        usual = min(n - 1, round((each.par if sign > 0 else each.games - each.par)))
+        usual = min(n - 1, round(each.par if sign > 0 else each.games - each.par))
         would = "win" if sign > 0 else "lose"
         notes.append(f"An equal would {would} about {usual:,}, as {_bias(report)}.")
     if also := [t for t, x in found[1:] if x.verdict == side]:
@@ -152,7 +158,7 @@ def on_topic(
         f"Where {called} {kind}: {topic}",
         ("Of ", counted(each.games, "comparison"), rest),
         games_drawer(report, title, each),
-        [best_quote([w for w in wanted if report.shows(w.other(name))] or wanted, each.quotes)],
+        choices(shown or wanted, each.quotes, lambda win: win.other(name) == other),
         _sure(each),
         " ".join(notes),
         topic,
@@ -172,43 +178,31 @@ def moving(
     route = f"leaving {name}" if leaving else f"moving to {name}"
     for place, count in places.most_common(1):
         place = f"{'for' if leaving else 'from'} {report.kinds.label(place)}"
-        route += f" {place}" if count == drawer.size else f" ({count:,} {place})"
-    tell = f"tell{'s' * (drawer.size == 1)} of {route}"
+        route += f" {place}" if count == drawer.size else f" ({count:,} {place})" * (count > 1)
     count_text = counted(drawer.size, noun(report))
-    heading = f"Why people leave{'' if called == 'it' else f' {called}'}"
-    heading = heading if leaving else f"Why people come to {called}"
+    tell = f" that tell{'s' * (drawer.size == 1)} of {route}, "
+    heading = f"Why people leave {called}" if leaving else f"Why people come to {called}"
     if not reasons:
-        sentence = "", count_text, f" {tell}, with no comparison that says why."
-        quote = best_quote(moves)
-        heading += ": no reason found"
-        return Finding(kind, name, heading, sentence, drawer, [quote], "too few to be sure")
+        sentence = "Of ", count_text, f"{tell}none makes a comparison that says why."
+        return Finding(kind, name, f"{heading}: not said", sentence, drawer, choices(moves), FEW)
     (topic, wins), *others = reasons.items()
     most, then = len(wins), len(others[0][1]) if others else 0
-    more = f" and {then:,} on {others[0][0]}" if then > 1 else ""
-    new = "the new choice" if leaving else "it"
-    sentence = "Of ", count_text, f" that {tell}, {_verb(most, 'prefer')} {new} on {topic}{more}."
-    sure: Sure = "could be chance" if most >= PATTERN else "too few to be sure"
-    sure = "clear" if _differ(most, then) else sure
-    heading += f": {topic}" + (f", then {others[0][0]}" if 1 < then < most else "")
-    heading += f" and {others[0][0]}" if 1 < then == most else ""
-    note = "Which reason comes first is not settled." if sure == "could be chance" and then else ""
-    return Finding(kind, name, heading, sentence, drawer, _why(moves, wins), sure, note, topic)
-
-
-def _why(moves: Sequence[Claim], reasons: Sequence[Claim]) -> list[Claim]:
-    """A review's move and its reason, or the reason alone if that quote holds both."""
-    told = grouped(moves, lambda move: move.review.identity)
-
-    def shown(reason: Claim) -> tuple[float, list[Claim]]:
-        move = best_quote(told[reason.review.identity])
-        if move.quote in reason.quote and len(reason.quote) <= BRIEF:
-            return merit(reason) + merit(move) + 0.15, [reason]
-        if move.quote in reason.quote or reason.quote in move.quote:
-            return merit(reason) + merit(move) - 0.1, [reason]
-        both = [move, reason]
-        return sum(merit(claim, room(both)) for claim in both), both
-
-    return max(map(shown, reasons), key=lambda each: each[0])[1]
+    if most == 1:
+        given = [win for wins in reasons.values() for win in wins]
+        quoted = max(reason_choices(moves, given), key=lambda choice: choice.merit)
+        first = next(win.topic for win in given if win is quoted.quotes[-1])
+        topics = joined(dict.fromkeys([first, *reasons]), 2)
+        rest = f"{tell}{_verb(drawer.piles[0].size, 'give')} a reason: {topics}."
+        heading += ": no common reason"
+        return Finding(kind, name, heading, ("Of ", count_text, rest), drawer, [quoted], FEW)
+    more = f" and {then:,} on {others[0][0]}" * (then > 1) if others else ""
+    rest = f"{tell}{most:,} prefer {'the new choice' if leaving else 'it'} on {topic}{more}."
+    heading += f": {topic}" + (
+        f"{', then' if then < most else ' and'} {others[0][0]}" if more else ""
+    )
+    sure: Sure = "clear" if _differ(most, then) else "could be chance" if most >= PATTERN else FEW
+    shown = list(reason_choices(moves, wins))
+    return Finding(kind, name, heading, ("Of ", count_text, rest), drawer, shown, sure, "", topic)
 
 
 def star_cost(profile: Profile, called: str) -> Finding | None:
@@ -217,7 +211,13 @@ def star_cost(profile: Profile, called: str) -> Finding | None:
     for topic, own, _, others in profile.attention:
         low, rest, whole = own.stars, own.other_stars, own.everyone
         examples = report.coverage.examples(name, topic)
-        if low is None or rest is None or rest - low < 0.2 or own.mentions < PATTERN or not examples:
+        if (
+            low is None
+            or rest is None
+            or rest - low < 0.2
+            or own.mentions < PATTERN
+            or not examples
+        ):
             continue
         variance = whole.squares / whole.rated - (whole.total / whole.rated) ** 2
         rated = own.mentioning.rated
@@ -235,8 +235,8 @@ def star_cost(profile: Profile, called: str) -> Finding | None:
             f"What costs {called} stars: {topic}",
             sentence,
             mentions_drawer(report, name, topic, own.mentions),
-            [best_example(examples, topic)],
-            sure if own.mentions >= ENOUGH_GAMES else "too few to be sure",
+            list(example_choices(examples, topic)),
+            sure if own.mentions >= ENOUGH_GAMES else FEW,
             f"Of other products' reviews, {others.share:.0%} mention it." if others.reviews else "",
             topic,
         )
@@ -275,7 +275,7 @@ def latest_change(profile: Profile) -> Finding | None:
                 f"What changed since {changed.before}",
                 (words, counted(drawer.size, unit), "."),
                 drawer,
-                [best_quote(claims)],
+                choices(claims),
                 "clear" if change.clear else "could be chance",
                 f"Clearly changed: {joined(clear, 2)}." if clear else "",
             )
@@ -296,7 +296,7 @@ def top_tier(report: Report) -> Finding | None:
             f"Top tier: {joined(dict.fromkeys([name, *(entry.entity for entry in tier)]), 2)}",
             ("Of ", counted(each.games, "comparison"), rest),
             games_drawer(report, f"{name} against all", each),
-            [best_quote(rivals or won, each.quotes)],
+            choices(rivals or won, each.quotes),
             "clear",
             "The order within the tier is not settled." if tier[1:] else "",
         )

@@ -1,8 +1,8 @@
 """A report as one HTML page, with nothing to fetch. Its layout and its script are in templates/."""
 
 from base64 import b64encode
-from hashlib import sha256
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 
 from cmpwb.reports import charts, drawers, quotes, summary
 from cmpwb.reports.brief import brief, footnote, main_rivals, product_brief

@@ -2,16 +2,26 @@
 
 import re
 from calendar import month_abbr
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from cmpwb.reports.attention import Example
-from cmpwb.reports.wins import VAGUE_TOPICS, sides
+from cmpwb.reports.wins import VAGUE_TOPICS, grouped, sides
 from cmpwb_store.claims import Claim
 
 Said = Claim | Example
 # The characters that a quote may take in a drawer, and under a finding.
 LONGEST, BRIEF = 320, 150
+# A finding's quote is one of this many that the reader is surest of.
+_WEIGHED = 100
 _WORD = re.compile(r"[^\W_]+")
+
+
+class Choice(NamedTuple):
+    """Quotes from one review that could stand under a finding. The last is the main one."""
+
+    merit: float
+    quotes: Sequence[Said]
 
 
 def sureness(claim: Claim) -> float:
@@ -87,19 +97,33 @@ def merit(claim: Claim, longest: int = BRIEF) -> float:
     return score
 
 
-def best_quote(wanted: Iterable[Claim], beside: Iterable[Claim] = ()) -> Claim:
-    """One of `wanted`. A review that also says the opposite, among `beside`, is a last resort."""
+def choices(
+    wanted: Iterable[Claim], beside: Iterable[Claim] = (), apt: Callable[[Claim], bool] = bool
+) -> list[Choice]:
+    """Those that are `apt` gain. A review that says the opposite too, among `beside`, loses."""
     opposed = {(win.review.identity, sides(win)[::-1]) for win in beside}
-    return max(wanted, key=lambda w: merit(w) - 0.3 * ((w.review.identity, sides(w)) in opposed))
+    surest = sorted(wanted, key=lambda w: (not apt(w), -sureness(w)))[:_WEIGHED]
+    return [
+        Choice(merit(w) + 0.15 * apt(w) - 0.2 * ((w.review.identity, sides(w)) in opposed), [w])
+        for w in surest
+    ]
 
 
-def best_example(examples: Iterable[Example], topic: str) -> Example:
-    """A whole short sentence, with the topic's own name if one has it."""
-    return min(
-        examples,
-        key=lambda e: (
-            len(e.quote) > BRIEF,
-            topic.casefold() not in e.quote.casefold(),
-            abs(len(e.quote) - BRIEF // 2),
-        ),
-    )
+def reason_choices(moves: Sequence[Claim], reasons: Sequence[Claim]) -> Iterator[Choice]:
+    """A review's move and its reason, or the reason alone if its quote holds both."""
+    told = grouped(moves, lambda move: move.review.identity)
+    for reason in sorted(reasons, key=sureness, reverse=True)[:_WEIGHED]:
+        move = max(told[reason.review.identity], key=merit)
+        both = [move, reason]
+        if move.quote in reason.quote or reason.quote in move.quote:
+            whole = move.quote in reason.quote and len(reason.quote) <= BRIEF
+            yield Choice(sum(map(merit, both)) / 2 + (0.08 if whole else -0.05), [reason])
+        else:
+            yield Choice(sum(merit(claim, room(both)) for claim in both) / 2, both)
+
+
+def example_choices(examples: Iterable[Example], topic: str) -> Iterator[Choice]:
+    """The best is a whole sentence of middling length, with the topic's own name."""
+    for each in examples:
+        named = topic.casefold() in each.quote.casefold()
+        yield Choice(0.2 * named - abs(len(each.quote) - BRIEF / 2) / BRIEF, [each])

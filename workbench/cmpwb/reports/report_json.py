@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from cmpwb.reports.brief import brief
 from cmpwb.reports.changes import changes
 from cmpwb.reports.doubts import possible_twins, unconfirmed
 from cmpwb.reports.periods import Period, period_name, trend
@@ -15,10 +16,13 @@ from cmpwb_store.records import Json
 
 def report_json(report: Report) -> Json:
     home = UNKNOWN_HOME if report.home == NO_HOME else report.home
+    opening = brief(report)
     result: Json = {
         "corpus": report.corpus.name,
         "model": report.model,
         "level": report.kinds.level,
+        "findings": [each.json() for each in opening.findings],
+        "look_first": opening.advice or None,
         "reviews": report.reviews,
         "unread": report.unread,
         "reviews_with_claims": report.claiming,

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cmpwb.formats.exports.header import column_key
+from cmpwb.reports.brief import Brief, brief, product_brief
+from cmpwb.reports.changes import changes
+from cmpwb.reports.doubts import possible_twins, unconfirmed
 from cmpwb.reports.filters import cell_text
 from cmpwb.reports.profile import Profile, most_discussed
 from cmpwb.reports.ranking import Rank
 from cmpwb.reports.report import Report
 from cmpwb.reports.report_json import trend_rows
 from cmpwb.reports.summary import measure_name, overview, reasons_text
-from cmpwb.reports.brief import Brief, brief, product_brief
-from cmpwb.reports.changes import changes
-from cmpwb.reports.doubts import possible_twins, unconfirmed
 from cmpwb_store.claims import Claim
 from cmpwb_store.signs import STARS
 

@@ -1,4 +1,4 @@
-"""What a report says of its own evidence and method, in plain sentences that every output shares."""
+"""What a report says of its own evidence and method, in sentences that every output shares."""
 
 from collections.abc import Iterable, Sequence
 
@@ -60,7 +60,9 @@ def tiered(report: Report) -> list[tuple[str, list[Rank]]]:
     parts = [(f"Tier {number}", tier) for number, tier in enumerate(report.tiers, 1)]
     rest = [entry for entry in report.ranked if not entry.tier]
     parts.append(("In no clear tier" if parts else "Too close to order", rest))
-    return [(title, sorted(part, key=lambda e: e.entity.casefold())) for title, part in parts if part]
+    return [
+        (title, sorted(part, key=lambda e: e.entity.casefold())) for title, part in parts if part
+    ]
 
 
 def unranked(report: Report) -> list[Rank]:
@@ -82,7 +84,10 @@ def reasons_text(report: Report, moves: Sequence[Claim], most: int | None = None
 
 def standing(report: Report) -> str:
     """As much of an order as the games support."""
-    level, ranked = report.kinds.level, [e for e in report.ranked if e.entity != report.sole_subject]
+    level, ranked = (
+        report.kinds.level,
+        [e for e in report.ranked if e.entity != report.sole_subject],
+    )
     if len(ranked) < 2:
         others = " other" if report.sole_subject else ""
         return (

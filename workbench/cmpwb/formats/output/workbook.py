@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Iterable[Sequence[object]]]) -> None:
-    """Each sheet's first row is a frozen header with filters. A cell too long is cut, with a warning."""
+    """Each sheet's first row is a frozen header with filters. Overlong cells are cut."""
     from openpyxl import Workbook
 
     book, content = Workbook(write_only=True), io.BytesIO()

@@ -20,10 +20,10 @@ from cmpwb.display.text import inert
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.claims import check_claims_model, has_unread
 from cmpwb.pipeline.workers import Workers
+from cmpwb.reports.brief import product_brief
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Report
 from cmpwb.reports.summary import counted, is_adjusted, noun, overview
-from cmpwb.reports.brief import product_brief
 from cmpwb.tui.dialogs import Ask, Pick, Read
 from cmpwb.tui.page import opener
 from cmpwb.tui.report.checking import Checking

@@ -7,9 +7,9 @@ from rich.text import Text
 
 from cmpwb.display.report import VERDICT_STYLES, mention_text, share_plot
 from cmpwb.display.text import inert
+from cmpwb.reports.brief import product_findings
 from cmpwb.reports.periods import period_name
 from cmpwb.reports.profile import Profile
-from cmpwb.reports.brief import product_findings
 from cmpwb.reports.tallies import Tally
 from cmpwb_store.claims import Claim
 
@@ -90,8 +90,8 @@ def answer_text(profile: Profile, view: str) -> Text:
     lines = [
         Text.assemble(
             (inert(each.heading), "bold"),
-            (f" ({each.sure}) ", "dim"),
-            inert(f"{each.text} {each.note}"),
+            inert(f". {each.text}"),
+            (inert(f" {each.sure.capitalize()}. {each.note}"), "dim"),
         )
         for each in product_findings(profile)
         if each.kind in VIEWS[view]
