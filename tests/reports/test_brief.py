@@ -72,7 +72,8 @@ def test_a_brief_names_the_rival_the_weakness_and_the_reason_for_leaving():
         ),
         (
             "Where it loses: price",
-            "Of 20 comparisons of Mere with a rival on price, 20 favour the rival, most often Tarn.",
+            "Of 20 comparisons of Mere with a rival on price, 20 favour the rival, most often "
+            "Tarn.",
             "clear",
         ),
         (

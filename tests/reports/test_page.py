@@ -108,7 +108,8 @@ def test_every_count_agrees_with_its_quotes(visit):
     counts = page.evaluate(
         """[...document.querySelectorAll("a.count")].map(count => [count.textContent,
             [...document.querySelectorAll(count.hash + " ol")].map(pile =>
-                [pile.className, pile.children.length, pile.previousElementSibling.textContent])])"""
+                [pile.className, pile.children.length, pile.previousElementSibling.textContent])])
+        """
     )
     assert len(counts) > 50
     for text, piles in counts:

@@ -13,16 +13,17 @@ def demo(as_json: o.AsJson = False) -> None:
     from cmpwb.cli.explain import show_explanation
     from cmpwb.cli.train import show_scores
     from cmpwb.display.findings import finding_lines, sentence_text
-    from cmpwb.display.report import answer_lines, ranking_tables
+    from cmpwb.display.report import answer_lines, brief_parts, ranking_tables
     from cmpwb.display.text import inert
     from cmpwb.models.files import bundled_file
     from cmpwb.models.model import load_model
     from cmpwb.pipeline.prediction import fill_predictions, stored_predictions
     from cmpwb.pipeline.samples import ingest_samples
+    from cmpwb.reports.brief import product_brief
     from cmpwb.reports.files import write_report
     from cmpwb.reports.profile import Profile, most_discussed
     from cmpwb.reports.report_json import report_json
-    from cmpwb.reports.summary import answers, overview
+    from cmpwb.reports.summary import overview
     from cmpwb_store.models import model_digest
     from cmpwb_store.sentences import sentence_numbers
 
@@ -76,7 +77,7 @@ def demo(as_json: o.AsJson = False) -> None:
     show(answer_lines(overview(report)), "", *ranking_tables(report, 10))
     product = most_discussed(report)[0]
     step(f'report --corpus {reviews.name} "{product}"')
-    show(answer_lines(answers(Profile(report, product))))
+    show(*brief_parts(report, product_brief(Profile(report, product))))
     step(f"report --corpus {reviews.name} --out {page.name}")
     state = "has the whole report" if fresh else "was there already, and is left as it was"
     show(

@@ -54,6 +54,7 @@ def report(
 ) -> None:
     """Rank the products, and show who beats whom on what. Your corrections override the model."""
     from cmpwb.display.report import report_parts
+    from cmpwb.reports.brief import brief
     from cmpwb.reports.files import check_destination, write_report
     from cmpwb.reports.report_json import report_json
 
@@ -78,7 +79,7 @@ def report(
         say(f"Wrote {path}.")
     if as_json:
         show_json(report_json(result))
-    elif not (result.wins or result.moves):
+    elif not (result.wins or result.moves or brief(result).findings):
         say(
             "No comparison with a winner was found between two named products. "
             '`ingest --subject-column` says what "this camera" is.'

@@ -161,7 +161,9 @@ def _of_field(report: Report) -> Brief:
         :1
     ]:
         found.append(find.rivalry(report, f"Main rivals: {a} and {b}", b, whole))
-    profiles = [Profile(report, name) for name in most_discussed(report)[:_SEARCHED]]
+    reviewed = (name for name, _ in Counter(report.coverage.reviews).most_common() if name)
+    names = list(dict.fromkeys([*most_discussed(report), *reviewed]))
+    profiles = [Profile(report, name) for name in names[:_SEARCHED]]
     weak = (find.on_topic(report, each.topics, "loses", each.entity) for each in profiles)
     losses = sorted(filter(None, weak), key=lambda each: each.sure != "clear")
     found += losses[:2]
