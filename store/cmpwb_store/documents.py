@@ -147,6 +147,17 @@ def unlisted(store: Store, numbers: Sequence[int]) -> list[int]:
     return [number for (number,) in rows]
 
 
+def lone_sentences(store: Store, corpus: Corpus) -> dict[int, int]:
+    """Each that has no pair and is the whole of a text with no subject, with that text's number."""
+    rows = store.rows(
+        "SELECT s.id, d.id FROM sentences s JOIN documents d ON d.id = s.document_id"
+        " WHERE s.corpus_id = ? AND d.subject IS NULL GROUP BY d.id HAVING count(*) = 1"
+        " AND NOT EXISTS (SELECT 1 FROM pairs WHERE sentence_id = s.id)",
+        corpus.number,
+    )
+    return dict(rows)
+
+
 def add_found_mentions(store: Store, changed: Sequence[Sentence]) -> None:
     """Give sentences more mentions than the search found in them."""
     if not changed:

@@ -222,13 +222,12 @@ class Workbench:
         """
         from cmpwb.corpora.predictions import Predictions
         from cmpwb.models.files import find_model
-        from cmpwb.pipeline.prediction import fill_predictions, numbers_to_predict
+        from cmpwb.pipeline.prediction import predict_corpus
 
         with self._opened() as store:
             target, chosen = self._corpus(store, corpus), find_model(store, model)
             target = self._relisted(store, target, entities)
-            numbers = numbers_to_predict(store, target, everything=everything)
-            fill_predictions(store, numbers, chosen, self.workers)
+            numbers = predict_corpus(store, target, chosen, self.workers, everything=everything)
         return Predictions(self.path, target, chosen, numbers)
 
     def read(

@@ -1,11 +1,12 @@
-"""A comparison's figure and ground as mentions, so that "Tea is cheaper than coffee" has a pair."""
+"""Mentions that no search for names finds: the sides of a structure, or of a claim."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cmpwb.language.dependencies import Syntax
 from cmpwb.limits import MAX_MENTIONS
-from cmpwb_store.records import Mention, Parse, Sentence, Span, Structure
+from cmpwb_store.claims import Reading
+from cmpwb_store.records import Mention, Parse, Role, Sentence, Span, Structure
 
 
 def with_arguments(sentence: Sentence, parse: Parse, structures: Sequence[Structure]) -> Sentence:
@@ -20,6 +21,18 @@ def with_arguments(sentence: Sentence, parse: Parse, structures: Sequence[Struct
     if not len(sentence.mentions or ()) < len(mentions) <= MAX_MENTIONS:
         return sentence
     return replace(sentence, mentions=in_order(mentions), pairs=())
+
+
+def with_claimed(sentence: Sentence, reading: Reading) -> Sentence:
+    """The two sides of the likeliest claim, as in "I would take a hammock over a tent"."""
+    mentions = list(sentence.mentions or ())
+    claims = sorted(reading.claims, key=lambda claim: -claim.probability)
+    named = [(c.first, c.second) for c in claims if c.first.entity and c.second.entity]
+    for side in named[0] if named else ():
+        span = side.span and Span(*(edge - sentence.start for edge in side.span))
+        if span and not any(map(span.overlaps, sentence.spans)):
+            mentions.append(Mention(span))
+    return replace(sentence, mentions=in_order(mentions), pairs=()) if named else sentence
 
 
 def in_order(mentions: Sequence[Mention]) -> tuple[Mention, ...]:
@@ -42,18 +55,20 @@ def _sides(syntax: Syntax, structure: Structure, known: list[Mention]) -> Iterat
             heads = [*(s for node in above for s in syntax.dependents(node, "nsubj"))][:1]
         whole = role.phrase or role.head
         inside = [m for m in known if m.span and whole and m.span.overlaps(whole)]
-        spans = (_thing(syntax, head) for head in heads if head is not None)
+        spans = (_thing(syntax, head, role) for head in heads if head is not None)
         new = [s for s in spans if s and not any(m.span and m.span.overlaps(s) for m in known)]
         yield (before if role is figure else []) or inside or list(map(Mention, new))
 
 
-def _thing(syntax: Syntax, head: int) -> Span | None:
+def _thing(syntax: Syntax, head: int, role: Role) -> Span | None:
     """A noun or an activity with the words that narrow it, but no article: "night bus"."""
     word = syntax.words[head]
     if word.upos not in ("NOUN", "PROPN") and word.xpos != "VBG":
         return None
     parts = syntax.dependents(head, "compound", "amod", "flat")
     nodes = {head, *(node for part in parts for node in syntax.subtree(part))}
+    if role.phrase and role.phrase.overlaps(word.span):
+        nodes &= {*syntax.covering(role.phrase)}
     first = last = head
     while first - 1 in nodes:
         first -= 1

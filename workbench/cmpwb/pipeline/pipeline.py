@@ -6,9 +6,17 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cmpwb.catalogue.arguments import with_arguments
+from cmpwb.catalogue.arguments import with_arguments, with_claimed
 from cmpwb.catalogue.component import MentionMarker
-from cmpwb.language.doc import Component, Doc, by_sentence, cleaned, layers_of, record_of
+from cmpwb.language.doc import (
+    Component,
+    Doc,
+    by_sentence,
+    cleaned,
+    layers_of,
+    reading_of,
+    record_of,
+)
 from cmpwb.language.entities import Entities
 from cmpwb.language.parse_component import SentenceParser
 from cmpwb.language.sentence_component import SentenceSplitter
@@ -93,8 +101,16 @@ class Pipeline:
         for doc, value in zip(lacking, component(lacking), strict=True):
             layers_of(doc)[layer] = value
             if layer == "structures" and self.entities is None:
-                found = by_sentence(doc, "parses", "structures")
-                layers_of(doc)["mentions"] = [with_arguments(*each) for each in found]
+                _mention_more(doc)
+
+
+def _mention_more(doc: Doc) -> None:
+    """As `prediction.py` does for a stored corpus."""
+    [first, *others] = layers_of(doc)["mentions"] or [None]
+    if first and first.found and not (others or first.subject or first.all_pairs()):
+        layers_of(doc)["mentions"] = [with_claimed(first, reading_of(doc))]
+    found = by_sentence(doc, "parses", "structures")
+    layers_of(doc)["mentions"] = [with_arguments(*each) for each in found]
 
 
 def _structures(file: ModelFile) -> StructureModel | None:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from cmpwb.catalogue.arguments import with_arguments
+from cmpwb.catalogue.arguments import with_arguments, with_claimed
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.filling import fill
 from cmpwb.pipeline.parsing import parsed_batches
 from cmpwb.pipeline.pipeline import Pipeline
 from cmpwb.pipeline.workers import Workers
 from cmpwb.structures.screening import may_compare
+from cmpwb_store.claims import Reading, reading_from
 from cmpwb_store.database import Store
-from cmpwb_store.documents import add_found_mentions, found_texts, unlisted
+from cmpwb_store.documents import add_found_mentions, found_texts, lone_sentences, unlisted
+from cmpwb_store.layers import load_layers
 from cmpwb_store.predictions import load_analyses, load_predicted_structures
 from cmpwb_store.records import Analysis, Corpus, Sentence
 from cmpwb_store.sentences import BATCH, batches, sentence_numbers
@@ -23,6 +25,23 @@ def numbers_to_predict(store: Store, corpus: Corpus, *, everything: bool) -> lis
     needed = set(sentence_numbers(store, corpus, "needed"))
     needed.update(number for number, text in found_texts(store, corpus) if may_compare(text))
     return sorted(needed)
+
+
+def predict_corpus(
+    store: Store, corpus: Corpus, model: ModelFile, workers: Workers, *, everything: bool = False
+) -> list[int]:
+    """Store the model's answers, and give the sentences that have them."""
+    lone, pipeline = lone_sentences(store, corpus), Pipeline(model)
+    for sentences in batches(store, unlisted(store, list(lone)), 10_000):
+        texts = [lone[sentence.number] for sentence in sentences]
+        fill(store, pipeline, "claims", texts, workers)
+        read = load_layers(store, texts, pipeline.fingerprint("claims"))
+        readings = {review.number: reading_from(row) for review, row in read}
+        now = [(s, with_claimed(s, readings.get(lone[s.number], Reading()))) for s in sentences]
+        add_found_mentions(store, [new for old, new in now if new is not old])
+    numbers = numbers_to_predict(store, corpus, everything=everything)
+    fill_predictions(store, numbers, model, workers)
+    return numbers
 
 
 def fill_predictions(

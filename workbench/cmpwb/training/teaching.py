@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.pipeline import Pipeline
-from cmpwb.pipeline.prediction import fill_predictions, numbers_to_predict
+from cmpwb.pipeline.prediction import predict_corpus
 from cmpwb.pipeline.workers import Workers
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
@@ -32,9 +32,7 @@ def prepare_teacher(
             "teacher that was trained on classes."
         )
     for corpus in corpora:
-        fill_predictions(
-            store, numbers_to_predict(store, corpus, everything=False), teacher, workers
-        )
+        predict_corpus(store, corpus, teacher, workers)
     return classes
 
 
