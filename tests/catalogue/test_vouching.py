@@ -162,6 +162,15 @@ def test_a_product_takes_its_commonest_clean_spelling():
     assert "CLI" in catalogue.unconfirmed and "Orbix" not in catalogue.unconfirmed
 
 
+def test_a_word_that_several_names_may_end_with_makes_no_other_product():
+    counts = {"Lark": 9, "Lark Mobile": 5, "Quill": 6, "Quill Mobile": 4}
+    counts |= {"Seven": 12, "7": 30, "7 Mobile": 5, "Orbix": 90, "Orbix Mobile": 1, "Orbix 7": 1}
+    counts |= {"Orbix Home": 2, "Orbix Air": 3}
+    catalogue = forum(counts)
+    found = [catalogue.link(name, None) for name in ("7", "7 Mobile", "Orbix Mobile", "Orbix Air")]
+    assert found == ["Seven", "Seven", "Orbix", "Orbix Air"]
+
+
 def test_names_that_writers_set_against_each_other_stay_apart():
     counts = {"Heron": 20, "Heron Touring": 15}
     assert forum(counts).link("Heron", None) == "Heron Touring"

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Set
 from functools import cache
 from itertools import pairwise
+from string import digits
 
 from cmpwb.catalogue.generations import dated
 from cmpwb.catalogue.keys import Key, Name, numbered, telling, worded
@@ -18,6 +19,10 @@ _WORDLIKE = re.compile(r"[aeiouy][a-z]{2}|.[aeiouy].")
 _GENERIC = frozenset(("series", "class", "part"))
 # Among names that share a word, only this many of the commonest are tried.
 _CANDIDATES = 200
+
+
+def _is_digit(name: Name) -> bool:
+    return "".join(runs(name.whole)) in set(digits)
 
 
 class Matcher:
@@ -61,6 +66,10 @@ class Matcher:
         self.generic = _GENERIC | self._generic_words()
         self._trims = self._trim_words()
         self.endings = self._ending_words()
+        # Such as "Mobile", which writers both say and leave out after several names.
+        wholes = (self.names[key].whole for n in self.names.values() for key in self._completed(n))
+        finishing = Counter(whole[-1][0] for whole in wholes)
+        self._optional = {word for word in self.endings if finishing[word] > 1}
         self._options = cache(self._find_options)
 
     def match(self, name: Name, subject: Key | None) -> Key:
@@ -178,8 +187,8 @@ class Matcher:
 
         def fits(other: Key) -> bool:
             """A product is not taken for one writer's odd way of naming it."""
-            odd = 10 * self._uses[other] < self._uses[key] and other.brand not in self.makers
-            odd = odd and worded((*key.brand, *key.core))
+            unsure = worded(runs(name.whole)) and other.brand not in self.makers
+            odd = 10 * self._uses[other] < self._uses[key] and (unsure or _is_digit(name))
             return other in self._known or not (odd or ending or {key, other} in self._apart)
 
         return [kept for group in groups if (kept := list(filter(fits, group)))]
@@ -194,9 +203,16 @@ class Matcher:
         given = [k for k in longer if k in self._known]
         others = [k for k in longer if k not in self._known]
         branded = [k for k in same if not brand and k.brand and k not in self._known]
-        options += [[] if given else self._commoner(name)]
+        options += [[] if given else self._unfinished(name) or self._commoner(name)]
         options += [given + branded + others, *([k] for k in self._shorter(name))]
         return [*options, list(self._clipped(name)), self._completed(name)]
+
+    def _unfinished(self, name: Name) -> list[Key]:
+        """The commoner name that this one adds an optional word to: "Telstra Mobile"."""
+        head = Name(name.brand, name.words[:-1]).key
+        optional = "".join(name.words[-1]) in self._optional and head.brand not in self.makers
+        model = numbered(head.core) and len("".join((*head.brand, *head.core))) > 1
+        return [head] if optional and not model and self._uses[head] > self._uses[name.key] else []
 
     def _commoner(self, name: Name) -> list[Key]:
         """The far commoner name that this one puts a maker's before: "Claude Sonnet 4"."""

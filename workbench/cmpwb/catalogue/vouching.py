@@ -105,7 +105,7 @@ def _vouched(
             said = max(1, entries[name].mentions, occurrences(name, int(200 * support)))
             rates[name] = support / said
     # In a small corpus every use of a name may be a claim, which is too much to ask of the rest.
-    least = _RATE * min(0.25, median(list(rates.values())[:_LEADERS] or [0]))
+    least = _RATE * min(0.4, median(list(rates.values())[:_LEADERS] or [0]))
     return {name for name, rate in rates.items() if rate >= least or 2 * supports[name] > most}
 
 
