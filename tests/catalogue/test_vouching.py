@@ -110,6 +110,14 @@ def test_initials_respellings_and_trims_of_the_subject_are_not_where_owners_come
     assert names(report("NA")["profile"]["came_from"]) == ["Orbix"]
 
 
+def test_a_rival_is_no_brand_alone_for_a_few_longer_names_and_a_carrier_has_no_past(cmpwb):
+    others = ["Orbix"] * 20 + ["Orbix Lines", "Orbix Shop", "Orbix 4G"]
+    claims = [(name, "beats", THIS) for name in others] + [("Tarn", "ties", "Orbix")] * 32
+    found = stored(cmpwb, [*claims, (THIS, "replaces", "old Tarn")], "Tarn")()
+    assert {row["entity"]: row["kind"] for row in found["ranking"]}["Orbix"] == "product"
+    assert not found["moves"] and "Tarn (earlier)" in names(found["unconfirmed"])
+
+
 def test_any_name_merges_into_any_other(cmpwb):
     claims = [*[(THIS, "replaces", "Tarn")] * 2, *[(THIS, "beats", "Orbix")] * 3]
     report = stored(cmpwb, claims, "Tarn")

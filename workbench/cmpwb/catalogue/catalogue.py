@@ -1,6 +1,6 @@
 """A corpus's products and brands, and which of them a name means."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -79,6 +79,16 @@ class Catalogue:
     def is_brand(self, name: str) -> bool:
         """Whether it is a brand alone, as in "my Toyota"."""
         return name in self.entries and self.entries[name].kind == "brand"
+
+    @cached_property
+    def makers(self) -> set[str]:
+        """The brands whose products are reviewed or often named, as a carrier's are not."""
+        named: Counter[str | None] = Counter()
+        for entry in self.entries.values():
+            named[entry.brand] += entry.mentions
+        reviewed = {entry.brand for entry in self.entries.values() if entry.reviews}
+        brands = (entry for entry in self.entries.values() if entry.kind == "brand")
+        return {e.name for e in brands if e.name in reviewed or 4 * named[e.name] >= e.mentions}
 
     def is_junk(self, name: str) -> bool:
         entry = self._entry(name)

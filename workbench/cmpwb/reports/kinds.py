@@ -1,9 +1,23 @@
 """What a name in a report stands for: a product, a brand alone, or an unnamed generation."""
 
 import re
+from collections import Counter
 
 from cmpwb.catalogue.generations import split_generation
 from cmpwb.reports.evidence import Evidence
+
+
+def _stray_generations(evidence: Evidence) -> set[str]:
+    """Those that one writer gives to a product that otherwise has none."""
+    said = {
+        (side.entity, claim.review.identity)
+        for claim in evidence.claims
+        for side in (claim.first, claim.second)
+        if side.entity and split_generation(side.entity)[1]
+    }
+    writers = Counter(name for name, _ in said)
+    ageless = evidence.catalogue.ageless
+    return {name for name, n in writers.items() if n < 2 and split_generation(name)[0] in ageless}
 
 
 class Kinds:
@@ -14,7 +28,8 @@ class Kinds:
         self._reviewed = {side.entity for side in sides if side.subject}
         self.has_subjects = bool(self._reviewed or self._catalogue.subjects)
         labelled = (s for c in evidence.claims if c.labelled for s in (c.first, c.second))
-        self._unconfirmed = self._catalogue.unconfirmed - {side.entity for side in labelled}
+        doubted = self._catalogue.unconfirmed | _stray_generations(evidence)
+        self._unconfirmed = doubted - {side.entity for side in labelled}
         self.twins = self._catalogue.twins if self.level == "product" else ()
         # "Opus" beside "Opus 4.1" is a line of models.
         pairs = (sorted(pair, key=len) for pair in self.twins)
@@ -35,7 +50,7 @@ class Kinds:
 
     def is_confirmed(self, name: str) -> bool:
         """Whether it is listed, reviewed, labelled, or used as a product by several writers."""
-        return split_generation(name)[0] not in self._unconfirmed
+        return self._unconfirmed.isdisjoint((name, split_generation(name)[0]))
 
     @property
     def listed(self) -> set[str]:
@@ -53,7 +68,7 @@ class Kinds:
         if age := split_generation(name)[1]:
             return f"{age} generation"
         # Where no product is under review, as in a forum, brands are what people compare.
-        return "brand alone" if self._reviewed and self._catalogue.is_brand(name) else ""
+        return "brand alone" if self._reviewed and name in self._catalogue.makers else ""
 
     def label(self, name: str) -> str:
         alone = self.note(name) == "brand alone" or name in self._lines
