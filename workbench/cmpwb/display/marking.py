@@ -17,8 +17,7 @@ if TYPE_CHECKING:
 ROW_HEADER = "label  model    score  sentence"
 ROLE_STYLES = {"figure": "cyan", "ground": "yellow", "scale": "green"}
 OTHER_ROLE = "blue"
-# A row shows this much of a long sentence: a little before its first mention or lit word, and a
-# line after.
+# A row shows this much of a long sentence: a little before its first mention, and a line after.
 _LEAD, _LINE = 30, 300
 
 
@@ -52,22 +51,25 @@ def row_cells(row: Row) -> tuple[Text, Text, Text]:
     )
 
 
-def excerpt(sentence: Sentence, pair: Pair | None, lit: Sequence[Span] = ()) -> Text:
+def excerpt(
+    sentence: Sentence, pair: Pair | None, lit: Sequence[Span] = (), room: int = _LINE
+) -> Text:
+    """It starts near the first `lit` word if that would not otherwise be within `room` columns."""
     text = lit_sentence(sentence, pair, lit)
-    first = min((span.start for span in lit or text.spans), default=0)
-    far = first > (1.4 if lit else 2) * _LEAD
-    start = sentence.text.find(" ", first - _LEAD, first) + 1 if far else 0
+    first = min((span.start for span in text.spans), default=0)
+    start = sentence.text.find(" ", first - _LEAD, first) + 1 if first > 2 * _LEAD else 0
+    if lit and lit[0].start > _LEAD and lit[0].end - start > room:
+        start = sentence.text.find(" ", lit[0].start - _LEAD, lit[0].start) + 1
     return Text("…" * bool(start), "") + text[start : start + _LINE]
 
 
-def row_line(row: Row, lit: Sequence[Span] = ()) -> Text:
+def row_line(row: Row, lit: Sequence[Span] = (), width: int = _LINE) -> Text:
     label, predicted, score = row_cells(row)
     for cell in (label, predicted):
         cell.truncate(6, overflow="ellipsis", pad=True)
     score.align("right", 7)
-    return Text.assemble(
-        label, " ", predicted, " ", score, "  ", excerpt(row.sentence, row.pair, lit)
-    )
+    cells = Text.assemble(label, " ", predicted, " ", score, "  ")
+    return cells + excerpt(row.sentence, row.pair, lit, width - cells.cell_len)
 
 
 def judgement(sentence: Sentence, pair: Pair | None, prediction: Prediction | None) -> Text:

@@ -24,4 +24,5 @@ class Holders(Listing):
 
     def _lit_line(self, row: Row) -> Text:
         lit = self.lit(row)
-        return row_line(row, lit.words if lit else ())
+        # The cursor, the scroll bar and an ellipsis each take a column.
+        return row_line(row, lit.words if lit else (), self.size.width - 3)
