@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cmpwb.explanations.causes import Cause, Tally
+from cmpwb.explanations.facts import fact_words
 from cmpwb.explanations.halving import Halving, may_go
 from cmpwb.explanations.leaving_out import Without
 from cmpwb.explanations.parts import Reason, Share
-from cmpwb.explanations.wording import DOUBT, LEANING, PairWords, fact_words
+from cmpwb.explanations.wording import DOUBT, LEANING, PairWords
 from cmpwb.pairs.classifier import Term
 from cmpwb.pairs.layout import Case
 from cmpwb_store.records import Span
@@ -68,16 +69,20 @@ def pair_reasons(
     """Phrases and facts, the strongest first. A line of trees has no `words`."""
     facts: dict[str, list[tuple[Cause, Tally]]] = defaultdict(list)
     own: dict[int, Tally] = defaultdict(Tally)
+    ways: dict[int, set[str]] = defaultdict(set)
     for cause, tally in tallies.items():
         if cause.kind == "word" and cause.word is not None:
-            own[cause.word] = Tally(tally.value, set(tally.fragments))
+            own[cause.word].value += tally.value
+            own[cause.word].fragments |= tally.fragments
+            ways[cause.word].add(cause.detail)
         else:
-            facts[words.fact(cause) if words else fact_words(cause)].append((cause, tally))
+            facts[fact_words(cause, words)].append((cause, tally))
+    spans = [word.span for word in words.words] if words else []
     reasons = [
         Reason(
             text,
             math.fsum(tally.value for _, tally in found),
-            tuple(words.words[c.word].span for c, _ in found if words and c.word is not None),
+            tuple(sorted({spans[c.word] for c, _ in found if c.word is not None})),
             frozenset(place for _, tally in found for place in tally.fragments),
         )
         for text, found in facts.items()
@@ -86,6 +91,7 @@ def pair_reasons(
         for node, value in reader.own.items():
             own[node].value += value
             own[node].fragments.add(reader.fragment)
+            ways[node].add("")
         text = LEANING if reader.rest > 0 else DOUBT
         reasons.append(Reason(text, reader.rest, (), frozenset([reader.fragment])))
     if words:
@@ -93,13 +99,14 @@ def pair_reasons(
         for run in phrases({node: tally.value for node, tally in own.items()}, alone):
             reasons.append(
                 Reason(
-                    words.phrase(run[0], run[-1]),
+                    words.phrase(run[0], run[-1], [ways[node] for node in run]),
                     math.fsum(own[node].value for node in run),
                     tuple(words.words[node].span for node in run),
                     frozenset(place for node in run for place in own[node].fragments),
+                    all("" in ways[node] for node in run),
                 )
             )
-    return sorted(reasons, key=lambda reason: -abs(reason.value))
+    return sorted((each for each in reasons if each.value), key=lambda reason: -abs(reason.value))
 
 
 def phrases(values: Mapping[int, float], alone: Sequence[int] = ()) -> Iterator[range]:

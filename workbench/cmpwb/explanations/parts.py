@@ -30,12 +30,16 @@ class Share(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """`fragments` are the places, among the pair's fragments, of those that it is made from."""
+    """`fragments` are the places, among the pair's fragments, of those that it is made from.
+
+    `verbatim` says that it is the words at `spans`, and not a fact about them.
+    """
 
     text: str
     value: float
     spans: tuple[Span, ...] = ()
     fragments: frozenset[int] = frozenset()
+    verbatim: bool = False
 
     def json(self) -> Json:
         words = [span._asdict() for span in self.spans]

@@ -1,73 +1,103 @@
 """A pair's reasons in one sentence: what the model went by, and what it passed over."""
 
+import math
 import re
 from collections.abc import Sequence
 
 from cmpwb.explanations.explanation import Explanation
+from cmpwb.explanations.facts import ALWAYS
 from cmpwb.explanations.parts import Reason
 from cmpwb.explanations.wording import DOUBT, NEGATIONS, PairWords, quote
 
 # Words under which a comparison is denied, asked or supposed, and so may not be made.
 _HEDGES = NEGATIONS | {"if", "whether", "unless", "?"}
 _CLOSE = 0.65
-# A reason that quotes a word, and is not a fact or a bare mark of punctuation.
+# A reason below this is not worth naming.
+_FAINT = 0.05
+# A reason that quotes a word, and is not a bare mark of punctuation.
 _WORDED = re.compile(r'"[^\w"]*\w')
 
 
 def summary(explanation: Explanation, words: PairWords, *, comparison: bool) -> str:
     """`comparison` says that the model finds comparisons, and not other classes."""
-    phrases = [r for r in explanation.findings if r.spans and r.value > 0 and _WORDED.match(r.text)]
+    reasons = [each for each in explanation.findings if each.text != ALWAYS]
+    favour = [each for each in reasons if each.value > 0]
+    lead = "A close call. " * (comparison and explanation.probability < _CLOSE)
+    if said := _bias_decides(explanation, reasons, favour):
+        return lead + said
     if not comparison:
-        return f"It goes mostly by {_quoted(explanation, phrases)}." if phrases else ""
-    lead = "A close call. " * (explanation.probability < _CLOSE)
-    said = _compared if explanation.score > 0 else _not_compared
-    return lead + said(explanation, words, phrases)
+        return f"{_goes_by(explanation, favour)}." if favour else ""
+    if explanation.score > 0:
+        return lead + _compared(explanation, words, favour)
+    against = next((each for each in reasons if each.value < 0), None)
+    most = f" Most against it: {against.text}." if against and against.text != DOUBT else ""
+    return lead + _not_compared(explanation, words, favour) + most
 
 
-def _quoted(explanation: Explanation, phrases: Sequence[Reason]) -> str:
-    """The strongest phrase, and the next if it is nearly as strong."""
-    chosen = [each for each in phrases[:2] if each.value > phrases[0].value / 2]
-    return " and ".join(quote(explanation.text, r.spans[0].start, r.spans[-1].end) for r in chosen)
+def _bias_decides(explanation: Explanation, reasons: list[Reason], favour: list[Reason]) -> str:
+    """What every pair gets decides if it outweighs the rest together, and each reason in favour."""
+    evidence = math.fsum(each.value for each in reasons)
+    lean, sign = explanation.score - evidence, 1 if explanation.score > 0 else -1
+    best = favour[0].value if favour else 0
+    if sign * lean < max(sign * evidence, best):
+        return ""
+    given = f"the {lean:+.2f} that it gives with no evidence"
+    if best < _FAINT:
+        return f"Nothing spoke for {explanation.toward}, so its bias decides: {given}."
+    return (
+        f"Nothing spoke for {explanation.toward} as strongly as its bias, {given}. "
+        f"The best sign is {_named(explanation, favour[0])}."
+    )
 
 
-def _compared(explanation: Explanation, words: PairWords, phrases: Sequence[Reason]) -> str:
-    if not phrases:
-        return "It goes by how the two are placed, and by no word."
-    said = f"It goes mostly by {_quoted(explanation, phrases)}"
+def _is_phrase(reason: Reason) -> bool:
+    return reason.verbatim and bool(_WORDED.match(reason.text))
+
+
+def _named(explanation: Explanation, reason: Reason) -> str:
+    if not _is_phrase(reason):
+        return f"this: {reason.text}"
+    return quote(explanation.text, reason.spans[0].start, reason.spans[-1].end)
+
+
+def _goes_by(explanation: Explanation, favour: Sequence[Reason]) -> str:
+    """The strongest reason, and the next if both are phrases and it is nearly as strong."""
+    close = [each for each in favour[:2] if each.value > favour[0].value / 2]
+    chosen = close if all(map(_is_phrase, close)) else favour[:1]
+    return "It goes mostly by " + " and ".join(_named(explanation, each) for each in chosen)
+
+
+def _compared(explanation: Explanation, words: PairWords, favour: Sequence[Reason]) -> str:
+    said = _goes_by(explanation, favour)
     if not words.comparing():
         return f"{said}, though no word here is a comparative."
     values = dict(explanation.shares)
-    slight = -phrases[0].value / 4
+    slight = -favour[0].value / 4
     ignored = [
         word
         for word in words.words
         if word.text.lower() in _HEDGES and values.get(word.span, 0) > slight
     ]
     if ignored:
-        hedge = min(ignored, key=lambda word: abs(word.start - phrases[0].spans[0].start))
-        return f"{said}, and does not count {quote(explanation.text, *hedge.span)} against it."
+        start = favour[0].spans[0].start if favour[0].spans else 0
+        hedge = min(ignored, key=lambda word: abs(word.start - start))
+        return f"{said}, and {quote(explanation.text, *hedge.span)} does little to stop it."
     if words.linked is False:
         return f"{said}, though the grammar does not set these two against each other."
     return f"{said}."
 
 
-def _not_compared(explanation: Explanation, words: PairWords, phrases: Sequence[Reason]) -> str:
+def _not_compared(explanation: Explanation, words: PairWords, favour: Sequence[Reason]) -> str:
     values = dict(explanation.shares)
     comparing = [words.words[node] for node in words.comparing()]
     if not comparing:
         said = 'No word here is a comparative such as "better".'
-        if phrases:
-            said += (
-                f" The best sign that it finds, {_quoted(explanation, phrases[:1])}, is too weak."
-            )
+        if favour and _is_phrase(favour[0]):
+            said += f" The best sign that it finds, {_named(explanation, favour[0])}, is too weak."
+        return said
+    cue = max(comparing, key=lambda word: values.get(word.span, 0))
+    if values.get(cue.span, 0) <= 0:
+        said = f'It does not count "{cue.text}" for a comparison of these two.'
     else:
-        cue = max(comparing, key=lambda word: values.get(word.span, 0))
-        said = f'It sees "{cue.text}", but does not tie it to both of them.'
-        if values.get(cue.span, 0) <= 0:
-            said = f'It gives "{cue.text}" no weight for these two.'
-        if words.linked is False:
-            said += f" I{words.roles()[1:]}."
-    against = next((reason for reason in explanation.findings if reason.value < 0), None)
-    if against and against.text != DOUBT:
-        said += f" Most against it: {against.text}."
-    return said
+        said = f'It counts "{cue.text}" for a comparison, but not enough.'
+    return said + " The grammar does not set them against each other." * (words.linked is False)

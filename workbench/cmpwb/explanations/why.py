@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cmpwb.corpora.browsing import Subject, claim_sentence, find_subject, with_parse
-from cmpwb.explanations.causes import Cause, Tally, by_hiding, from_fragments, node_causes
+from cmpwb.explanations.causes import Cause, Tally, by_hiding, from_fragments, seen
 from cmpwb.explanations.claim_reasons import claim_words, explain_claim
 from cmpwb.explanations.explanation import Explanation
 from cmpwb.explanations.fragments import classifier_of, pair_fragments
@@ -180,14 +180,15 @@ def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> 
 def _tallies(explained: Fragments, viewer: Viewer | None, model: Model) -> dict[Cause, Tally]:
     classifier = classifier_of(model)
     machine, trees = classifier.detector, explained.trees[: len(classifier.views)]
-    causes = [node_causes(*each, viewer) for each in zip(classifier.views, trees, strict=True)]
+    views = [seen(*each, viewer) for each in zip(classifier.views, trees, strict=True)]
     if all(part.kernel.explicit for part in machine.parts):
-        return from_fragments(explained.contributions, causes)
+        kernels = [part.kernel.name for part in machine.parts]
+        return from_fragments(explained.contributions, views, kernels)
     category, classes = explained.prediction.category, machine.classes
     column = classes.index(category or "") if len(classes) > 2 else 0
     sign = -1 if classifier.relations and len(classes) == 2 and category == classes[0] else 1
     total = sum(each.value for each in explained.contributions if each.part < len(trees))
-    tallies = by_hiding(machine, [view.tree for view in trees], causes, column, sign * total)
+    tallies = by_hiding(machine, views, column, sign * total)
     return {cause: Tally(sign * tally.value) for cause, tally in tallies.items()}
 
 

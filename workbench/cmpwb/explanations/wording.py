@@ -1,13 +1,12 @@
-"""Plain words for what a model sees: where a word stands, the facts of a pair, and the views."""
+"""Plain words for what a model sees: where a word stands, the two sides, and the views."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from cmpwb.explanations.causes import Cause
 from cmpwb.explanations.parts import READER_VIEW
 from cmpwb.language.lexicon import is_graded
 from cmpwb.pairs.pair_tree import PairTree
 from cmpwb.pairs.views import Viewer
-from cmpwb_store.records import Pair, Prediction, Sentence, Span
+from cmpwb_store.records import Pair, Prediction, Sentence
 from cmpwb_store.structure_labels import COMPARATIVES
 
 VIEW_WORDS = {
@@ -30,23 +29,11 @@ VIEW_WORDS = {
     "bag-between": "the words between the two, in no order",
     READER_VIEW: "a neural network over the whole sentence",
 }
-_RELATIONS = {
-    "nsubj": "is the subject of its clause",
-    "obj": "is the object of a verb",
-    "obl": "follows a preposition",
-    "nmod": "belongs to another noun",
-    "compound": "is part of a longer name or phrase",
-    "flat": "is part of a longer name or phrase",
-    "amod": "describes another noun",
-    "conj": "is an item in a list",
-    "appos": "restates another noun",
-}
-_ROLES = {"figure": "what is described", "ground": "what it is measured against"}
-# The roots of a format-1 model's verdict.
-_LINKS = {"linked": "sets one against the other", "same-side": "has both on the same side"}
 NEGATIONS = frozenset(("no", "not", "n't", "n’t", "never", "neither", "nor", "hardly"))
 DOUBT = "the reader (a neural network) doubts it, on the whole"
 LEANING = "the reader (a neural network) leans to it, from the names alone"
+# What a view may have in a word's place.
+_INSTEAD = {"relation": "grammatical relation", "kind": "kind of word", "thing": "kind of thing"}
 _PUNCTUATION = {",": "comma", ".": "full stop", "?": "question mark", "!": "exclamation mark"}
 _EDGES = ' ,.;:()"'
 _LONGEST_NAME = 20
@@ -119,7 +106,6 @@ class PairWords:
         order = names[::-1] if self.case.swapped else names
         named = dict(zip((self.case.a, self.case.b), order, strict=True))
         self.sides = {side: (node, named[node]) for side, node in viewer.sides}
-        self.a, self.b = (self.sides[side][1] for side in "ab")
 
     @property
     def linked(self) -> bool | None:
@@ -151,14 +137,20 @@ class PairWords:
                 notes.append(f"{name} is under review; {here}.")
         return notes
 
-    def phrase(self, first: int, last: int) -> str:
-        """The words from one node to another, what kind they are, and where they stand."""
+    def phrase(self, first: int, last: int, ways: Sequence[Collection[str]] = ()) -> str:
+        """The words from one node to another, what kind they are, and where they stand.
+
+        `ways` has, for each word, the details of its causes: how the model saw it.
+        """
         quoted = quote(self.text, self.words[first].start, self.words[last].end)
+        unseen = [own for own in ways if "" not in own]
+        instead = " and ".join(x for way, x in _INSTEAD.items() if any(way in w for w in unseen))
+        by = f", {'partly ' * (len(unseen) < len(ways))}by {instead}" * bool(instead)
         if first in (self.case.a, self.case.b):
-            return f"the word {quoted} itself" + ", and its kind of thing" * ("kinds" in self.trees)
+            return f"the mention {quoted} itself{by}"
         kinds = dict.fromkeys(filter(None, map(self._kind, range(first, last + 1))))
         kind = f" ({', '.join(kinds)})" if kinds else ""
-        return f"{quoted}{kind} {self._place(first, last)}"
+        return f"{quoted}{kind} {self._place(first, last)}{by}"
 
     def _kind(self, node: int) -> str | None:
         word = self.words[node]
@@ -190,72 +182,3 @@ class PairWords:
         node, name = min(said, key=lambda side: abs(side[0] - first))
         gap, way = (node - last, "before") if last < node else (first - node, "after")
         return f"{'well ' * (gap > _NEAR)}{way} {name}"
-
-    def fact(self, cause: Cause) -> str:
-        if cause.kind == "placing":
-            return self._placing()
-        if cause.kind == "roles":
-            return self.roles()
-        if cause.kind == "side":
-            return self._side(*self.sides[cause.detail])
-        return fact_words(cause)
-
-    def _placing(self) -> str:
-        a, b = self.case.a, self.case.b
-        if not (self.words[a].text and self.words[b].text):
-            return "where the unnamed one would stand"
-        others = sum(a < node < b for node in self.case.layout.mentioned)
-        between = sum(word.upos != "PUNCT" for word in self.words[a + 1 : b])
-        apart = f"{between} word{'s' * (between != 1)} apart" if between else "side by side"
-        return f"the two are {apart}" + ", with another mention between them" * bool(others)
-
-    def _side(self, node: int, name: str) -> str:
-        word = self.words[node]
-        if not word.text:
-            return f"{name} is not named in the sentence"
-        if node in self.case.layout.reviewed and not self.case.layout.reviewed[node]:
-            return f'"{word.text}" is taken to mean {name}'
-        relation = _RELATIONS.get(word.relation.partition(":")[0])
-        head = self.words[word.head].text if word.head >= 0 else ""
-        hangs = f'hangs on "{head}" in the grammar' if head else "heads the sentence"
-        return f"{name} {relation or hangs}"
-
-    def roles(self) -> str:
-        drawn = self.trees["verdict"]
-        found = []
-        for label, span in zip(drawn.tree.labels, drawn.spans, strict=True):
-            if span and ":a=" in label:
-                a, b = label.partition(":a=")[2].split(",b=")
-                found.append((("none" in (a, b), -len({a, b} & set(_ROLES))), a, b, span))
-            elif span and label.startswith("cue="):
-                holds = _LINKS.get(drawn.tree.labels[0], "takes only one of them")
-                return f'in the grammar, "{span.of(self.text)}" {holds}'
-        if not found:
-            return "in the grammar, no comparing word takes either of them"
-        _, a, b, span = min(found)
-        return self._role_words(a, b, span) + ", negated" * ("negated" in drawn.tree.labels)
-
-    def _role_words(self, a: str, b: str, span: Span) -> str:
-        cue, roles = f'"{span.of(self.text)}"', {a: self.a, b: self.b}
-        if a == b:
-            return f"in the grammar, both are on the same side of {cue}"
-        if {a, b} == set(_ROLES):
-            return f"in the grammar, {cue} sets {roles['figure']} against {roles['ground']}"
-        own = next(role for role in ("figure", "ground", a, b) if role in roles and role != "none")
-        other = roles[a if own == b else b]
-        if own == "figure":
-            return f"in the grammar, {cue} describes {roles[own]}, but not against {other}"
-        if own == "ground":
-            return f"in the grammar, {cue} sets something against {roles[own]}, but not {other}"
-        return f"in the grammar, {cue} takes {roles[own]} only as its {own}"
-
-
-def fact_words(cause: Cause) -> str:
-    """For facts that need no sentence."""
-    return {
-        "constant": "what every pair has",
-        "placing": "how the two are placed",
-        "shape": "the shape of the tree, and its words taken together",
-        "question": "the sentence is a question",
-        "same-name": "the two have the same name",
-    }.get(cause.kind, f"the node {cause.detail}")
