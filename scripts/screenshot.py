@@ -4,24 +4,28 @@ The picture of the report needs Chromium.
 """
 
 import asyncio
+import json
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from textual.pilot import Pilot
 
 from cmpwb.tui.app import WorkbenchApp
+from cmpwb.tui.widgets.reasons import Reasons
 
 ROOT = Path(__file__).parents[1]
-# The two differ at the word that holds the comparison, which only a skip can get past.
+# The first is explained. The two differ at the word that compares, which only a skip can get past.
 SENTENCES = (
-    "The Lumo 4 is twice as expensive as the Trek 300 in most shops.",
     "In dim light the Veltrix K9 is twice as sharp as the Dorimo ZX5.",
+    "The Lumo 4 is twice as expensive as the Trek 300 in most shops.",
 )
+_TREE_VIEWS = ("pair-tree", "sided-tree", "path-words")
 
 
 async def settle(pilot: Pilot[None]) -> None:
@@ -31,16 +35,41 @@ async def settle(pilot: Pilot[None]) -> None:
             await pilot.pause(0.05)
 
 
-async def picture(store: Path) -> str:
-    app = WorkbenchApp(store)
-    async with app.run_test(size=(132, 22)) as pilot:
+async def press(pilot: Pilot[None], *keys: str) -> None:
+    for key in keys:
+        await pilot.press(key)
         await settle(pilot)
-        for key in ("down", "space", "up", "3"):
-            await pilot.press(key)
-            await settle(pilot)
-        shared = app.screen.shown.compared.shared
-        skipping = [i for i, each in enumerate(shared) if each.skipped_a and "twice" in each.text]
-        await pilot.press(*["down"] * max(skipping, key=lambda i: len(shared[i].nodes_a)))
+
+
+async def why(pilot: Pilot[None]) -> None:
+    """On the strongest fragment of a grammatical tree that joins words, with a skip if one has."""
+    await press(pilot, "2", "d", "d")
+    reasons = pilot.app.screen.query_one(Reasons)
+    explained = reasons.explanation.fragments
+
+    def merit(place: int) -> tuple[bool, bool, bool, float]:
+        each = explained.contributions[place]
+        worded = each.value > 0 and len(explained.words(each)) > 1
+        return explained.views[each.part] in _TREE_VIEWS, worded, bool(each.skipped), each.value
+
+    reasons.fragments.move_to(max(range(min(40, len(explained.contributions))), key=merit))
+
+
+async def compare(pilot: Pilot[None]) -> None:
+    await press(pilot, "down", "space", "up", "3")
+    page = pilot.app.screen
+    texts = [each.text for each, _ in page.rows]
+    page.shared.move_to(next(n for n, text in enumerate(texts) if "* " in text and "twice" in text))
+
+
+async def picture(
+    store: Path, size: tuple[int, int], pose: Callable[[Pilot[None]], Awaitable[None]]
+) -> str:
+    app = WorkbenchApp(store, corpus="cameras")
+    async with app.run_test(size=size) as pilot:
+        await settle(pilot)
+        await pose(pilot)
+        app.clear_notifications()
         await settle(pilot)
         return app.export_screenshot(title="cmpwb tui")
 
@@ -65,11 +94,15 @@ def main(folder: Path) -> None:
         command = (sys.executable, "-m", "cmpwb", f"--store={store}", *words)
         subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
 
-    store, text, report = folder / "cmpwb.db", folder / "reviews.txt", folder / "k9.html"
-    text.write_text("\n".join(SENTENCES))
-    cmpwb("ingest", text, "--corpus=cameras")
-    svg = self_contained(asyncio.run(picture(store)))
-    (ROOT / "docs" / "compare.svg").write_text(svg, encoding="utf-8")
+    store, records, report = folder / "cmpwb.db", folder / "cameras.jsonl", folder / "k9.html"
+    own = [json.dumps({"id": f"shown-{n}", "text": text}) for n, text in enumerate(SENTENCES)]
+    # The samples give the nearest labelled pairs, and say which fragments are rare.
+    samples = (ROOT / "sample_corpora/cameras.jsonl").read_text(encoding="utf-8")
+    records.write_text("\n".join([*own, samples]), encoding="utf-8")
+    cmpwb("ingest", records, "--corpus=cameras")
+    for pose, size in ((why, (144, 38)), (compare, (144, 24))):
+        svg = self_contained(asyncio.run(picture(store, size, pose)))
+        (ROOT / "docs" / f"{pose.__name__}.svg").write_text(svg, encoding="utf-8")
     cmpwb(
         "ingest", ROOT / "sample_corpora/reviews.csv", "--corpus=shop", "--subject-column=product"
     )

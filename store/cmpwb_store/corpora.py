@@ -37,6 +37,13 @@ def get_corpus(store: Store, name: str) -> Corpus:
     raise StoreError(f"There is no corpus {name!r} in {store.path}. {remedy}.")
 
 
+def corpus_of_sentence(store: Store, number: int) -> Corpus | None:
+    rows = store.rows(
+        f"{_SELECT} WHERE id = (SELECT corpus_id FROM sentences WHERE id = ?)", number
+    )
+    return _corpus(rows[0]) if rows else None
+
+
 def ensure_corpus(store: Store, name: str, *, parser: str) -> Corpus:
     with store.writing():
         if not store.rows("SELECT 1 FROM corpora WHERE name = ?", name):
@@ -60,6 +67,16 @@ def holds_trees(store: Store, corpus: Corpus) -> bool | None:
     sql = "SELECT given ->> 'trees' IS NOT NULL FROM sentences WHERE corpus_id = ? LIMIT 1"
     found = store.value(sql, corpus.number)
     return None if found is None else bool(found)
+
+
+def holds_reviews(store: Store, corpus: Corpus) -> bool:
+    """Whether it begins with whole texts that have a subject or several sentences."""
+    sql = (
+        "SELECT min(start NOTNULL) AND max(start > 0 OR subject NOTNULL) FROM (SELECT start,"
+        " subject FROM sentences s JOIN documents d ON d.id = document_id WHERE s.corpus_id = ?"
+        " LIMIT 200)"
+    )
+    return bool(store.value(sql, corpus.number))
 
 
 def has_classes(store: Store, corpus: Corpus) -> bool:

@@ -284,6 +284,30 @@ def test_a_kernel_with_no_list_of_fragments_gives_true_reasons(name):
                     assert Truths(viewer, view).holds(reason.text), (view, reason.text)
 
 
+@pytest.mark.parametrize(
+    ("form", "tag", "kind"),
+    [
+        ("dim", "JJR", ""),
+        ("best", "JJ", " (a superlative)"),
+        ("zippier", "JJR", " (a comparative)"),
+    ],
+)
+def test_a_word_is_called_a_comparative_only_if_it_has_the_form(form, tag, kind):
+    end = 6 + len(form)
+    parse = (
+        *(
+            Word(n, n + 2, name, name, "PROPN", "NNP", "_", 2, "obl")
+            for n, name in ((0, "X2"), (3, "Z5"))
+        ),
+        Word(6, end, form, form, "ADJ", tag, "_", -1, "root"),
+    )
+    sentence = Sentence(
+        id="1", text=f"X2 Z5 {form}", mentions=tuple(Mention(w.span) for w in parse[:2])
+    )
+    [viewer] = viewers(sentence, parse, (), [Pair(0, 1)])
+    assert words_of(viewer).phrase(2, 2) == f'"{form}"{kind} just after [b]'
+
+
 def summed(bias, *reasons):
     viewer = next(v for v in pairs() if "better" in v.layout.text)
     score = bias + sum(reason.value for reason in reasons)

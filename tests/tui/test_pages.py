@@ -66,8 +66,8 @@ async def test_compare_follows_the_kernel_and_its_settings(texts, workbench):
     cmpwb = texts(BEATS, "The Snap 2 is much cheaper than the ZX5.")
     async with workbench(cmpwb, size=(80, 24)) as ui:
         await ui.press("space", "down", "3")
-        first, second = (subject.id for subject in ui.page.shown.subjects)
-        shared = ui.page.shown.compared.shared
+        first, second = (subject.id for subject in ui.page.shown.beside.subjects)
+        shared = [each for each, _ in ui.page.rows]
         await ui.press(*["down"] * next(i for i, each in enumerate(shared) if each.skipped_a))
         for tree in ui.page.trees:
             assert any("* " in tree.line(y).plain for y in range(tree.count))

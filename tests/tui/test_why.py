@@ -45,7 +45,7 @@ async def test_compare_keeps_no_pair_that_was_chosen_for_another(texts, workbenc
     async with workbench(cmpwb) as ui:
 
         def shown():
-            return [subject.id for subject in ui.page.shown.subjects]
+            return [subject.id for subject in ui.page.shown.beside.subjects]
 
         await ui.press("enter", "D", "enter")
         assert shown() == ids[:2]

@@ -193,20 +193,15 @@ class Workbench:
                 )
             return {"name": name, **save_model(store, name, content, force=force).card}
 
-    def evaluate(self, corpus: str, *, model: str | None = None) -> Json:
-        """Score a model against the corpus's labels, as `cmpwb evaluate --json` does."""
+    def evaluate(
+        self, corpus: str, *, model: str | None = None, against: str | None = None
+    ) -> Json:
+        """Score a model against the corpus's labels, or `against` another, as `--json` does."""
         from cmpwb.evaluation.scoring import evaluate
-        from cmpwb.models.model import load_model
 
         with self._opened() as store:
             target = self._corpus(store, corpus)
-            result = evaluate(store, target, load_model(store, model), self.workers)
-        if result["overlap"]:
-            self.warn(
-                f"Warning: the model was trained on {result['overlap']:,} of these texts, so the "
-                "scores flatter it."
-            )
-        return result
+            return evaluate(store, target, model, against, self.workers, self.warn)
 
     def predict(
         self,
@@ -276,12 +271,12 @@ class Workbench:
     ) -> Explanation:
         """Why a pair or a claim scored as it did. `wanted` is its id, or a text.
 
-        Of a text it takes the `claim` with that number, or else the best pair. `nearest` scores the
+        Of a text it takes the `claim` with that number, or else the best pair. `nearest` parses the
         labelled pairs and lists those most like it. By default only a claim lists any, from those
-        that are scored already.
+        that are parsed already.
         """
         from cmpwb.explanations import why
-        from cmpwb.explanations.nearest import neighbours, predict_labelled
+        from cmpwb.explanations.nearest import neighbours, parse_labelled
         from cmpwb.formats.exports.entity_file import product_list
         from cmpwb.models.model import load_model
 
@@ -300,7 +295,7 @@ class Workbench:
                 stored = why.stored_subject(store, wanted.strip(), chosen)
                 found = why.explain_subject(store, stored, chosen)
             if nearest:
-                predict_labelled(store, chosen, self.workers)
+                parse_labelled(store, chosen, self.workers)
             if nearest or (nearest is None and found.claim):
                 near = neighbours(store, chosen, found.sentence, found.fragments)
                 return replace(found, nearest=near)

@@ -10,10 +10,13 @@ from cmpwb.cli import options as o
 from cmpwb.cli.session import opened, output_width, show, show_json, workbench
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from rich.text import Text
+
     from cmpwb.corpora.browsing import Subject
     from cmpwb.explanations.explanation import Explanation
-    from cmpwb.explanations.fragments import Compared
-    from cmpwb_store.records import Pair, Sentence
+    from cmpwb.explanations.sharing import Likeness
 
 _SHOWN = 12
 _WIDEST = 100
@@ -59,12 +62,13 @@ def explain(
 
     With --with, draw both trees and list the fragments they share; the kernel options apply there.
     """
-    from cmpwb.corpora.browsing import with_parse
     from cmpwb.explanations import fragments as stage
     from cmpwb.explanations import why
+    from cmpwb.explanations.sharing import likeness, set_beside
     from cmpwb.formats.exports.entity_file import read_entities
     from cmpwb.models.model import load_model
     from cmpwb.pairs.recipe import KernelChoice
+    from cmpwb_store.corpora import corpus_of_sentence
 
     choice = KernelChoice(
         kernel=kernel,
@@ -105,25 +109,24 @@ def explain(
             result = explanation.json()
         else:
             result = {"id": sides[0].id, "text": sides[0].sentence.text}
-        pairs = [(side.sentence, side.pair) for side in sides if side.pair]
         if sides:
-            name, measure = stage.comparison_kernel(chosen, choice)
-            trees = (
-                stage.tree_of(s, with_parse(store, side, chosen.parser), p, name, chosen)
-                for side, (s, p) in zip(sides, pairs, strict=True)
-            )
-            compared = stage.compare_trees(measure, *trees)
+            number = sides[0].sentence.number or sides[1].sentence.number
+            corpus = corpus_of_sentence(store, number)
+            alike = likeness(set_beside(store, (sides[0], sides[1]), corpus, chosen, choice))
+            compared = alike.compared
             result |= {
                 "trees": [str(side.tree) for side in compared.trees],
                 "kernel": compared.value,
                 "similarity": compared.similarity,
-                "settings": measure.settings(),
+                "settings": compared.kernel.settings(),
                 "shared": stage.shared_json(compared.shared),
+                "leading": [lead.json() for lead in alike.leads],
+                "sampled": len(alike.beside.sample),
             }
     if as_json:
         show_json(result)
     elif sides:
-        _show_shared(compared, pairs, shown)
+        _show_shared(alike, shown)
     elif explanation:
         show_explanation(explanation, 3 if everything else depth, shown)
 
@@ -192,25 +195,35 @@ def _show_fragments(explanation: Explanation, shown: int | None, width: int) -> 
         show("", Text(title, "bold"), draw_tree(tree, lit=each.nodes, skipped=each.skipped))
 
 
-def _show_shared(compared: Compared, sides: list[tuple[Sentence, Pair]], shown: int | None) -> None:
+def _show_shared(alike: Likeness, shown: int | None) -> None:
     from cmpwb.display.findings import sentence_text
+    from cmpwb.display.sharing import HEADER, fragment_cells, standing
     from cmpwb.display.text import table
     from cmpwb.display.trees import draw_tree
 
+    beside, compared, leads = alike
     columns = [
-        [sentence_text(*side) for side in sides],
+        [sentence_text(side.sentence, side.pair) for side in beside.subjects],
+        [standing(beside, side) for side in (0, 1)],
         [draw_tree(t.tree) for t in compared.trees],
     ]
     show(table(None, ["first", "second"], columns))
-    rows = [[f"{common.weight:.4f}", common.text] for common in compared.shared[:shown]]
-    if rest := compared.shared[len(rows) :]:
-        total = sum(common.weight for common in rest)
-        rows.append([f"{total:.4f}", f"{len(rest):,} more (--all lists them)"])
-    rows.append([f"{compared.value:.4f}", f"kernel; normalised, {compared.similarity:.3f}"])
+    rows: list[Sequence[str | Text]] = []
+    listed: dict[int, float] = {}
+    for lead in leads[:shown]:
+        for each in (lead.fragment, *(() if shown else lead.inside)):
+            if id(each) not in listed:
+                listed[id(each)] = each.weight
+                own = lead if each is lead.fragment else None
+                rows.append(fragment_cells(each, own, len(beside.sample)))
+    if rest := len(compared.shared) - len(listed):
+        total = compared.value - sum(listed.values())
+        rows.append([f"{total:.3f}", "", "", f"{rest:,} more (--all lists them)"])
+    rows.append([f"{compared.value:.3f}", "", "", f"kernel; normalised, {compared.similarity:.3f}"])
     settings = {
         k: v for k, v in compared.kernel.settings().items() if k not in ("name", "normalize")
     }
     title = " ".join(
         (f"Shared under {compared.kernel.name}", *(f"{k}={v}" for k, v in settings.items()))
     )
-    show(table(title, ["weight", "fragment"], rows))
+    show(table(title, HEADER, rows))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
@@ -107,11 +108,23 @@ def train(
 
 
 def evaluate(
-    corpus: o.CorpusName, model: o.ModelName = None, jobs: o.Jobs = None, as_json: o.AsJson = False
+    corpus: o.CorpusName,
+    model: o.ModelName = None,
+    against: Annotated[
+        str | None, Option(metavar="MODEL", help="List the pairs on which this model differs.")
+    ] = None,
+    limit: Annotated[
+        int, Option(min=0, metavar="N", help="Differences to print; 0 for all, as --json gives.")
+    ] = 20,
+    jobs: o.Jobs = None,
+    as_json: o.AsJson = False,
 ) -> None:
-    """Score a model against a corpus's labelled reviews, pairs and structures."""
+    """Score a model against a corpus's labelled reviews, pairs and structures.
+
+    With --against, both models score every pair, and the corpus needs no labels.
+    """
     with workbench(jobs) as bench:
-        result = bench.evaluate(corpus, model=model)
+        result = bench.evaluate(corpus, model=model, against=against)
     if result.get("structures_overlap"):
         say(
             f"Note: its structure model saw "
@@ -119,8 +132,30 @@ def evaluate(
         )
     if as_json:
         show_json(result)
-    else:
-        show_scores(result)
+        return
+    show_scores(result)
+    if against is not None:
+        show_scores(result["against"])
+        _show_differences(result["differences"], [result["model"], against], limit)
+
+
+def _show_differences(found: Json, names: list[str], limit: int) -> None:
+    from rich.text import Text
+
+    from cmpwb.display.differences import answer_cells, group_lines, verdict_lines
+    from cmpwb.display.text import inert, table
+
+    show(*verdict_lines(found, names))
+    if listed := found["pairs"][: limit or None]:
+        show("", *group_lines(found, names), "")
+        rows = [[each["id"], *answer_cells(each), each["marked"]] for each in listed]
+        title = f"The widest {len(listed):,} of {found['count']:,} differences"
+        whole = table(title, ["id", "label", *names, "sentence"], rows)
+        for column in whole.columns[:-1]:
+            column.no_wrap = True
+        first = f"cmpwb explain {listed[0]['id']} --model"
+        hint = f"For the reasons: {first} {shlex.quote(names[0])}, or {shlex.quote(names[1])}"
+        show(whole, Text(inert(hint), "dim"))
 
 
 def show_scores(result: Json) -> None:

@@ -15,6 +15,10 @@ LIT, SKIPPED = "bold reverse", "bold italic underline"
 
 def draw_tree(tree: Tree, *, lit: Container[int] = (), skipped: Container[int] = ()) -> Text:
     """Line i is node i. A lit node ends in ◀, and a skipped one starts with *."""
+    return _draw(0, tree.children(), _labels(tree, lit, skipped))
+
+
+def _labels(tree: Tree, lit: Container[int], skipped: Container[int]) -> list[Text]:
     labels = []
     for node, name in enumerate(tree.labels):
         label = inert(name)
@@ -24,7 +28,26 @@ def draw_tree(tree: Tree, *, lit: Container[int] = (), skipped: Container[int] =
             labels.append(Text(f"* {label}", SKIPPED))
         else:
             labels.append(Text(label, "bold cyan" if name.startswith("#") else ""))
-    return _draw(0, tree.children(), labels)
+    return labels
+
+
+def draw_shared(
+    tree: Tree, shared: Container[int], *, lit: Container[int], skipped: Container[int], hide: bool
+) -> dict[int, Text]:
+    """Each node's line, dim unless it is `shared`. `hide` drops subtrees that share nothing."""
+    labels = _labels(tree, lit, skipped)
+    children, sizes = tree.children(), [1] * len(tree)
+    wanted = [not hide or node in shared for node in range(len(tree))]
+    for node in range(len(tree) - 1, 0, -1):
+        wanted[tree.parents[node]] |= wanted[node]
+        sizes[tree.parents[node]] += sizes[node]
+    for node, below in enumerate(children):
+        if node not in shared:
+            labels[node].stylize("dim")
+        if hidden := sum(sizes[child] for child in below if not wanted[child]):
+            labels[node] += Text(f" +{hidden:,}", "dim")
+    kept = [[child for child in below if wanted[child]] for below in children]
+    return {node: Text.assemble((box, "dim"), labels[node]) for node, box in branches(0, kept)}
 
 
 def draw_parse(parse: Parse, *, lit: Container[int] = ()) -> Text:

@@ -1,11 +1,12 @@
 """Scoring a model against a corpus's gold labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cmpwb.evaluation.claim_scores import score_claims
+from cmpwb.evaluation.differences import differences_json, find_differences, judge, predict_both
 from cmpwb.evaluation.metrics import binary_scores, overall_scores
 from cmpwb.language.sentences import fingerprint
-from cmpwb.models.model import Model
+from cmpwb.models.model import Model, load_model
 from cmpwb.pipeline.claims import model_claims, read_claims
 from cmpwb.pipeline.prediction import fill_predictions, stored_predictions
 from cmpwb.pipeline.workers import Workers
@@ -20,7 +21,53 @@ from cmpwb_store.reviews import document_numbers, load_documents
 from cmpwb_store.sentences import sentence_numbers
 
 
-def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Json:
+def evaluate(
+    store: Store,
+    corpus: Corpus,
+    name: str | None,
+    against: str | None,
+    workers: Workers,
+    warn: Callable[[str], None],
+) -> Json:
+    """One model's scores. Setting another `against` it adds theirs, and needs no labels."""
+    model = load_model(store, name)
+    if against is None:
+        result = _scores(store, corpus, model, workers)
+        if not {"pairs", "structures", "claims"} & set(result):
+            raise _unscorable(store, corpus, model)
+    else:
+        other = load_model(store, against)
+        models = model.file, other.file
+        predict_both(store, corpus, models, workers)
+        found = find_differences(store, corpus, models)
+        result = _scores(store, corpus, model, workers) | {
+            "against": _scores(store, corpus, other, workers),
+            "differences": differences_json(found, judge(store, corpus, models)),
+        }
+    for own in (result, result.get("against", {})):
+        if own.get("overlap"):
+            warn(
+                f"Warning: {'the model' if against is None else own['model']} was trained on "
+                f"{own['overlap']:,} of these texts, so the scores flatter it."
+            )
+    return result
+
+
+def _unscorable(store: Store, corpus: Corpus, model: Model) -> CmpwbError:
+    labelled = sentence_numbers(store, corpus, "labelled")
+    if labelled and model.pairs and model.pairs.relations != has_classes(store, corpus):
+        kinds = ["labels of comparison", "classes"][:: 1 if model.pairs.relations else -1]
+        return CmpwbError(
+            f"The pairs of {corpus.name!r} have {kinds[0]}, but the model {model.name!r} "
+            f"learned {kinds[1]}. Pass --model with one that was trained on {kinds[0]}."
+        )
+    return CmpwbError(
+        f"The corpus {corpus.name!r} has no gold labels that the model {model.name!r} can be "
+        "scored on. Ingest labelled records, or label some in `cmpwb tui`."
+    )
+
+
+def _scores(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Json:
     """Claims, pairs and structures: whatever the corpus has gold for and the model predicts.
 
     `overlap` counts the scored sentences that what decides their scores was trained on, and
@@ -42,17 +89,6 @@ def evaluate(store: Store, corpus: Corpus, model: Model, workers: Workers) -> Js
     if compares and document_numbers(store, corpus, labelled=True):
         result["claims"], seen = _score_claims(store, corpus, model, workers)
         result["overlap"] = max(result["overlap"], seen)
-    if not {"pairs", "structures", "claims"} & set(result):
-        if numbers and model.pairs and model.pairs.relations != has_classes(store, corpus):
-            kinds = ["labels of comparison", "classes"][:: 1 if model.pairs.relations else -1]
-            raise CmpwbError(
-                f"The pairs of {corpus.name!r} have {kinds[0]}, but the model {model.name!r} "
-                f"learned {kinds[1]}. Pass --model with one that was trained on {kinds[0]}."
-            )
-        raise CmpwbError(
-            f"The corpus {corpus.name!r} has no gold labels that the model {model.name!r} can be "
-            "scored on. Ingest labelled records, or label some in `cmpwb tui`."
-        )
     return result
 
 

@@ -17,6 +17,7 @@ from cmpwb_store.records import Span
 if TYPE_CHECKING:
     from cmpwb_kernels.machine import Machine
 
+PLACEHOLDERS = (PLACEHOLDER, "#a", "#b")
 # A kernel with no list of fragments is asked again for each cause, up to this many.
 _MOST_HIDDEN = 200
 _HIDDEN = "\0hidden"
@@ -78,7 +79,7 @@ def seen(view: str, drawn: PairTree, viewer: Viewer | None) -> Seen:
     sides = frozenset(
         node
         for node, label in enumerate(drawn.tree.labels)
-        if drawn.spans[node] in spans and label.endswith((PLACEHOLDER, "#a", "#b"))
+        if drawn.spans[node] in spans and label.endswith(PLACEHOLDERS)
     )
     causes = [tuple(_causes(view, drawn, n, viewer, n in sides)) for n in range(len(drawn.tree))]
     return Seen(view, drawn.tree, causes)

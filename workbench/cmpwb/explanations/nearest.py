@@ -1,17 +1,20 @@
 """The labelled pairs that are most like a given one, and what they share with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from cmpwb.explanations.fragments import classifier_of, shared_json, view_batches
+from cmpwb.corpora.browsing import stored_parse
+from cmpwb.explanations.examples import rough_trees
+from cmpwb.explanations.fragments import classifier_of, shared_json, tree_of, view_batches
 from cmpwb.explanations.parts import Fragments, Neighbour
 from cmpwb.explanations.wording import answer_words
 from cmpwb.models.model import Model
 from cmpwb.pairs.instances import Column
-from cmpwb.pipeline.prediction import fill_predictions
+from cmpwb.pipeline.parsing import fill_parses
 from cmpwb.pipeline.workers import Workers
 from cmpwb_kernels import Tree
+from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.shared import SharedFragment, nearest, shared_fragments
-from cmpwb_store.corpora import list_corpora
+from cmpwb_store.corpora import holds_trees, list_corpora
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus, Json, Sentence, Span
 from cmpwb_store.sentences import get_pair, sentence_numbers
@@ -26,37 +29,67 @@ def labelled_corpora(store: Store, model: Model) -> list[Corpus]:
     return [corpus for corpus in corpora if corpus.name in model.card["corpora"]] or corpora
 
 
-def predict_labelled(store: Store, model: Model, workers: Workers) -> None:
-    """Store the trees that `neighbours` searches."""
+def parse_labelled(store: Store, model: Model, workers: Workers) -> None:
+    """So that `neighbours` passes over none of them."""
     for corpus in labelled_corpora(store, model) if model.structures else ():
-        fill_predictions(store, sentence_numbers(store, corpus, "labelled"), model.file, workers)
+        fill_parses(store, sentence_numbers(store, corpus, "labelled"), model.parser, workers)
+
+
+def _labelled_trees(store: Store, model: Model) -> Iterator[list[tuple[str, str]]]:
+    """Batches of ids and first views: those that predicting stored, and then any others."""
+    view = classifier_of(model).views[0]
+    for corpus in labelled_corpora(store, model):
+        stored: set[int] = set()
+        for batch in view_batches(store, corpus, model, 0, labelled=True):
+            stored.update(_sentence(name) for name, _ in batch)
+            yield batch
+        if model.structures and not holds_trees(store, corpus):
+            rest = [n for n in sentence_numbers(store, corpus, "labelled") if n not in stored]
+            yield [
+                (sentence.pair_id(pair), tree)
+                for sentence, pair, tree in rough_trees(store, corpus, rest, model, view)
+                if pair.label is not None or pair.category
+            ]
+
+
+def _sentence(pair_id: str) -> int:
+    return int(pair_id.partition(":")[0])
+
+
+def most_alike(
+    kernel: Kernel, tree: Tree, own: int, batches: Iterable[Iterable[tuple[str, str]]], count: int
+) -> list[str]:
+    """Of some ids and trees, the ids of the nearest in sentences other than number `own`."""
+    ranked: list[tuple[float, str]] = []
+    for batch in batches:
+        rows = [row for row in batch if _sentence(row[0]) != own]
+        best = nearest(kernel, tree, Column([text for _, text in rows]), count=_SPARE * count)
+        ranked += [(value, rows[i][0]) for i, value in best]
+    # A sentence's pairs are much alike, so only its nearest is given.
+    firsts: dict[int, str] = {}
+    for _, name in sorted(ranked, key=lambda entry: -entry[0]):
+        firsts.setdefault(_sentence(name), name)
+    return list(firsts.values())[:count]
 
 
 def neighbours(
     store: Store, model: Model, sentence: Sentence, explained: Fragments, *, count: int = 5
 ) -> list[Neighbour]:
-    """In other sentences, under the model's first kernel. It searches what predicting stored."""
+    """In other sentences, under the model's first kernel. It searches those that are parsed."""
     classifier = classifier_of(model)
     kernel, own = classifier.detector.parts[0].kernel, explained.trees[0]
-    ranked: list[tuple[float, str, str]] = []
-    for corpus in labelled_corpora(store, model):
-        for batch in view_batches(store, corpus, model, 0, labelled=True):
-            rows = [row for row in batch if not row[0].startswith(f"{sentence.number}:")]
-            trees = Column([text for _, text in rows])
-            best = nearest(kernel, own.tree, trees, count=_SPARE * count)
-            ranked += [(value, *rows[i]) for i, value in best]
-    # A sentence's pairs are much alike, so only its nearest is given.
-    firsts: dict[str, tuple[float, str, str]] = {}
-    for entry in sorted(ranked, key=lambda entry: -entry[0]):
-        firsts.setdefault(entry[1].partition(":")[0], entry)
+    corpora = labelled_corpora(store, model)
+    parsers = list(dict.fromkeys((model.parser, *(corpus.parser for corpus in corpora))))
     found = []
-    for similarity, name, tree in list(firsts.values())[:count]:
+    for name in most_alike(kernel, own.tree, sentence.number, _labelled_trees(store, model), count):
         other, pair = get_pair(store, name)
-        shared = shared_fragments(kernel, own.tree, Tree.parse(tree))
-        common = _common(sentence, own.spans, shared)
-        label = answer_words(other, pair, pair)
+        parse = stored_parse(store, other, parsers) or ()
+        tree = tree_of(other, parse, pair, classifier.views[0], model).tree
+        shared = shared_fragments(kernel, own.tree, tree)
+        similarity = float(kernel.gram([own.tree], [tree])[0, 0])
+        common, label = _common(sentence, own.spans, shared), answer_words(other, pair, pair)
         found.append(Neighbour(other, pair, similarity, label, shared, common))
-    return found
+    return sorted(found, key=lambda near: -near.similarity)
 
 
 def _common(sentence: Sentence, spans: Sequence[Span | None], shared: list[SharedFragment]) -> str:

@@ -61,10 +61,11 @@ def _named(explanation: Explanation, reason: Reason) -> str:
 
 
 def _goes_by(explanation: Explanation, favour: Sequence[Reason]) -> str:
-    """The strongest reason, and the next if both are phrases and it is nearly as strong."""
-    close = [each for each in favour[:2] if each.value > favour[0].value / 2]
-    chosen = close if all(map(_is_phrase, close)) else favour[:1]
-    return "It goes mostly by " + " and ".join(_named(explanation, each) for each in chosen)
+    """The strongest reason, and the next phrase if it is nearly as strong."""
+    first, *rest = favour
+    close = [each for each in rest if _is_phrase(each) and each.value > first.value / 2]
+    joint = " and " if _is_phrase(first) else ", and then by "
+    return "It goes mostly by " + joint.join(_named(explanation, x) for x in (first, *close[:1]))
 
 
 def _compared(explanation: Explanation, words: PairWords, favour: Sequence[Reason]) -> str:

@@ -158,10 +158,12 @@ class PairWords:
             return "another mention"
         if word.text.lower() in NEGATIONS:
             return "a negation"
-        if word.xpos in ("JJS", "RBS"):
-            return "a superlative"
-        graded = word.upos in ("ADJ", "ADV") and is_graded(word.text)
-        return "a comparative" if graded or word.xpos in ("JJR", "RBR") else None
+        # A tag alone is no proof: the parser may take "dim" for a comparative.
+        lower, tagged = word.text.lower(), word.xpos in ("JJR", "RBR", "JJS", "RBS")
+        listed = is_graded(lower) and (tagged or word.upos in ("ADJ", "ADV"))
+        if listed or (tagged and lower.endswith(("er", "est", "more", "less", "most", "least"))):
+            return "a superlative" if lower.endswith("st") else "a comparative"
+        return None
 
     def _place(self, first: int, last: int) -> str:
         said = [

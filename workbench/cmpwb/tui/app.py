@@ -13,6 +13,7 @@ from cmpwb.tui.dialogs import Read
 from cmpwb.tui.help import described, help_for
 from cmpwb.tui.page import Page, opener
 from cmpwb.tui.registry import PAGES
+from cmpwb_store.corpora import holds_reviews
 
 
 class WorkbenchApp(Bench):
@@ -26,7 +27,7 @@ class WorkbenchApp(Bench):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            opener(str(n), f"go('{name}')", e.title, f"{e.title}: {e.purpose}")
+            opener(str(n % 10), f"go('{name}')", e.title, f"{e.title}: {e.purpose}")
             for n, (name, e) in enumerate(PAGES.items(), 1)
         ),
         opener("c", "pick_corpus", "Corpus", "Open another corpus"),
@@ -38,6 +39,12 @@ class WorkbenchApp(Bench):
         Binding("question_mark", "help", "Help", tooltip="Show this page's help"),
         Binding("q", "quit", "Quit"),
     ]
+
+    def arrive(self) -> None:
+        """A corpus of reviews opens on its report, and Escape goes on to its sentences."""
+        corpus, browsing = self.corpus, self.current_mode == "browse" and not self.blind
+        if corpus and browsing and holds_reviews(self.store, corpus):
+            self.action_go("report")
 
     def changed(self) -> None:
         for screen in self.screen_stack:

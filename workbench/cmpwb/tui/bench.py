@@ -33,7 +33,8 @@ Result = TypeVar("Result")
 # `quick` is for queries. `model` is for whatever loads a model or parser, one call at a time.
 # `search` is for passes over a whole corpus.
 # `write` keeps changes in order, and may wait for another process without holding up the rest.
-Lane = Literal["quick", "model", "search", "write"]
+# `compile` waits for a process that compiles a kernel.
+Lane = Literal["quick", "model", "search", "write", "compile"]
 
 
 class Bench(App[None]):
@@ -92,8 +93,10 @@ class Bench(App[None]):
         return Pipeline(self.model).keys
 
     def on_mount(self) -> None:
-        if self._unsure:
-            self.call_after_refresh(self.action_pick_corpus)
+        self.call_after_refresh(self.action_pick_corpus if self._unsure else self.arrive)
+
+    def arrive(self) -> None:
+        """Go to the page that suits the corpus, which has just been opened."""
 
     def on_unmount(self) -> None:
         for name, lane in self._lanes.items():
@@ -269,10 +272,13 @@ class Bench(App[None]):
 
     def action_pick_corpus(self) -> None:
         corpora = {corpus.name: corpus for corpus in list_corpora(self.store)}
-        self.push_screen(
-            Pick("Open a corpus", {name: name for name in corpora}),
-            lambda name: self.use(corpus=corpora[name]) if name else None,
-        )
+
+        def picked(name: str | None) -> None:
+            if name:
+                self.use(corpus=corpora[name])
+                self.call_after_refresh(self.arrive)
+
+        self.push_screen(Pick("Open a corpus", {name: name for name in corpora}), picked)
 
     def action_pick_model(self) -> None:
         models = {tag.name: tag.summary for tag in model_tags(self.store)}

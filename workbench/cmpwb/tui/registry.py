@@ -19,7 +19,7 @@ class Entry(NamedTuple):
         return page
 
 
-# The number keys open them, in this order.
+# The number keys open them, in this order. The tenth has 0.
 PAGES = {
     "browse": Entry("Browse", "pages.browse:BrowseScreen", "Search, filter and sort a corpus"),
     "why": Entry("Why", "pages.why:WhyScreen", "The words, views and fragments behind a score"),
@@ -36,4 +36,5 @@ PAGES = {
     "learned": Entry(
         "Learned", "pages.learned:LearnedScreen", "The patterns that the model relies on"
     ),
+    "versus": Entry("Versus", "pages.versus:VersusScreen", "What two models disagree about"),
 }

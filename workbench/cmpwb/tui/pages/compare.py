@@ -1,32 +1,34 @@
 """Compare: two pair trees, and the fragments that they share under a kernel."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
+from textual.widgets import Static
 
-from cmpwb.corpora.browsing import Subject, find_subject, with_parse
+from cmpwb.corpora.browsing import Subject
 from cmpwb.display.marking import lit_sentence
-from cmpwb.display.text import bar, inert
-from cmpwb.display.trees import draw_tree
+from cmpwb.display.sharing import HEADER, fragment_cells, standing
+from cmpwb.display.trees import draw_shared
+from cmpwb.tui.compiling import compile_apart
 from cmpwb.tui.dialogs import Pick
-from cmpwb.tui.page import Page, opener, step_keys
+from cmpwb.tui.page import FIND_KEY, Page, opener, step_keys
+from cmpwb.tui.pages.compared import compare, partner
 from cmpwb.tui.widgets.bars import clickable
 from cmpwb.tui.widgets.chips import Chips, chip
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
 from cmpwb_kernels.limits import MAX_DISTANCE, MAX_SIZE
-from cmpwb_store.browse import pair_after
-from cmpwb_store.database import Store
-from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json
 
 if TYPE_CHECKING:
-    from cmpwb.explanations.fragments import Compared
+    from cmpwb.explanations.sharing import Lead, Likeness
+    from cmpwb_kernels.shared import SharedFragment
 
 # Partial Tree comes straight after Skip-node, so that one key goes between the two.
 _KERNELS = {
@@ -51,41 +53,18 @@ _SETTINGS = {
 }
 
 
-class Shown(NamedTuple):
-    subjects: tuple[Subject, Subject]
-    view: str
-    compared: "Compared"
+def _row(cells: Sequence[Text]) -> Text:
+    for cell in cells[:-1]:
+        cell.align("right", 6)
+    return Text.assemble(*cells[:-1], "  ", cells[-1])
 
 
-def compare(store: Store, one: Subject, other: Subject, name: str, choice: Json) -> Shown:
-    from cmpwb.explanations.fragments import compare_trees, comparison_kernel, tree_of
-    from cmpwb.models.model import load_model
-    from cmpwb.pairs.recipe import KernelChoice
-
-    model = load_model(store, name)
-    view, kernel = comparison_kernel(model, KernelChoice(**choice))
-    trees = (
-        tree_of(side.sentence, with_parse(store, side, model.parser), side.pair, view, model)
-        for side in (one, other)
-        if side.pair
+def _covered(fragments: Sequence["SharedFragment"], side: int) -> tuple[set[int], set[int]]:
+    """In one of the two trees, the nodes that the fragments match, and those that they skip."""
+    return (
+        {node for each in fragments for node in (each.nodes_a, each.nodes_b)[side]},
+        {node for each in fragments for node in (each.skipped_a, each.skipped_b)[side]},
     )
-    return Shown((one, other), view, compare_trees(kernel, *trees))
-
-
-def partner(store: Store, subject: Subject, name: str) -> Subject:
-    """The nearest labelled pair or, where the model has none to give, the next stored pair."""
-    from cmpwb.explanations.fragments import pair_fragments
-    from cmpwb.explanations.nearest import neighbours
-    from cmpwb.models.model import load_model
-
-    model, (sentence, pair, *_) = load_model(store, name), subject
-    if pair and model.pairs and bool(sentence.trees) != bool(model.structures):
-        explained = pair_fragments(sentence, with_parse(store, subject, model.parser), pair, model)
-        if near := neighbours(store, model, sentence, explained, count=1):
-            return Subject(near[0].sentence, near[0].pair)
-    if following := pair_after(store, sentence.number):
-        return find_subject(store, following)
-    raise CmpwbError("There is no second pair. Pin this one with space, and type another in Try.")
 
 
 def _same(one: Subject, other: Subject) -> bool:
@@ -96,12 +75,18 @@ def _same(one: Subject, other: Subject) -> bool:
 class CompareScreen(Page):
     HELP = (
         "The selected pair is on the left. On the right is the pair that you pinned with space, or "
-        "else the nearest labelled pair. The weights sum to the kernel. The selected fragment is "
-        "lit (◀) in both trees, and * is a node that it skips, which Partial Tree cannot do. S is "
-        "the most nodes in a fragment, L the longest skip, and λ the decay."
+        "else the nearest labelled pair. The largest and rarest shared fragments come first, and "
+        "those that the model weighs. kernel is a fragment's term in the kernel, model is what the "
+        "model gives its words in both pairs, and pairs is the share of this corpus that has it. "
+        "+3 counts the fragments inside it. The selected one is lit (◀) in both trees, and * is a "
+        "node that it skips, which Partial Tree cannot do. S is the most nodes in a fragment, L "
+        "the longest skip, and λ the decay."
     )
     AUTO_FOCUS = "#shared"
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "unfold", "Unfold", tooltip="List or fold the fragments inside this one"),
+        FIND_KEY,
+        Binding("h", "hide", "Hide", tooltip="Hide or show the subtrees that share nothing"),
         Binding("k", "kernel(1)", "Kernel", tooltip="Next kernel"),
         Binding("K", "kernel(-1)", "Previous kernel", False),
         *(
@@ -112,8 +97,7 @@ class CompareScreen(Page):
                     key,
                     f"adjust('{name}', 1)",
                     name.title(),
-                    name != "mu",
-                    key_display=f"{key}/{key.upper()}",
+                    False,
                     tooltip=f"Raise {sign}, the {name}",
                 ),
                 Binding(key.upper(), f"adjust('{name}', -1)", f"Lower {sign}, the {name}", False),
@@ -127,11 +111,18 @@ class CompareScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self.choice: Json = {}
-        self.shown: Shown | None = None
+        self.shown: Likeness | None = None
+        # Why the pair on the right is there.
+        self.chosen = ""
+        self.hiding = False
+        self.unfolded: set[str] = set()
+        # Each row's fragment, and the lead that it is or lies inside.
+        self.rows: list[tuple[SharedFragment, Lead]] = []
         self.chips = Chips()
         self.sentences = [Prose(classes="sentence") for _ in range(2)]
         self.trees = [Pane("Tree") for _ in range(2)]
-        self.shared = Menu("Shared fragments", id="shared")
+        self.frame = Vertical(id="rows", classes="framed")
+        self.shared = Menu(id="shared")
 
     def body(self) -> ComposeResult:
         yield self.chips
@@ -139,7 +130,9 @@ class CompareScreen(Page):
             with Vertical(id="sides"):
                 yield Horizontal(*self.sentences, id="sentences")
                 yield Horizontal(*self.trees)
-            yield self.shared
+            with self.frame:
+                yield Static(Text(" ") + _row(list(map(Text, HEADER))), classes="header")
+                yield self.shared
 
     def depends_on(self) -> object:
         return self.bench.revision, self.bench.subject, self.bench.pinned, self.bench.beside
@@ -151,18 +144,22 @@ class CompareScreen(Page):
             self._clear("Select a pair in Browse (1), or type one in Try (4).")
             return
         self._clear("Working…")
-        beside = self.bench.beside
+        beside, corpus = self.bench.beside, self.bench.corpus
         if beside and _same(beside[0], subject):
-            self._compare(subject, beside[1])
+            self._beside(subject, (beside[1], "Chosen in Nearest"))
         elif pinned and not _same(pinned, subject):
-            self._compare(subject, pinned)
+            self._beside(subject, (pinned, "Pinned"))
         else:
             self.background(
-                lambda store: partner(store, subject, name),
-                partial(self._compare, subject),
-                lane="model",
+                lambda store: partner(store, subject, corpus, name),
+                partial(self._beside, subject),
+                lane="search",
                 failed=self._clear,
             )
+
+    def _beside(self, subject: Subject, other: tuple[Subject, str]) -> None:
+        self.chosen = other[1]
+        self._compare((subject, other[0]))
 
     def _clear(self, note: str) -> None:
         self.shown = None
@@ -172,28 +169,53 @@ class CompareScreen(Page):
         self._refuse(note)
 
     def _refuse(self, note: str) -> None:
-        self.shared.caption("Shared fragments")
+        self.rows = []
+        self.frame.border_title, self.frame.border_subtitle = "Shared fragments", ""
         self.shared.say(note)
 
-    def _compare(self, one: Subject, other: Subject) -> None:
-        name, choice = self.bench.model.name, self.choice.copy()
+    def _compare(self, subjects: tuple[Subject, Subject], *, patient: bool = False) -> None:
+        corpus, name, choice = self.bench.corpus, self.bench.model.name, self.choice.copy()
 
         def failed(message: str) -> None:
             self.choice = {}
             self._refuse(message)
 
-        self.shared.border_subtitle = "working…"
+        def done(result: "Likeness | str") -> None:
+            if not isinstance(result, str):
+                self._show(result)
+                return
+            self._refuse(
+                f"Compiling {_KERNELS[result]}, once for this installation. It can take a minute, "
+                "and the other pages work meanwhile."
+            )
+            self.background(
+                lambda _: compile_apart(result),
+                lambda _: self._compare(subjects, patient=True),
+                lane="compile",
+            )
+
+        self.frame.border_subtitle = "working…"
         self.background(
-            lambda store: compare(store, one, other, name, choice),
-            self._show,
+            lambda store: compare(store, subjects, corpus, name, choice, patient=patient),
+            done,
             lane="model",
             failed=failed,
         )
 
-    def _show(self, shown: Shown) -> None:
-        compared, kernel = shown.compared, shown.compared.kernel
-        before = self.shown.compared.shared[self.shared.cursor :][:1] if self.shown else []
-        self.shown = shown
+    def _show(self, shown: "Likeness") -> None:
+        self.shown, compared = shown, shown.compared
+        skipping = sum(bool(each.skipped_a or each.skipped_b) for each in compared.shared)
+        self.frame.border_title = f"{len(compared.shared):,} shared, {skipping:,} by skipping"
+        self.frame.border_subtitle = (
+            f"kernel {compared.value:.3f}, similarity {compared.similarity:.3f}"
+        )
+        self.shared.note = "They share nothing under this kernel."
+        self._settings()
+        self._list([each.text for each, _ in self.rows[self.shared.cursor :][:1]])
+
+    def _settings(self) -> None:
+        assert self.shown
+        kernel = self.shown.compared.kernel
         chips = [chip("k", _KERNELS[kernel.name], "kernel(1)", on=True)]
         for name, (key, sign, _, _) in _SETTINGS.items():
             if name in kernel.settings():
@@ -202,54 +224,76 @@ class CompareScreen(Page):
                     + clickable("−", f"adjust('{name}', -1)", "dim")
                     + clickable("+", f"adjust('{name}', 1)", "dim")
                 )
-        if not shown.subjects[0].sentence.trees:
-            chips.append(chip("v", shown.view, "view"))
-        self.chips.show(chips)
-        skipping = sum(bool(each.skipped_a or each.skipped_b) for each in compared.shared)
-        self.shared.caption(
-            f"{len(compared.shared):,} shared, {skipping:,} by skipping",
-            f"kernel {compared.value:.3f}, similarity {compared.similarity:.3f}",
-        )
-        self.shared.note = "They share nothing under this kernel."
-        texts = [each.text for each in compared.shared]
-        cursor = next((texts.index(each.text) for each in before if each.text in texts), 0)
-        self.shared.offer(len(texts), partial(self._line, compared), cursor=cursor)
-        self._light()
+        if not self.shown.beside.subjects[0].sentence.trees:
+            chips.append(chip("v", self.shown.beside.view, "view"))
+        self.chips.show([*chips, chip("h", "hide unshared", "hide", on=self.hiding)])
 
-    def _line(self, compared: "Compared", index: int) -> Text:
-        each = compared.shared[index]
-        words = Text(inert(each.text))
-        words.highlight_regex(r"(?<=\[)\*(?=[ \]])", "bold yellow")
-        return Text.assemble(
-            f"{each.weight:.3f} ",
-            (f"{bar(each.weight, compared.shared[0].weight, 5):<6}", "blue"),
-            words,
-        )
+    def _list(self, before: Sequence[str]) -> None:
+        """The cursor stays on a fragment of `before`, if there still is one."""
+        assert self.shown
+        sampled = len(self.shown.beside.sample)
+        rows = self.rows = [
+            (each, lead)
+            for lead in self.shown.leads
+            for each in (lead.fragment, *lead.inside * (lead.fragment.text in self.unfolded))
+        ]
+
+        def line(index: int) -> Text:
+            each, lead = rows[index]
+            return _row(fragment_cells(each, lead if each is lead.fragment else None, sampled))
+
+        cursor = next((n for n, (each, _) in enumerate(rows) if each.text in before), 0)
+        self.shared.offer(len(rows), line, cursor=cursor)
+        self._light()
 
     @on(Menu.Moved)
     def _light(self) -> None:
         if self.shown is None:
             return
-        compared = self.shown.compared
-        marks: list[tuple[tuple[int, ...], tuple[int, ...]]] = [((), ())] * 2
-        for each in compared.shared[self.shared.cursor :][:1]:
-            marks = [(each.nodes_a, each.skipped_a), (each.nodes_b, each.skipped_b)]
-        for side, (nodes, skipped) in enumerate(marks):
-            subject, (tree, spans) = self.shown.subjects[side], compared.trees[side]
-            title = f"Pair {subject.id}" if subject.sentence.number else "Typed pair"
-            pinned = side and subject == self.bench.pinned
-            self.sentences[side].caption(title, "pinned" if pinned else "")
+        beside, compared, _ = self.shown
+        selected = [each for each, _ in self.rows[self.shared.cursor :][:1]]
+        for side, (tree, spans) in enumerate(compared.trees):
+            subject, (nodes, skipped) = beside.subjects[side], _covered(selected, side)
+            title = subject.id if subject.sentence.number else "typed"
+            self.sentences[side].caption(f"{self.chosen if side else 'Selected'}: {title}")
+            self.sentences[side].border_subtitle = standing(beside, side)
             self.sentences[side].tell(
                 lit_sentence(subject.sentence, subject.pair, (spans[node] for node in nodes))
             )
-            self.trees[side].caption(f"{len(tree):,} nodes", "◀ matched  * skipped")
-            drawn = draw_tree(tree, lit=set(nodes), skipped=set(skipped))
-            self.trees[side].show(list(drawn.split()), reveal=(*nodes, *skipped))
+            matched, passed = _covered(compared.shared, side)
+            title = f"{len(matched):,} of {len(tree):,} nodes shared"
+            self.trees[side].caption(title, "◀ matched  * skipped")
+            lines = draw_shared(
+                tree, matched | passed, lit=nodes, skipped=skipped, hide=self.hiding
+            )
+            reveal = [y for y, node in enumerate(lines) if node in nodes | skipped]
+            self.trees[side].show(list(lines.values()), reveal=reveal)
+
+    @on(Menu.Chosen)
+    def action_unfold(self) -> None:
+        for _, lead in self.rows[self.shared.cursor :][:1]:
+            self.unfolded ^= {lead.fragment.text}
+            self._list([lead.fragment.text])
+
+    def action_hide(self) -> None:
+        if self.shown:
+            self.hiding = not self.hiding
+            self._settings()
+            self._light()
+
+    def action_find(self) -> None:
+        from cmpwb.explanations.sharing import exact_text
+
+        for each, _ in self.rows[self.shared.cursor :][:1]:
+            assert self.shown
+            beside, compared, _ = self.shown
+            view = None if beside.subjects[0].sentence.trees else beside.view
+            self.bench.find_fragment(exact_text(compared, each), view)
 
     def _choose(self, **changes: object) -> None:
         if self.shown:
             self.choice |= changes
-            self._compare(*self.shown.subjects)
+            self._compare(self.shown.beside.subjects)
 
     def action_kernel(self, by: int) -> None:
         if self.shown:
@@ -274,7 +318,7 @@ class CompareScreen(Page):
         from cmpwb.pairs.recipe import GIVEN_VIEW
         from cmpwb.pairs.views import VIEWS
 
-        given = min(len(subject.sentence.trees) for subject in self.shown.subjects)
+        given = min(len(subject.sentence.trees) for subject in self.shown.beside.subjects)
         views = [f"{GIVEN_VIEW}{n + 1}" for n in range(given)] or list(VIEWS)
         self.bench.push_screen(
             Pick("The tree that the kernel sees", {view: view for view in views}),

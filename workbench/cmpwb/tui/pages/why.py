@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from cmpwb.tui.correcting import Labelling
-from cmpwb.tui.page import step_keys
+from cmpwb.tui.page import FIND_KEY, step_keys
 from cmpwb.tui.widgets.reasons import DEPTH_KEYS, Reasons
 
 
@@ -21,6 +21,7 @@ class WhyScreen(Labelling):
     BINDINGS: ClassVar[list[BindingType]] = [
         *DEPTH_KEYS,
         Binding("enter", "choose", "Open", tooltip="Open a reason, view, fragment or pair"),
+        FIND_KEY,
         *step_keys("pair of the list"),
     ]
 
@@ -35,6 +36,9 @@ class WhyScreen(Labelling):
 
     def action_deepen(self, by: int) -> None:
         self.query_one(Reasons).action_deepen(by)
+
+    def action_find(self) -> None:
+        self.query_one(Reasons).action_find()
 
     def action_choose(self) -> None:
         self.query_one(Reasons).menu.choose()

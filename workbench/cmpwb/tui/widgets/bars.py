@@ -38,7 +38,8 @@ class TopBar(ActionLine):
         first = None
         for number, (name, entry) in enumerate(PAGES.items(), 1):
             here = name == bench.current_mode
-            words = f" {number} {entry.title} " if wide or here else f"{number} {entry.title}"
+            title = f"{number % 10} {entry.title}"
+            words = f" {title} " if wide or here else title
             style = "bold reverse blue" if here else ""
             if first is None and tabs.cell_len + len(words.strip()) > self.size.width:
                 first, tabs = tabs, Text()

@@ -8,7 +8,7 @@ from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container, Horizontal, Vertical
 
 from cmpwb.corpora.browsing import Subject, with_parse
 from cmpwb.display import why
@@ -18,7 +18,7 @@ from cmpwb.display.trees import LIT, draw_parse, draw_tree
 from cmpwb.explanations.explanation import Explanation
 from cmpwb.explanations.parts import READER_VIEW, Neighbour, Reason
 from cmpwb.pipeline.workers import Workers
-from cmpwb.tui.page import Page, opener
+from cmpwb.tui.page import FIND_KEY, Page, opener
 from cmpwb.tui.widgets.bars import clickable
 from cmpwb.tui.widgets.chips import Chips, chip
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
@@ -66,7 +66,7 @@ class Shaded(Prose):
 class Reasons(Vertical):
     """A large screen shows every depth at once, and a small one only the `depth` in focus."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*DEPTH_KEYS]
+    BINDINGS: ClassVar[list[BindingType]] = [*DEPTH_KEYS, FIND_KEY]
 
     def __init__(self) -> None:
         super().__init__(classes="-reasons")
@@ -83,6 +83,7 @@ class Reasons(Vertical):
         self.chips.target = self
         self.reasons = Menu("Reasons", id="reasons")
         self.views = Menu("Views", id="views")
+        self.upper = Horizontal(self.reasons, self.views, id="upper")
         self.fragments = Menu("Fragments", id="fragments")
         self.nearest = Menu("Nearest labelled pairs", id="nearest")
         self.drawing = Pane("Tree")
@@ -100,10 +101,9 @@ class Reasons(Vertical):
     def compose(self) -> ComposeResult:
         yield self.sentence
         yield self.chips
-        yield Horizontal(self.reasons, self.views, id="upper")
-        drawings = Vertical(self.drawing, self.words, id="drawings")
-        yield Horizontal(self.fragments, drawings, id="deep")
-        yield self.nearest
+        yield self.upper
+        lists = Vertical(self.fragments, self.nearest, id="lists")
+        yield Horizontal(lists, Container(self.drawing, self.words, id="drawings"), id="deep")
 
     def on_mount(self) -> None:
         self._set_depth(self.depth)
@@ -186,6 +186,8 @@ class Reasons(Vertical):
         self.views.offer(
             len(totals), lambda i: why.view_line(explained, *totals[i], self.views.size.width)
         )
+        # They take no more lines than they have, which leaves the rest to the trees.
+        self.upper.styles.max_height = 2 + max(len(rows), len(totals), 1)
         self._list_fragments()
         self._light()
 
@@ -208,7 +210,7 @@ class Reasons(Vertical):
         self.listed = range(len(explained.contributions)) if places is None else places
         listed = [explained.contributions[place] for place in self.listed]
         largest = max((abs(each.value) for each in listed), default=0)
-        self.fragments.caption(f"{len(listed):,} fragments{of}", "enter finds pairs with it")
+        self.fragments.caption(f"{len(listed):,} fragments{of}", "f finds pairs with it")
         self.fragments.note = "None has any weight."
         self.fragments.offer(
             len(listed),
@@ -217,19 +219,29 @@ class Reasons(Vertical):
 
     def _show_nearest(self, near: list[Neighbour]) -> None:
         self.near = near
-        self.nearest.note = "None yet. Open a labelled corpus (c) and predict it (p)."
+        self.nearest.note = (
+            "No other sentence has a labelled pair that is parsed. Label one with y or n."
+        )
         self.nearest.caption("Nearest labelled pairs", "enter compares" if near else "")
         self.nearest.show([line for each in near for line in why.neighbour_lines(each, lead=20)])
 
     @property
     def fragment(self) -> Contribution | None:
-        """The one under the cursor."""
-        places = self.listed[self.fragments.cursor :][:1]
-        return (
-            self.explanation.fragments.contributions[places[0]]
-            if self.explanation and places
-            else None
-        )
+        """The one under the cursor, or the strongest of the reason or the view that is."""
+        if self.explanation is None:
+            return None
+        explained = self.explanation.fragments
+        every = explained.contributions
+        if self.depth == "reasons":
+            reason = next(iter(self.rows[self.reasons.cursor :]), None)
+            own = [every[place] for place in sorted(reason.fragments)] if reason else []
+            # The reader has no tree worth drawing.
+            own = [each for each in own if explained.views[each.part] != READER_VIEW]
+            return next(iter(own or explained.drawn()), None)
+        if self.depth == "views":
+            view, _ = explained.totals()[self.views.cursor]
+            return next((each for each in every if explained.views[each.part] == view), None)
+        return next((every[place] for place in self.listed[self.fragments.cursor :]), None)
 
     @on(Menu.Moved)
     def _moved(self, event: Menu.Moved) -> None:
@@ -248,7 +260,8 @@ class Reasons(Vertical):
             self.sentence.shade(explanation, below, reason.spans if reason else ())
         else:
             explanation = explanation.of_pair or explanation
-            below = list(why.answer_lines(replace(explanation, summary="")))
+            brief = replace(explanation, summary="")
+            below = list(why.answer_lines(brief if self.page.has_class("-short") else explanation))
             below += why.structure_lines(explanation) if self.depth == "views" else ()
             self.sentence.shade(explanation, below, words if self.depth == "fragments" else ())
         named = sides(explanation.sentence, explanation.pair)
@@ -256,7 +269,8 @@ class Reasons(Vertical):
             inert(why.legend(explanation) + f"   {named}" * bool(named))
         )
         part, nodes, skipped = (each.part, each.nodes, each.skipped) if each else (0, (), ())
-        self.drawing.caption(explained.views[part], "◀ matched  * skipped")
+        title = explained.views[part] + (f" {explained.name(each)}" if each else "")
+        self.drawing.caption(title, "◀ matched  * skipped")
         drawn = draw_tree(explained.trees[part].tree, lit=set(nodes), skipped=set(skipped))
         self.drawing.show(list(drawn.split()), reveal=nodes)
         if self.parse:
@@ -281,7 +295,7 @@ class Reasons(Vertical):
         self._list_fragments([i for i, c in own if explained.views[c.part] == view], f" of {view}")
 
     @on(Menu.Chosen, "#fragments")
-    def _list_pairs(self) -> None:
+    def action_find(self) -> None:
         bench, each = self.page.bench, self.fragment
         if not (self.explanation and each):
             return
