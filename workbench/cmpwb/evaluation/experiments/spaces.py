@@ -49,8 +49,16 @@ class Spaces:
         self._block = lru_cache(32)(
             lambda view, part: design_matrix([part], [data.column(view)])[0]
         )
+        self._last: tuple[System, Json, Space] | None = None
 
     def build(self, system: System, point: Json) -> Space:
+        """The last one is kept, since a test often follows the search of the same space."""
+        if self._last is None or self._last[:2] != (system, point):
+            self._last = None  # Two Gram matrices may not fit in memory.
+            self._last = system, point, self._build(system, point)
+        return self._last[2]
+
+    def _build(self, system: System, point: Json) -> Space:
         if system.kernel == RULES:
             return partial(_rules, self._miner(point["window"]), point, self._data.sentences)
         recipe = system.recipe(point, self._data.given, relations=self._data.relations)
