@@ -39,6 +39,18 @@ def test_a_placeholder_for_each_side_and_one_node_for_a_long_name(written):
     assert view.spans[1] == (0, 9)
 
 
+@pytest.mark.parametrize(
+    ("pair", "expected"),
+    [
+        ((0, 1), "[#a [and] [#b]]"),
+        ((1, 2), "[do [#other [and] [#a]] [better [at [iso [high]]] [than [#b]]]]"),
+    ],
+)
+def test_the_joining_tree_is_the_smallest_subtree_with_both(written, pair, expected):
+    viewer = written(FIGURE_1, NAMES, pair, lemmas={"better": "well"})
+    assert viewer.view("joining-tree").tree == Tree.parse(expected)
+
+
 def test_a_token_is_split_where_a_mention_ends(written):
     viewer = written("Perl+Python/PROPN/2/nsubj work/VERB/0/root", ["Perl", "Python"])
     assert viewer.view("pair-tree").tree.labels.count("#entity") == 2

@@ -49,6 +49,7 @@ _FACTS: Json = {"name": "snk", "size": 2, "distance": 2, "decay": 1}
 _BAG: Json = {"name": "bow"}
 # The kernel that suits each view. Any other view gets the paper's.
 _KERNELS: dict[str, Json] = {
+    "joining-tree": {"name": "snk", "size": 2, "distance": 3, "decay": 0.6},
     "path-words": _TREE,
     "path-classes": _TREE,
     "path-relations": _TREE,

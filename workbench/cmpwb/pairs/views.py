@@ -69,6 +69,12 @@ class Viewer:
             self.layout.basic, top, kept, lambda n: self.label(n, kind) + "^" * (n in marks)
         )
 
+    def joining(self) -> PairTree:
+        """The smallest whole subtree that holds both mentions, less its punctuation."""
+        basic = self.layout.basic
+        kept = {node for node, word in enumerate(basic.words) if word.upos != "PUNCT"}
+        return cut_tree(basic, self.path[0], kept, lambda n: self.label(n, "words"))
+
     def chain(self, nodes: Sequence[int], kind: str) -> PairTree:
         """Words in order, each the child of the one before, so a skip in the tree skips a word."""
         labels = tuple(self.label(node, kind) for node in nodes)
@@ -227,6 +233,7 @@ def _class(text: str, lemma: str, upos: str, xpos: str, sign: Callable[[str], in
 VIEWS: dict[str, Callable[[Viewer], PairTree]] = {
     "pair-tree": lambda v: pair_tree(v.case),
     "sided-tree": lambda v: pair_tree(v.case, v.sides),
+    "joining-tree": Viewer.joining,
     "path-words": lambda v: v.around_path("words"),
     "path-classes": lambda v: v.around_path("classes"),
     "path-relations": lambda v: v.around_path("relations"),
