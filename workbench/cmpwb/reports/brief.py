@@ -20,7 +20,7 @@ _SEARCHED = 10
 _DOMINANT = 2 / 3
 _WEIGHTS = {"clear": 5, "could be chance": 2, FEW: 1}
 _TROUBLES = {
-    "loses": "where {} loses most",
+    "loses": "where {} is furthest behind",
     "leave": "the commonest reason for leaving",
     "stars": "what costs most stars",
 }

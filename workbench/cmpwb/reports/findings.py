@@ -185,28 +185,34 @@ def moving(
     if not reasons:
         sentence = "Of ", count_text, f"{tell}none makes a comparison that says why."
         return Finding(kind, name, f"{heading}: not said", sentence, drawer, choices(moves), FEW)
-    (topic, wins), *others = reasons.items()
-    most, then = len(wins), len(others[0][1]) if others else 0
-    if most == 1:
-        given = [win for wins in reasons.values() for win in wins]
-        quoted = max(reason_choices(moves, given), key=lambda choice: choice.merit)
-        first = next(win.topic for win in given if win is quoted.quotes[-1])
-        topics = joined(dict.fromkeys([first, *reasons]), 2)
-        rest = f"{tell}{_verb(drawer.piles[0].size, 'give')} a reason: {topics}."
-        heading += ": no common reason"
-        return Finding(kind, name, heading, ("Of ", count_text, rest), drawer, [quoted], FEW)
-    more = f" and {then:,} on {others[0][0]}" * (then > 1) if others else ""
-    rest = f"{tell}{most:,} prefer {'the new choice' if leaving else 'it'} on {topic}{more}."
-    heading += f": {topic}" + (
-        f"{', then' if then < most else ' and'} {others[0][0]}" if more else ""
-    )
-    sure: Sure = "clear" if _differ(most, then) else "could be chance" if most >= PATTERN else FEW
-    shown = list(reason_choices(moves, wins))
-    return Finding(kind, name, heading, ("Of ", count_text, rest), drawer, shown, sure, "", topic)
+    most = max(map(len, reasons.values()))
+    commonest = [win for wins in reasons.values() if len(wins) == most for win in wins]
+    beside = [*report.moves_of.get(name, ()), *report.wins_of.get(name, ())]
+    shown = list(reason_choices(moves, commonest, beside))
+    # Of reasons that are given equally often, that with the best quote is named first.
+    best = max(shown, key=lambda choice: choice.merit).quotes[-1]
+    topic = next(win.topic for win in commonest if win is best)
+    shown = [choice for choice in shown if choice.quotes[-1] in reasons[topic]]
+    others = [other for other in reasons if other != topic]
+    if most < PATTERN:
+        topics = joined([topic, *others], 2)
+        rest = f"{tell}only {_verb(drawer.piles[0].size, 'give')} a reason: {topics}."
+        heading += f": few say; {'one names' if most == 1 else 'two name'} {topic}"
+        return Finding(kind, name, heading, ("Of ", count_text, rest), drawer, shown, FEW)
+    then = len(reasons[others[0]]) if others else 0
+    rest = f"{tell}{most:,} prefer {'the new choice' if leaving else 'it'} on {topic}"
+    heading += f": {topic}"
+    if then > 1:
+        rest += f" and {then:,} on {others[0]}"
+        heading += f"{', then' if then < most else ' and'} {others[0]}"
+    sure: Sure = "clear" if _differ(most, then) else "could be chance"
+    note = "The order of reasons is not settled." if then > 1 and sure != "clear" else ""
+    sentence = "Of ", count_text, f"{rest}."
+    return Finding(kind, name, heading, sentence, drawer, shown, sure, note, topic)
 
 
 def star_cost(profile: Profile, called: str) -> Finding | None:
-    """The topic whose reviews pull a product's stars down most, whether or not they compare."""
+    """The topic whose reviews clearly pull a product's stars down most, compared or not."""
     report, name = profile.report, profile.entity
     for topic, own, _, others in profile.attention:
         low, rest, whole = own.stars, own.other_stars, own.everyone
@@ -222,7 +228,8 @@ def star_cost(profile: Profile, called: str) -> Finding | None:
         variance = whole.squares / whole.rated - (whole.total / whole.rated) ** 2
         rated = own.mentioning.rated
         error = (variance * (1 / rated + 1 / (whole.rated - rated))) ** 0.5
-        sure: Sure = "clear" if rest - low > _CLEARLY_LOW * error else "could be chance"
+        if rest - low < _CLEARLY_LOW * error:
+            continue
         sentence = (
             f"Of {counted(own.reviews, 'review')} of {name}, ",
             f"{own.mentions:,}",
@@ -236,7 +243,7 @@ def star_cost(profile: Profile, called: str) -> Finding | None:
             sentence,
             mentions_drawer(report, name, topic, own.mentions),
             list(example_choices(examples, topic)),
-            sure if own.mentions >= ENOUGH_GAMES else FEW,
+            "clear" if own.mentions >= ENOUGH_GAMES else FEW,
             f"Of other products' reviews, {others.share:.0%} mention it." if others.reviews else "",
             topic,
         )

@@ -14,6 +14,8 @@ Said = Claim | Example
 LONGEST, BRIEF = 320, 150
 # A finding's quote is one of this many that the reader is surest of.
 _WEIGHED = 100
+# What a quote loses in merit if its review also says the opposite.
+_MIXED = 0.2
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -80,46 +82,58 @@ def merit(claim: Claim, longest: int = BRIEF) -> float:
 
     The reader is sure of it, it is short, and it names the two sides and the topic.
     """
-    words = set(_WORD.findall("".join(excerpt(claim, longest)).casefold()))
+    before, cue, after = excerpt(claim, longest)
+    shown = f"{before}{cue}{after}".casefold()
+    words = set(_WORD.findall(shown))
 
-    def present(name: str) -> float:
-        parts = _WORD.findall(name.casefold())
-        return sum(part in words for part in parts) / max(1, len(parts))
+    def nearness(word: str) -> float:
+        """1 if it is in the cue, down to a half far from it, and 0 if it is not shown."""
+        places = (found.start() for found in re.finditer(rf"\b{re.escape(word[:6])}", shown))
+        gaps = (max(0, len(before) - at, at - len(before + cue)) for at in places)
+        return max((1 - min(gap, 60) / 120 for gap in gaps), default=0)
 
     score = sureness(claim) - 0.2 * ("?" in claim.quote)
     score -= min(0.3, max(0, len(claim.quote) - 0.8 * longest) / 600)
     for side in (claim.first, claim.second):
-        named = present(side.entity or "")
+        parts = _WORD.findall((side.entity or "").casefold())
+        named = sum(part in words for part in parts) / max(1, len(parts))
         # The citation names the product under review, so its quote need not.
         score -= 0.04 * (not named) if side.subject else 0.25 * (not named) + 0.08 * (1 - named)
     if claim.topic not in VAGUE_TOPICS:
-        score += 0.15 * present(claim.topic) + 0.08 * present(claim.aspect) - 0.12
+        topic, aspect = nearness(claim.topic.casefold()), nearness(claim.aspect.casefold())
+        score += 0.35 * (max(topic, aspect / 3) - 1)
     return score
 
 
 def choices(
     wanted: Iterable[Claim], beside: Iterable[Claim] = (), apt: Callable[[Claim], bool] = bool
 ) -> list[Choice]:
-    """Those that are `apt` gain. A review that says the opposite too, among `beside`, loses."""
-    opposed = {(win.review.identity, sides(win)[::-1]) for win in beside}
+    """Those that are `apt` gain. `beside` is where to look for a review saying the opposite."""
+    opposed = _opposed(beside)
     surest = sorted(wanted, key=lambda w: (not apt(w), -sureness(w)))[:_WEIGHED]
     return [
-        Choice(merit(w) + 0.15 * apt(w) - 0.2 * ((w.review.identity, sides(w)) in opposed), [w])
+        Choice(merit(w) + 0.1 * apt(w) - _MIXED * ((w.review.identity, sides(w)) in opposed), [w])
         for w in surest
     ]
 
 
-def reason_choices(moves: Sequence[Claim], reasons: Sequence[Claim]) -> Iterator[Choice]:
+def reason_choices(
+    moves: Sequence[Claim], reasons: Sequence[Claim], beside: Iterable[Claim]
+) -> Iterator[Choice]:
     """A review's move and its reason, or the reason alone if its quote holds both."""
-    told = grouped(moves, lambda move: move.review.identity)
+    told, opposed = grouped(moves, lambda move: move.review.identity), _opposed(beside)
     for reason in sorted(reasons, key=sureness, reverse=True)[:_WEIGHED]:
         move = max(told[reason.review.identity], key=merit)
-        both = [move, reason]
+        shown = both = [move, reason]
+        score = -_MIXED * any((c.review.identity, sides(c)) in opposed for c in both)
         if move.quote in reason.quote or reason.quote in move.quote:
-            whole = move.quote in reason.quote and len(reason.quote) <= BRIEF
-            yield Choice(sum(map(merit, both)) / 2 + (0.08 if whole else -0.05), [reason])
-        else:
-            yield Choice(sum(merit(claim, room(both)) for claim in both) / 2, both)
+            shown = [reason]
+            score += 0.05 if move.quote in reason.quote and len(reason.quote) <= BRIEF else -0.05
+        yield Choice(score + sum(merit(claim, room(shown)) for claim in both) / 2, shown)
+
+
+def _opposed(claims: Iterable[Claim]) -> set[tuple[bytes, tuple[str, str]]]:
+    return {(claim.review.identity, sides(claim)[::-1]) for claim in claims}
 
 
 def example_choices(examples: Iterable[Example], topic: str) -> Iterator[Choice]:
