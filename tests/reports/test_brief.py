@@ -83,7 +83,7 @@ def test_a_brief_names_the_rival_the_weakness_and_the_reason_for_leaving():
         ),
     ]
     assert opening.findings[3].heading == "Where it wins: speed"
-    assert opening.advice.startswith("Look first at price: it is where Mere is furthest behind")
+    assert opening.advice.startswith("Look first at price: where Mere is furthest behind")
 
 
 def test_a_page_of_posts_says_nothing_of_reviews_owners_or_home_advantage():

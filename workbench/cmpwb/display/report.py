@@ -15,7 +15,7 @@ from cmpwb.reports.doubts import possible_twins, unconfirmed
 from cmpwb.reports.findings import Finding
 from cmpwb.reports.periods import period_name, trend
 from cmpwb.reports.profile import Profile, most_discussed
-from cmpwb.reports.quotes import citation, excerpt, room
+from cmpwb.reports.quotes import citation, excerpt, gloss, room
 from cmpwb.reports.ranking import ENOUGH_GAMES
 from cmpwb.reports.report import Matchup, Report
 from cmpwb.reports.tallies import Tally
@@ -59,6 +59,7 @@ def finding_text(report: Report, each: Finding) -> Text:
         (inert(f" {each.note}") + "\n", "dim"),
         (inert(said), "italic"),
         (inert(f" {citation(each.quotes[-1], summary.noun(report))}"), "dim"),
+        (inert(gloss(each.quotes[-1])), "dim"),
     )
 
 

@@ -48,7 +48,7 @@ class Brief(NamedTuple):
             doubt = (
                 "" if any(e.sure == "clear" for e in behind) else ", though the evidence is thin"
             )
-            return f"Look first at {what}: it is {why}{doubt}."
+            return f"Look first at {what}: {why}{doubt}."
         return ""
 
 

@@ -195,8 +195,8 @@ def moving(
     shown = [choice for choice in shown if choice.quotes[-1] in reasons[topic]]
     others = [other for other in reasons if other != topic]
     if most < PATTERN:
-        topics = joined([topic, *others], 2)
-        rest = f"{tell}only {_verb(drawer.piles[0].size, 'give')} a reason: {topics}."
+        topics = f"{', such as' if others[2:] else ':'} {joined([topic, *others[:2]])}"
+        rest = f"{tell}{_verb(drawer.piles[0].size, 'give')} a reason{topics}."
         heading += f": few say; {'one names' if most == 1 else 'two name'} {topic}"
         return Finding(kind, name, heading, ("Of ", count_text, rest), drawer, shown, FEW)
     then = len(reasons[others[0]]) if others else 0

@@ -65,6 +65,14 @@ def citation(said: Said, noun: str) -> str:
     return f"{noun} {said.review.source}{f' of {reviewed}' if reviewed else ''}{when}"
 
 
+def gloss(said: Said) -> str:
+    """Why a quote stands under a topic whose name it lacks. Else empty."""
+    if not isinstance(said, Claim) or said.topic in VAGUE_TOPICS:
+        return ""
+    plain = said.topic.casefold() in f"{said.quote} {said.aspect}".casefold()
+    return "" if plain else f"; “{said.aspect}” counts as {said.topic}"
+
+
 def readings(entry: Sequence[Said]) -> list[tuple[Said, str]]:
     """Each of a review's quotes once, with all that it was taken to say."""
     found: dict[str, tuple[Said, list[str]]] = {}
@@ -87,10 +95,10 @@ def merit(claim: Claim, longest: int = BRIEF) -> float:
     words = set(_WORD.findall(shown))
 
     def nearness(word: str) -> float:
-        """1 if it is in the cue, down to a half far from it, and 0 if it is not shown."""
+        """1 if it is in the cue, less the further from it, and 0 if it is not shown."""
         places = (found.start() for found in re.finditer(rf"\b{re.escape(word[:6])}", shown))
         gaps = (max(0, len(before) - at, at - len(before + cue)) for at in places)
-        return max((1 - min(gap, 60) / 120 for gap in gaps), default=0)
+        return max((1 - min(gap, 50) / 70 for gap in gaps), default=0)
 
     score = sureness(claim) - 0.2 * ("?" in claim.quote)
     score -= min(0.3, max(0, len(claim.quote) - 0.8 * longest) / 600)
@@ -101,7 +109,7 @@ def merit(claim: Claim, longest: int = BRIEF) -> float:
         score -= 0.04 * (not named) if side.subject else 0.25 * (not named) + 0.08 * (1 - named)
     if claim.topic not in VAGUE_TOPICS:
         topic, aspect = nearness(claim.topic.casefold()), nearness(claim.aspect.casefold())
-        score += 0.35 * (max(topic, aspect / 3) - 1)
+        score += 0.35 * (max(topic, 0.4 * aspect) - 1)
     return score
 
 
