@@ -113,9 +113,16 @@ def product_brief(profile: Profile) -> Brief:
         "leave": f"No {noun(report)} tells of leaving it.",
     }
     missing = " ".join(text for kind, text in gaps.items() if text and kind not in kinds)
-    # Of the kinds that are not always asked for, the surest.
+    # The other kinds fill the room that is left: the surest, and no doubtful praise of a trouble.
     found.sort(key=lambda each: 0 if each.kind in (*gaps, "change") else 6 - _WEIGHTS[each.sure])
-    found = found[:_LEAST] + [each for each in found[_LEAST:] if each.sure != FEW]
+    troubles = {each.topic for each in found if each.kind in _TROUBLES}
+    found = found[:_LEAST] + [
+        each
+        for each in found[_LEAST:]
+        if each.kind in (*gaps, "change")
+        or each.sure == "clear"
+        or (each.sure != FEW and each.topic not in troubles)
+    ]
     return Brief(_titled(report, f"{name} against its rivals"), name, _ordered(found), missing)
 
 

@@ -56,9 +56,9 @@ def rows(profile: Profile, view: str) -> Iterator[Row]:
                 yield Row(topic, f"{title}: {topic}", wins, indented=True)
     elif view == "mentions":
         for topic, own, _, others in profile.attention:
-            wins = profile.topics[topic].quotes if topic in profile.topics else ()
+            said = profile.topics[topic].quotes if topic in profile.topics else ()
             beside = f", others {mention_text(others)}" if others.reviews else ""
-            yield Row(topic, f"{name} on {topic}", wins, figures=mention_text(own) + beside)
+            yield Row(topic, f"{name} on {topic}", said, figures=mention_text(own) + beside)
     elif period := report.trend_period:
         for number, each in profile.trend.items():
             when = period_name(number, period)
