@@ -109,7 +109,7 @@ def product_brief(profile: Profile) -> Brief:
     kinds = {each.kind for each in found}
     gaps = {
         "rival": f"No {noun(report)} compares it with a named rival.",
-        "loses": "It falls short of its rivals on no topic." if "rival" in kinds else "",
+        "loses": "No topic shows it behind its rivals." if "rival" in kinds else "",
         "leave": f"No {noun(report)} tells of leaving it.",
     }
     missing = " ".join(text for kind, text in gaps.items() if text and kind not in kinds)

@@ -77,7 +77,10 @@ def readings(entry: Sequence[Said]) -> list[tuple[Said, str]]:
     """Each of a review's quotes once, with all that it was taken to say."""
     found: dict[str, tuple[Said, list[str]]] = {}
     for said in entry:
-        _, taken = found.setdefault(said.quote, (said, []))
+        whole = max(
+            (other for other in entry if said.quote in other.quote), key=lambda o: len(o.quote)
+        )
+        _, taken = found.setdefault(whole.quote, (whole, []))
         if isinstance(said, Claim):
             words = f"{said.winner} over {said.loser}, {said.topic}"
             words = f"from {said.loser} to {said.winner}" if said.moved else words

@@ -58,8 +58,10 @@ def scope(report: Report) -> str:
 def tiered(report: Report) -> list[tuple[str, list[Rank]]]:
     """The ranked products under their headings. Their order within one is only the alphabet's."""
     parts = [(f"Tier {number}", tier) for number, tier in enumerate(report.tiers, 1)]
-    rest = [entry for entry in report.ranked if not entry.tier]
+    sole = [entry for entry in report.ranked if entry.entity == report.sole_subject]
+    rest = [entry for entry in report.ranked if not entry.tier and entry not in sole]
     parts.append(("In no clear tier" if parts else "Too close to order", rest))
+    parts.append(("Under review, so in no tier", sole))
     return [
         (title, sorted(part, key=lambda e: e.entity.casefold())) for title, part in parts if part
     ]
@@ -88,13 +90,13 @@ def standing(report: Report) -> str:
         report.kinds.level,
         [e for e in report.ranked if e.entity != report.sole_subject],
     )
+    others = " other" if report.sole_subject else ""
     if len(ranked) < 2:
-        others = " other" if report.sole_subject else ""
         return (
             f"There is no ranking: that takes two{others} {level}s with {ENOUGH_GAMES} games each."
         )
     if not report.tiers:
-        return f"The {len(ranked):,} {level}s with enough games are too close to put in order."
+        return f"The {len(ranked):,}{others} {level}s with enough games are too close to order."
 
     def names(tier: Sequence[Rank]) -> str:
         return joined(entry.entity for entry in sorted(tier, key=lambda entry: -entry.games))
