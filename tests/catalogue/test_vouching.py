@@ -118,6 +118,12 @@ def test_a_rival_is_no_brand_alone_for_a_few_longer_names_and_a_carrier_has_no_p
     assert not found["moves"] and "Tarn (earlier)" in names(found["unconfirmed"])
 
 
+def test_a_trim_that_is_often_spelled_out_is_no_place_to_come_from(cmpwb):
+    claims = [(THIS, "replaces", name) for name in ("Heron Touring", "Heron 3")] * 6
+    moves = stored(cmpwb, claims, "Heron")()["moves"]
+    assert [move["from"] for move in moves] == ["Heron (earlier)", "Heron 3"]
+
+
 def test_any_name_merges_into_any_other(cmpwb):
     claims = [*[(THIS, "replaces", "Tarn")] * 2, *[(THIS, "beats", "Orbix")] * 3]
     report = stored(cmpwb, claims, "Tarn")

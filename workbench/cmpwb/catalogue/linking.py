@@ -11,7 +11,7 @@ from cmpwb.catalogue.generations import (
     split_generation,
     unnamed_age,
 )
-from cmpwb.catalogue.spelling import runs, spelling_key, split_name
+from cmpwb.catalogue.spelling import VARIANTS, runs, spelling_key, split_name
 from cmpwb.catalogue.topics import Topics, aspect_key
 from cmpwb.language.entities import is_model_number
 from cmpwb_store.claims import Claim, Party, Review
@@ -79,6 +79,9 @@ def _side(side: Party, claim: Claim, catalogue: Catalogue) -> Party:
             name = _own_meaning(side.text, name, review, catalogue)
         if name == subject and name not in catalogue.ageless and _is_another(side, name, claim):
             name = catalogue.generation(name, "earlier")
+        elif subject and claim.moved and not claim.labelled and _is_trim(name, subject, catalogue):
+            left = claim.first.subject and subject not in catalogue.ageless
+            name = catalogue.generation(subject, "earlier") if left else subject
         elif subject and split_generation(name) == (subject, "earlier"):
             name = catalogue.generation(subject, _age(side.entity, review))
     else:
@@ -111,6 +114,22 @@ def _own_meaning(words: str, fuller: str, review: Review, catalogue: Catalogue) 
     if own.name == split_generation(fuller)[0] or (len(rest) < 5 and not is_model_number(rest)):
         return fuller
     return own.name if own.reviews or any(map(str.isdigit, own.name)) else fuller
+
+
+def _is_trim(name: str, subject: str, catalogue: Catalogue) -> bool:
+    """ "Tahoe Z71" may be compared with the Tahoe, but is no other product to move from."""
+    entry, whole, own = catalogue.entries.get(name), split_name(name), split_name(subject)
+    if not entry or entry.reviews or name in catalogue.listed or split_generation(name)[1]:
+        return False
+    if (
+        whole[: len(own)] != own
+        or not (more := whole[len(own) :])
+        or name in catalogue.merged.values()
+    ):
+        return False
+    # After a number, or as one, more words make another model: "Galaxy S7 Edge", "Pixel 3".
+    numbered = any(run[0].isdigit() for run in (*runs(own), more[0][0]))
+    return not numbered and VARIANTS.isdisjoint(runs(more))
 
 
 def _is_another(side: Party, name: str, claim: Claim) -> bool:
