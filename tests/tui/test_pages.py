@@ -244,7 +244,9 @@ async def test_a_corpus_of_trees_is_browsed_and_compared(cmpwb, workbench):
     async with workbench(cmpwb) as ui:
         await ui.until(lambda: "└─ c" in ui.text)
         await ui.press("3")
-        assert "[* [b] [c]]" in ui.text
+        assert "Nearest in the corpus: 3:tree" in ui.text and "[a [b]]" in ui.text
+        await ui.press("1", "down", "space", "up", "3")
+        assert "Pinned: 2:tree" in ui.text and "[* [b] [c]]" in ui.text
         await ui.press("2")
         assert "reads text" in ui.text
         await ui.press("m")
