@@ -45,7 +45,7 @@ REFEREE_RATES = ((6.5e-4, 2.5e-4), (2.5e-4, 0.0), (5e-4, 1.5e-4), (2.5e-4, 0.0))
 NETWORK_RATES = ((1e-3, 4e-4), (4e-4, 0.0), (3.5e-4, 0.0))
 # How much of each stage's change is kept. All of the third would leave real subjects out of claims.
 NETWORK_SHARES = (1.0, 1.0, 0.4)
-UNSEEN, ALL = 1, 3
+UNSEEN, ALL = 1, 4
 FROZEN_LAYERS = 3
 
 
@@ -93,7 +93,7 @@ def network_after(folder: Path, work: Path, stages: int) -> tuple[Network, Gate,
     vocabulary = Vocabulary(tokenizer)
     network.encoder.requires_grad_(False)
     adapt(network.encoder.body.encoder.layer[FROZEN_LAYERS:])
-    for stage in range(stages):
+    for stage in range(len(NETWORK_RATES))[:stages]:
         before = {module: deepcopy(module.state_dict()) for module in (network, gate)}
         if not (done := work / f"network-{stage}.pt").exists():
             examples = stage_examples(folder, NETWORK, stage)

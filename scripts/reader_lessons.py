@@ -2,7 +2,8 @@
 
 The first stage has all but one community, so that the reader can be measured on a
 community that it has never seen. The second has that one too. The network has a short third,
-with asides: verdicts on two other products, in a review of something else.
+with asides: verdicts on two other products, in a review of something else. The referee goes over
+the posts again in its third, and ends on roundabout wordings.
 """
 
 from collections.abc import Iterable
