@@ -20,7 +20,7 @@ from cmpwb_store.records import Mention, Sentence, Side, Span
 
 # The referee is asked about this many pairs at most: those to which the judge gives the highest
 # logit of a comparison or a win, unless that is hopeless.
-_MOST_QUESTIONS, _HOPELESS = 10, -4.0
+_MOST_QUESTIONS, _HOPELESS = 10, -1.5
 # A pair that is compared has a winner from this logit of favour. But a plain difference has none:
 # one that the two opinions call compared, and give a mean logit of a win under the second.
 _FAVOURED, _NEUTRAL = -0.5, -1.25

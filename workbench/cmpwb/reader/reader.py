@@ -14,7 +14,7 @@ from cmpwb.reader.words import SKIP, WINDOW_PIECES, Array, Pieces, Vocabulary, W
 _OVERLAP = 70
 # The encoder reads the sentences in which the gate gives some word at least this logit, and only
 # in reviews where one word passes it by the margin.
-GATE, GATE_MARGIN = -2.25, 1.25
+GATE, GATE_MARGIN = -2.25, 2.0
 # A text this short is read whole: it costs little, and someone may have just typed it.
 _SHORT = 16
 
