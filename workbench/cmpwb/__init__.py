@@ -18,9 +18,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 if TYPE_CHECKING:
     from cmpwb.analyser import Analyser, load
     from cmpwb.explanations.explanation import Explanation
+    from cmpwb.inference import entails
     from cmpwb.language.doc import Doc, FoundStructure, ScoredPair
     from cmpwb.pairs.word_vectors import word_vectors
-    from cmpwb.reasoning.entailment import Entailment, entails
+    from cmpwb.reasoning.entailment import Entailment
     from cmpwb.workbench import Workbench
     from cmpwb.workbench import open as open
     from cmpwb_store.claims import Claim, Party
@@ -52,7 +53,7 @@ _HOMES = (
     "cmpwb.explanations.explanation",
     "cmpwb.language.doc",
     "cmpwb.pairs.word_vectors",
-    "cmpwb.reasoning.entailment",
+    "cmpwb.inference",
 )
 
 

@@ -47,9 +47,9 @@ def _comes_after_premises(hypothesis: str) -> bool:
 
 def _answer(premises: list[str], hypothesis: str, time_limit: float, as_json: bool) -> None:
     from cmpwb.display.entailment import entailment_lines
-    from cmpwb.reasoning import entailment
+    from cmpwb import inference
 
-    result = entailment.entails(premises, hypothesis, time_limit=time_limit)
+    result = inference.entails(premises, hypothesis, time_limit=time_limit)
     if as_json:
         show_json(result.json())
     else:

@@ -10,7 +10,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 # Operators that take an adjective or adverb as their scale, and the type that each usually has.
-PLAIN_OPERATORS = {
+OPERATORS = {
     "more": "greater",
     "less": "less",
     "fewer": "less",
@@ -18,8 +18,6 @@ PLAIN_OPERATORS = {
     "least": "superlative",
     "as": "at_least",
     "too": "excessive",
-}
-OPERATORS = PLAIN_OPERATORS | {
     "lesser": "less",
     "so": "at_least",
     "equally": "at_least",
@@ -31,6 +29,7 @@ LATINATE = _words("superior inferior preferable")
 SURPASSING = _words(
     "beat beaten outperform exceed surpass outdo outshine outclass outsell outlast overtake trump"
 )
+DEFEATING = _words("beat defeat")
 EQUALLING = _words("equal match rival")
 COMPARING = _words("compared comparison versus vs vs. relative")
 # What follows these verbs is said of their subject, and not of what it does.
@@ -40,11 +39,44 @@ LINKING = BEING | _words("feel look sound taste smell")
 PRO_VERBS = _words("be do have can could will would")
 RELATIVES = _words("which that who")
 ARTICLES = _words("a an the")
+PERSONS = tuple(
+    tuple(forms.split())
+    for forms in (
+        *("I me my mine", "we us our ours", "you you your yours", "he him his his"),
+        *("she her her hers", "it it its its", "they them their theirs"),
+    )
+)
+AUXILIARIES = {
+    word: forms.split()[0]
+    for forms in (
+        *("be am is are was were been being 's 're 'm", "have has had 've"),
+        *("do does did", "can ca cannot", "will wo 'll"),
+    )
+    for word in forms.split()
+}
+PREPOSITIONS = _words(
+    "of in on at to from for with by per during after before since into onto through across "
+    "against among between near around about under over above below behind along without within "
+    "beyond inside outside beside toward towards"
+)
+CONNECTIVES = _words(
+    "and or but nor yet while whereas although though because if unless when whenever until which "
+    "who where whether however"
+)
+# These leave a statement as true or as false as it was.
+FILLERS = _words(
+    "also even still just only really actually now currently then there both already indeed any "
+    "else up down out off back away here worth itself exactly overall altogether definitely certainly"
+)
+BOOSTERS = _words("very so extremely really incredibly super quite fairly pretty rather")
+COLOURS = ("adj.chromatic", "adj.achromatic")
 # These deny a clause and add nothing else.
 PLAIN_NEGATORS = _words("not n't n’t nt never")
 NEGATORS = PLAIN_NEGATORS | _words("no hardly nowhere cannot neither nor scarcely")
 NEGATIVE_SUBJECTS = _words("nothing nobody none no neither")
 DENIALS = NEGATORS | NEGATIVE_SUBJECTS | _words("without barely")
+# "Not only faster" and "no doubt better" deny nothing.
+AFFIRMING = _words("only just merely doubt wonder surprisingly mention")
 BELIEVING = _words("think believe say find feel seem look call consider sound appear imagine want")
 # Verbs whose denial reaches into their object: "it does not have a better lens".
 HAVING = _words("have get make give offer take produce provide see find use cost ask want expect")

@@ -6,7 +6,6 @@ Each is stated only for the symbols that a problem uses.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations, product
-from typing import TypeVar
 
 import z3
 
@@ -14,10 +13,11 @@ from cmpwb.language import lexicon
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.encoding import Bindings, Encoder, Expression, abstracted
+from cmpwb.reasoning.things import head
 
-N = TypeVar("N", bound=f.Node)
 # Up to this many counted sets are related all together, and more are related two at a time.
 _JOINT_SETS = 4
+_BEGINNING = ("", "born", "built", "founded", "made", "released", "open", "opened")
 _MILD = ("quite", "fairly", "pretty", "rather")
 
 
@@ -28,13 +28,15 @@ class Background:
         proper = {name.words.lower(): name for name in self.every(f.Name) if name.proper}
         self.names = list(proper.values())
 
-    def every(self, kind: type[N]) -> list[N]:
+    def every(self, kind: type[f.N]) -> list[f.N]:
         return [node for node in self.nodes if isinstance(node, kind)]
 
     def axioms(self) -> Iterator[Expression]:
         if len(self.names) > 1:
             yield z3.Distinct(*(self.e.term(name, {}) for name in self.names))
-        for source in (self.scales, self.standards, self.nouns, self.events, self.counts):
+        for source in (self.scales, self.times, self.standards, self.descriptions):
+            yield from source()
+        for source in (self.nouns, self.events, self.counts):
             yield from source()
 
     def _bindings(self, node: f.Node) -> Bindings:
@@ -47,13 +49,45 @@ class Background:
     def scales(self) -> Iterator[Expression]:
         """No degree is below zero, "much" is some, and "slightly" is less than "much"."""
         for measure in self.every(f.Measure):
-            if measure.scale not in scales.WITHOUT_ZERO and scales.is_measured(measure.scale):
+            if measure.scale not in scales.WITHOUT_ZERO and scales.is_physical(measure.scale):
                 bound = self._bindings(measure)
                 yield self.e.for_all(list(bound.values()), self.e.degree(measure, bound) >= 0)
         for scale in dict.fromkeys(margin.scale for margin in self.every(f.Margin)):
             rising = [("very", False), ("", False), ("", True), ("very", True)]
             sizes = [0, *(self.e.degree(f.Margin(scale, *each), {}) for each in rising)]
             yield from (low < high for low, high in combinations(sizes, 2))
+
+    def times(self) -> Iterator[Expression]:
+        """Who was born earlier is older, and who does a thing in less time does it faster."""
+        e, closed = self.e, [m for m in self.every(f.Measure) if not f.free_variables(m)]
+        used = {measure.scale for measure in closed}
+        for one in closed:
+            verb = one.of.verb if isinstance(one.of, f.Event) else ""
+            if one.scale == "time" and "age" in used and verb in _BEGINNING:
+                age = f.Measure("age", next(one.of.parts()).term if verb else one.of)  # type: ignore[attr-defined]
+                yield e.degree(one, {}) + e.degree(age, {}) == z3.Real("now", e.context)
+        tasks = [m for m in closed if m.scale == "duration" and "speed" in used and _is_task(m)]
+        for one, other in permutations(tasks, 2):
+            (pattern, terms), (same, others) = abstracted(one), abstracted(other)
+            if pattern == same and terms[1:] == others[1:]:
+                speeds = [e.degree(replace(m, scale="speed"), {}) for m in (one, other)]
+                yield (speeds[0] > speeds[1]) == (e.degree(one, {}) < e.degree(other, {}))
+
+    def descriptions(self) -> Iterator[Expression]:
+        """The oak table is a table, and is not the pine table. What a room has is in it."""
+        described = [name for name in self.every(f.Name) if " " in name.words and head(name)]
+        nouns = {holds.name for holds in self.every(f.Holds)}
+        for name in described:
+            if head(name) in nouns:
+                yield self._always(f.Holds(head(name), (name,)))
+        for one, other in combinations(described, 2):
+            if head(one) == head(other) and one.words.lower() != other.words.lower():
+                yield self._always(f.Not(f.Same(one, other)))
+        if "in" in nouns and any(event.verb == "have" for event in self.every(f.Event)):
+            x, y = f.Variable("x"), f.Variable("y")
+            has = f.Happens(f.Event("have", (f.Argument("subject", y), f.Argument("object", x))))
+            for premise, result in permutations((has, f.Holds("in", (x, y)))):
+                yield self._always(f.Or((f.Not(premise), result)))
 
     def standards(self) -> Iterator[Expression]:
         """Nothing is both tall and short, and very tall is tall."""
@@ -77,7 +111,7 @@ class Background:
         x, nouns = f.Variable("x"), {holds.name for holds in self.every(f.Holds)}
         for one, other in combinations(standards, 2):
             named = one.among != other.among and {one.among, other.among} <= nouns
-            if named and replace(one, among=other.among) == other and scales.is_measured(one.scale):
+            if named and replace(one, among=other.among) == other and one.scale not in scales.SKILLS:
                 a, b = (f.Holds(each.among, (x,)) for each in (one, other))
                 same = f.And((f.Every(x, a, b), f.Every(x, b, a)))
                 yield z3.Implies(self.e.formula(same, {}), at(one) == at(other))
@@ -114,21 +148,6 @@ class Background:
         for full, bare in permutations(patterns, 2):
             if _extends(full, bare):
                 yield self._always(f.Or((f.Not(f.Happens(full)), f.Happens(bare))))
-        # And to do it slowly at midnight is to do it slowly, unless it was done at other times too.
-        plain = [
-            (node, node.left, node.left.of)
-            for node in self.every(f.Compare)
-            if isinstance(node.right, f.Standard)
-            and isinstance(node.left, f.Measure)
-            and isinstance(node.left.of, f.Event)
-        ]
-        events = self.every(f.Event)
-        for _, _, bare in plain:
-            fuller = [event for event in events if _extends(event, bare)]
-            for node, measure, full in plain:
-                if full in fuller and all(e == full or _extends(full, e) for e in fuller):
-                    shorter = replace(node, left=replace(measure, of=bare))
-                    yield self._always(f.Or((f.Not(node), shorter)))
 
     def counts(self) -> Iterator[Expression]:
         closed = {}
@@ -173,6 +192,12 @@ class Background:
             )
         for n, each in enumerate(sets):
             yield e.degree(each, {}) == z3.Sum([s for region, s in sizes.items() if region[n]])
+
+
+def _is_task(measure: f.Measure) -> bool:
+    """To run the mile has an end, and to run has none."""
+    event = measure.of
+    return not isinstance(event, f.Event) or any(a.role == "object" for a in event.arguments)
 
 
 def _blanked(event: f.Event) -> f.Event:

@@ -1,54 +1,15 @@
-"""From a degree phrase and the degrees of its two sides to a formula."""
+"""Formulas that relate degrees: by a difference, a ratio, a bound or a standard."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
-from typing import Literal
 
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.quantities import Bound, Quantity, unit_dimension
 from cmpwb.reasoning.scales import Pole
 
-Kind = Literal["plain", "more", "as", "most", "too", "enough", "measure"]
-# The kind of degree phrase for each of the paper's predicate types.
-KINDS: dict[str, Kind] = {
-    "greater": "more",
-    "less": "more",
-    "at_least": "as",
-    "at_most": "as",
-    "superlative": "most",
-    "excessive": "too",
-    "assetive": "enough",
-    "positive": "plain",
-    "negative": "plain",
-    "measurement_explicit": "measure",
-    "measurement_implicit": "measure",
-}
 _MIRRORED: dict[str, f.Relation] = {">": "<", "≥": "≤", "≤": "≥", "<": ">", "=": "=", "≈": "≈"}
-ZERO, ONE = f.Amount(Fraction(0)), f.Amount(Fraction(1))
-
-
-@dataclass
-class Grade:
-    """A degree phrase: "at least 3 inches taller than". Nodes are positions in the parse.
-
-    `word` is the adjective or adverb, or "" for an amount ("more books"). `sign` is -1 for less,
-    least and few. `rank` is 2 for "second tallest", and 0 for "one of the tallest".
-    The ground is the phrase at `ground`, or else the amount `level`.
-    """
-
-    kind: Kind
-    word: str
-    words: str
-    predicate: int = -1
-    sign: int = 1
-    quantity: Quantity | None = None
-    intensity: str = ""
-    rank: int = 1
-    denied: bool = False
-    ground: int | None = None
-    level: Quantity | None = None
-    reason: str = "acceptable"
+ZERO = f.Amount(Fraction(0))
 
 
 def toward(relation: f.Relation, sign: int) -> f.Relation:
@@ -75,96 +36,55 @@ def _end(degree: f.Degree, top: bool) -> f.Degree:
     return replace(degree, right=_end(degree.right, top)) if isinstance(degree, f.Sum) else degree
 
 
-def amount_on(scale: str, quantity: Quantity, words: str) -> f.Degree:
-    """Refuses "5 kg tall", and a bare number where the scale has units."""
-    wanted = scales.dimension(scale)
-    if quantity.kind != "amount" or (wanted and not quantity.unit and scale != "age"):
-        raise f.Unread(words, "the amount has no unit")
-    if not quantity.unit and scale in ("", "number") and quantity.value.denominator > 1:
-        raise f.Unread(words, "only whole things are counted")
-    if not quantity.unit:
-        return replace(quantity.amounts[0], unit="year") if scale == "age" else quantity.degree
+def amount_on(scale: str, quantity: Quantity) -> f.Degree:
+    """Refuses "5 kg tall"."""
+    if quantity.kind == "share":
+        return f.Amount(100 * quantity.value, "%")
+    wanted, found = scales.dimension(scale), unit_dimension(quantity.unit)
+    if quantity.kind != "amount":
+        raise f.Unread(quantity.words, "it is no amount")
+    if not quantity.unit and scale == "age":
+        return replace(quantity.amounts[0], unit="year")
     if wanted == "money" and quantity.unit == "pound" and len(quantity.amounts) == 1:
         return replace(quantity.amounts[0], unit="£")
-    found = unit_dimension(quantity.unit)
-    if wanted and found not in (wanted, "other") and (scale, found) != ("length", "time"):
-        raise f.Unread(words, f"the unit does not measure {scale}")
+    if wanted and found not in (wanted, "other"):
+        raise f.Unread(quantity.words, f"the unit does not measure {scale}")
     return quantity.degree
 
 
-def against_standard(grade: Grade, pole: Pole, figure: f.Degree, among: str = "") -> f.Formula:
-    """A degree phrase with no second thing: tall, 5 feet tall, too tall, tall enough."""
-    sign, scale = pole.sign * grade.sign, pole.scale
-    if grade.kind == "plain":
-        standard = f.Standard(scale, sign > 0, among, grade.intensity)
-        return f.Compare(figure, toward("≥", sign), standard)
-    if grade.kind == "enough":
-        return f.Compare(figure, toward("≥", sign), f.Limit(scale, sign < 0, grade.reason))
-    if grade.kind == "too":
-        return compared(grade, pole, figure, f.Limit(scale, sign > 0, grade.reason), exact=False)
-    if grade.kind != "measure" or grade.quantity is None or scale == "time":
-        raise f.Unread(grade.words)
-    return bounded(figure, grade.quantity.bound, amount_on(scale, grade.quantity, grade.words))
+def plain_degree(degree: f.Degree, pole: Pole, among: str, intensity: str) -> f.Formula:
+    """Tall, or with an `intensity` very tall."""
+    standard = f.Standard(pole.scale, pole.sign > 0, among, intensity)
+    return f.Compare(degree, toward("≥", pole.sign), standard)
 
 
-def compared(
-    grade: Grade, pole: Pole, figure: f.Degree, ground: f.Degree, *, exact: bool
+def exceeding(
+    figure: f.Degree, ground: f.Degree, pole: Pole, by: Quantity | None, *, equative: bool = False
 ) -> f.Formula:
-    """With `exact`, "3 inches taller" is just that. The paper reads it as at least 3 inches."""
-    sign, quantity = pole.sign * grade.sign, grade.quantity
-    bare: f.Relation = "=" if exact else "≥"
-    beyond = f.Compare(figure, toward(">", sign), ground)
-    if quantity is None or quantity.kind == "none":
-        bound = quantity.bound if quantity else ""
-        if grade.kind == "as":
-            return bounded(figure, bound, ground, bare if grade.level else "≥", sign)
-        if bound:
-            raise f.Unread(grade.words)
+    """That the figure lies beyond the ground, toward the pole. "3 inches taller" is just that."""
+    scale, sign = pole
+    beyond = f.Compare(figure, toward("≥" if equative else ">", sign), ground)
+    if by is None:
         return beyond
-    if quantity.kind in ("times", "share"):
-        factor = _factor(grade, quantity, sign, pole.scale)
-        ratio = bounded(figure, quantity.bound, f.Product(factor, ground), bare, sign)
+    if by.kind in ("times", "share"):
+        ratio = bounded(figure, by.bound, f.Product(_factor(by, pole, equative), ground), sign=sign)
         return f.Given(f.Compare(ground, ">", ZERO), ratio)
-    if grade.kind == "as":
-        raise f.Unread(grade.words)
-    difference = (
-        amount_on(pole.scale, quantity, grade.words)
-        if quantity.kind == "amount"
-        else f.Margin(pole.scale, quantity.words, quantity.kind == "much")
-    )
-    target = f.Sum(ground, "+" if sign > 0 else "−", difference)
-    if quantity.kind == "little" and exact:
+    if equative:
+        return bounded(figure, by.bound, ground, "≥", sign)
+    step = amount_on(scale, by) if by.amounts else f.Margin(scale, by.words, by.kind == "much")
+    target = f.Sum(ground, "+" if sign > 0 else "−", step)
+    if by.kind == "little":
         return f.all_of(beyond, bounded(figure, "≤", target, sign=sign))
-    formula = bounded(figure, quantity.bound, target, bare if quantity.amounts else "≥", sign)
-    return f.Given(beyond, formula) if quantity.bound == "<" else formula
+    formula = bounded(figure, by.bound, target, "=" if by.amounts else "≥", sign)
+    return f.Given(beyond, formula) if by.bound in ("<", "≤") else formula
 
 
-def _factor(grade: Grade, quantity: Quantity, sign: int, scale: str) -> Fraction:
+def _factor(by: Quantity, pole: Pole, equative: bool) -> Fraction:
     """ "20% slower" is 0.8 of the speed, and "twice as slow" is half of it."""
-    if quantity.kind == "share" and grade.kind != "as":
-        factor = 1 + sign * quantity.value
+    if by.kind == "share" and not equative:
+        factor = 1 + pole.sign * by.value
     else:
-        factor = quantity.value ** (sign if quantity.value else 1)
-    if factor <= 0 or scale in scales.WITHOUT_ZERO:
-        raise f.Unread(grade.words, "this ratio has no clear meaning")
+        factor = by.value ** (pole.sign if by.value else 1)
+    if factor <= 0 or pole.scale in scales.WITHOUT_ZERO:
+        raise f.Unread(by.words, "this ratio has no clear meaning")
     return Fraction(factor)
-
-
-def ranked(
-    grade: Grade,
-    pole: Pole,
-    sides: tuple[f.Degree, f.Degree],
-    terms: tuple[f.Term, f.Variable],
-    field: f.Formula,
-) -> f.Formula:
-    """A superlative: `sides` are the degrees of the figure and of a rival in the `field`."""
-    (figure, rival), (thing, variable) = sides, terms
-    if grade.rank == 1:
-        others = f.all_of(field, f.Not(f.Same(variable, thing)))
-        return f.Every(variable, others, compared(grade, pole, figure, rival, exact=False))
-    if grade.quantity:
-        raise f.Unread(grade.words)
-    ahead = f.all_of(field, f.Compare(rival, toward(">", pole.sign * grade.sign), figure))
-    if not grade.rank:
-        return f.Compare(f.Count(variable, ahead), "≤", f.Standard("number", False))
-    return f.Compare(f.Count(variable, ahead), "=", f.Amount(Fraction(grade.rank - 1)))

@@ -105,7 +105,8 @@ class Encoder:
     ) -> Expression:
         match node:
             case f.Amount():
-                return self._amount(node, scale, difference)
+                origin = z3.Real(f"since {node.since}", self.context) if node.since else 0
+                return self._amount(node, scale, difference) + origin
             case f.Sum(left, sign, right):
                 first = self.degree(left, bound, scale, difference=difference)
                 second = self.degree(right, bound, scale, difference=True)

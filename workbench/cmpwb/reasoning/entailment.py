@@ -9,6 +9,7 @@ from cmpwb.language.sentences import split_sentences
 from cmpwb.limits import MAX_PREMISES, MAX_STATEMENT_CHARS, MAX_TIME_LIMIT
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning.notation import has_two_tenses, written
+from cmpwb.reasoning.texts import Analysed, Meaning, meanings
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json
 
@@ -89,24 +90,11 @@ class Entailment:
         }
 
 
-def entails(
-    premises: str | Sequence[str], hypothesis: str, *, time_limit: float = TIME_LIMIT
-) -> Entailment:
-    """Whether the hypothesis, a statement or a yes/no question, follows from the premises.
-
-    A premise of several sentences counts as several premises. `time_limit` is the solver's, in
-    seconds.
-
-    >>> result = entails("Ann is taller than Bo. Cy is shorter than Bo.", "Is Cy taller than Ann?")
-    >>> result.answer, result.used
-    ('no', (0, 1))
-    """
-    texts = _checked(premises, hypothesis, time_limit)
-    from cmpwb.reasoning.scales import plain_adjectives
-    from cmpwb.reasoning.sentences import Meaning, meanings
+def entailment(sentences: Sequence[Analysed], time_limit: float) -> Entailment:
+    """Whether the last sentence follows from the others."""
     from cmpwb.reasoning.solver import decide
 
-    found = meanings(texts, [True] * (len(texts) - 1) + [False], plain_adjectives(texts))
+    texts, found = [each.text for each in sentences], meanings(sentences)
     for n, text in enumerate(texts[:-1]):
         if text.endswith("?"):
             found[n] = f.Gap(text, "a premise cannot be a question")
@@ -134,7 +122,7 @@ def entails(
     return Entailment(outcome, tuple(given), asked, used, cases)
 
 
-def _checked(premises: object, hypothesis: object, time_limit: float) -> list[str]:
+def checked_sentences(premises: object, hypothesis: object, time_limit: float) -> list[str]:
     """The premises' sentences, and then the hypothesis."""
     listed = [premises] if isinstance(premises, str) else premises
     if not isinstance(listed, list | tuple) or not all(isinstance(each, str) for each in listed):

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from cmpwb_store.records import Json
 
@@ -44,6 +44,7 @@ class Node:
         return {"kind": type(self).__name__.lower(), **said}
 
 
+N = TypeVar("N", bound=Node)
 _UNSET = (None, "", ())
 
 
@@ -125,12 +126,16 @@ class Count(Node):
 
 @dataclass(frozen=True)
 class Amount(Node):
-    """`up_to` makes it a range, which a formula states as two comparisons."""
+    """`up_to` makes it a range, which a formula states as two comparisons.
+
+    A point in time is an amount `since` some origin.
+    """
 
     value: Fraction
     unit: str = ""
     words: str = ""
     up_to: Fraction | None = None
+    since: str = ""
 
 
 @dataclass(frozen=True)
@@ -245,6 +250,8 @@ class Given(Node):
 
 Formula = Compare | Holds | Happens | Same | Not | And | Or | Every | Some | Given
 TRUE = And(())
+HALF = Fraction(1, 2)
+Against = Callable[[Degree], Formula]
 
 
 @dataclass(frozen=True)
@@ -299,5 +306,5 @@ def free_variables(node: Node) -> set[Variable]:
     return found - {node.variable} if isinstance(node, Every | Some | Count) else found
 
 
-def substituted(node: Node, variable: Variable, term: Term) -> Node:
-    return term if node == variable else node.mapped(lambda part: substituted(part, variable, term))
+def substituted(node: N, variable: Variable, term: Term) -> N:
+    return node.mapped(lambda part: term if part == variable else substituted(part, variable, term))

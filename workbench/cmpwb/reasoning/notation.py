@@ -7,9 +7,11 @@ What a formula takes for granted is left out, and so is tense unless there are t
 from collections.abc import Iterable
 from fractions import Fraction
 
+from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
 
 DENIED = {">": "≤", "<": "≥", "≥": "<", "≤": ">", "=": "≠", "≈": "≉"}
+_POSSESSIVES = {forms[0]: forms[-2] for forms in cues.PERSONS}
 _UNLABELLED = ("subject", "object", "time")
 
 
@@ -66,6 +68,8 @@ class _Writer:
                 return words
             case f.Unsaid():
                 return "?"
+            case f.Part(noun, f.Name(owner)) if owner in _POSSESSIVES:
+                return f"{_POSSESSIVES[owner]} {noun}"
             case f.Part(noun, owner):
                 return f"{noun}({write(owner)})"
             case f.Argument(role, term):
@@ -134,7 +138,7 @@ class _Writer:
         conditions = []
         for each in _spelt_out(node.restriction):
             if isinstance(each, f.Holds) and each.terms[0] == node.variable and not each.time:
-                bare = not kind and each.name == "in" and len(each.terms) == 2
+                bare = not kind and each.name in ("in", "of") and len(each.terms) == 2
                 kind += [each.name] * (not bare) + [*map(self.write, each.terms[1:])]
             else:
                 conditions.append(self.bracketed(each))

@@ -62,12 +62,6 @@ BOUNDS = {
 }
 # "Five or more".
 _OPEN_ENDS: dict[str, Bound] = {"more": "≥", "less": "≤", "fewer": "≤"}
-BOUND_TYPES: dict[str, Bound] = {
-    "bound_exact": "=",
-    "bound_approximate": "≈",
-    "bound_lower": "≥",
-    "bound_higher": "≤",
-}
 # By dimension, each unit as pint spells it, and then its other spellings. Pint knows nothing of the
 # dimensions in `UNCONVERTED`, where each unit stands alone.
 _UNIT_WORDS = {
@@ -120,7 +114,7 @@ _VOCABULARY = frozenset(
     (
         *(*UNITS, *PARTS, *_FACTORS, *(w for b in BOUNDS for w in b)),
         *re.findall("[a-z]+", f"{_MUCH.pattern} {_LITTLE.pattern} an and per percent times x"),
-        *("between", "or", "of", "in", "minus", *_OPEN_ENDS, *_SHORT_POWERS),
+        *("between", "square", "sq", "or", "of", "in", "minus", *_OPEN_ENDS, *_SHORT_POWERS),
     )
 )
 LONGEST = 20
@@ -134,6 +128,8 @@ def unit_of(word: str) -> tuple[str, str] | None:
 
 
 def unit_dimension(unit: str) -> str:
+    if unit.endswith("**2"):
+        return "area"
     return "speed" if "/" in unit else UNITS.get(unit.lower(), ("", "other"))[1]
 
 
@@ -191,6 +187,7 @@ def quantity(text: str, own_unit: str = "") -> Quantity | None:
 
 def _words(text: str) -> list[str]:
     text = re.sub(r"(?<=\w)-", " ", plainly_spelt(text.lower())).replace("per cent", "%")
+    text = re.sub(r"^(?:a )?factor of (.+)|^(.+?) ?fold$", r"\1\2 times", text)
     text = re.sub(r"-([$€£¥])", r"\1-", re.sub("['’′]{2}", '"', text))
     return [word for word in _PIECES.findall(text) if word != "-"]
 
@@ -258,6 +255,8 @@ def _compound(first: Amount, words: Sequence[str]) -> tuple[Amount, ...]:
 
 def _unit(words: Sequence[str]) -> str | None:
     units = [unit_of(word) for word in words]
+    if len(words) == 2 and words[0] in ("square", "sq") and units[1] and units[1][1] == "length":
+        return f"{units[1][0]}**2"
     first, last = units[0], units[-1]
     if first is None or last is None:
         return None

@@ -1,114 +1,145 @@
-"""From typed statements and yes/no questions to formulas."""
+"""A whole sentence as clauses: the forms of its structures, and of what lies between them."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cmpwb.language.parser import Unparsed, load_parser
-from cmpwb.language.parser_folder import BUNDLED
+from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
-from cmpwb.reasoning.clauses import ClauseReader
-from cmpwb.reasoning.loose_ends import UNREAD_NUMBER, label, loose_ends
-from cmpwb.reasoning.phrasing import Phrasing
-from cmpwb.reasoning.quantities import is_quantity_word, unit_of
-from cmpwb_store.records import Parse, Span
+from cmpwb.reasoning.frames import main_verb
+from cmpwb.reasoning.hedges import CONDITION, QUESTION
+from cmpwb.reasoning.statements import statement
+from cmpwb.reasoning.structure_forms import Reading, reading
+from cmpwb.reasoning.things import Things
+from cmpwb.reasoning.words import Run, Words, runs
+from cmpwb_store.records import Structure
+from cmpwb_store.structure_labels import MEASUREMENTS
 
-# Plain sentences need no learnt tokenizer, which may cut up a rare name. The parser is shown a
-# plain name in place of a `code`, such as PC-6082.
-_TOKEN = re.compile(
-    r"""(?P<code>(?:[A-Z][A-Za-z]*\d\w*|[A-Z]{2,}\b|[A-Z]\w*(?=-[A-Z\d]))(?:-[A-Z\d]\w*)*|[A-Z][+\#]+)
-    | \d+(?:st|nd|rd|th)\b | \d+(?:[.,/]\d+)* | °[CF] | k?m/[hs]\b | (?:Mrs?|Ms|Dr|St)\.
-    | \w+(?=n['’]t\b) | [Cc]an(?=not\b) | n['’]t\b | ['’](?:s|re|ve|ll|m|d)\b | \w+ | \S""",
-    re.X,
-)
-_SHORTENED_UNIT = re.compile(r"(\d ?[a-z]{1,3})\.(?= [a-z\d])")
-_NAME = re.compile(r"[A-Z][a-z]+")
-_QUESTION = re.compile(
-    r"(is|are|was|were|do|does|did|has|have|can|will)\s+(.+?)\s*\??", re.I | re.S
-)
-_DENIED_QUESTION = re.compile(r"\w+n['’]t\b", re.I)
-_SUBJECT_WORDS = 8
+# Each says that both of its clauses hold.
+_ADDING = frozenset("and but while whereas although though yet so because then nor which who that".split())
 
 
-class Meaning(NamedTuple):
-    """`granted` is what the sentence's descriptions take for granted: the red car is red.
-    `loose_end` is the first of its words that the formulas keep only as a label."""
-
+class Clause(NamedTuple):
     formula: f.Formula
-    granted: f.Formula
-    loose_end: f.Gap | None = None
+    topic: f.Term
+    changes: bool = False
 
 
-def meanings(
-    texts: Sequence[str], asserted: Sequence[bool], context: Collection[str]
-) -> list[Meaning | f.Gap]:
-    """A sentence means what the first of its parses that can be read in full means."""
-    parser = load_parser(BUNDLED, False)
-    shown = [list(_ways_to_show(text)) for text in texts]
-    found: list[Meaning | f.Gap] = []
-    for ways, parse, stated in zip(
-        shown, parser.parse([w[0] for w in shown]), asserted, strict=True
-    ):
-        meaning = _meaning(ways[0].text, parse, context, stated)
-        if isinstance(meaning, f.Gap) and meaning.why == f.NO_RULE:
-            for way, other in zip(ways[1:], parser.parse(ways[1:]), strict=True):
-                if isinstance(second := _meaning(way.text, other, context, stated), Meaning):
-                    meaning = second
-                    break
-        found.append(meaning)
-    return found
+class Sentence(NamedTuple):
+    """The clauses all hold, unless the `joint` is "or", or "if" with the condition first.
+
+    `facts` are taken for granted. `gap` is a further clause, which could not be read.
+    """
+
+    clauses: tuple[Clause, ...]
+    joint: str = "and"
+    facts: tuple[f.Formula, ...] = ()
+    gap: f.Gap | None = None
+
+    def joined(self, formulas: Sequence[f.Formula]) -> f.Formula:
+        if self.joint == "if":
+            return f.Or((f.Not(formulas[0]), f.all_of(*formulas[1:])))
+        return f.Or(tuple(formulas)) if self.joint == "or" else f.all_of(*formulas)
 
 
-def _ways_to_show(text: str) -> Iterator[Unparsed]:
-    """As it is; with plain names for rare ones; and a question as each statement it may ask."""
-    text = text if text.endswith((".", "?", "!")) else text + "?."[not _QUESTION.fullmatch(text)]
-    text = _SHORTENED_UNIT.sub(r"\1", text)
-    wordings = [text]
-    if question := _QUESTION.fullmatch(text):
-        verb, words = question[1].lower(), question[2].split()
-        for cut in range(1, min(len(words), _SUBJECT_WORDS)):
-            wordings.append(" ".join([*words[:cut], verb, *words[cut:]]) + ".")
-    for wording in wordings:
-        matches = list(_TOKEN.finditer(wording))
-        tokens = tuple(match[0] for match in matches)
-        codes = [m for m in matches if m["code"] and not _is_unit(wording, m)]
-        names = [m for m in matches if _NAME.fullmatch(m[0])]
-        # A capital says nothing of the first word.
-        later = [m for m in names if m.start()]
-        choices = [[], later, names] if names and _may_be_name(names[0][0]) else [[], later]
-        for chosen in dict.fromkeys(map(tuple, choices)):
-            yield Unparsed(
-                wording, tokens, tuple(sorted(Span(*m.span()) for m in (*codes, *chosen)))
-            )
-
-
-def _is_unit(text: str, word: re.Match[str]) -> bool:
-    return bool(unit_of(word[0].lower())) or text[: word.start()].rstrip()[-1:].isdigit()
-
-
-def _may_be_name(word: str) -> bool:
-    closed = (
-        "a an the this that these those my our your his her its their it he she we you they there "
-        "every each all both some any no none most many few more less several half if at about "
-        "exactly only not never everyone everybody everything someone somebody something anyone "
-        "anybody anything nobody nothing who what which why how when where maybe perhaps"
+def sentence(w: Words, structures: Sequence[Structure], *, asked: bool) -> Sentence:
+    """Only a sentence that is `asked` may be a question. Raises `Unread`."""
+    if w.is_auxiliary(0) and w.form(1) in cues.PLAIN_NEGATORS:
+        raise f.Unread(w.said((0, 1)), '"yes" to a negative question may mean either')
+    if w.form(0) in ("who", "what", "which", "whose", "why", "how", "where"):
+        raise f.Unread(w.said((0,)), "it is no yes/no question")
+    found = _outermost(w, structures)
+    readings = [each for each, _ in found]
+    taken = {node for each in readings for node in each.taken}
+    gaps = [gap for each in readings if (gap := _loose(w, each, taken))]
+    unread = {each.clause for each in readings if _loose(w, each, taken)}
+    for run in _other_clauses(w, readings, taken):
+        earlier = [each.topic for each in readings if each.clause[0] < run[0]]
+        try:
+            if w.form(run[0] - 1) in cues.RELATIVES:
+                raise f.Unread(w.said(run))
+            readings.append(statement(w, run, earlier[-1] if earlier else ()))
+            taken.update(run)
+        except f.Unread as error:
+            gaps.append(error.gap)
+    readings.sort(key=lambda each: each.clause)
+    joint = _joint(w, readings, taken)
+    for each in readings:
+        allowed = {QUESTION if asked else "", CONDITION if joint == "if" else ""}
+        if doubts := [gap for gap in each.form.gaps if gap.why not in allowed]:
+            gaps.insert(0, doubts[0])
+            unread.add(each.clause)
+    if joint == "if":
+        readings.sort(key=lambda each: w.form(each.clause[0] - 1) != "if")
+    changes = [each for each, structure in found if structure.type == "change"]
+    clauses = tuple(
+        Clause(formula, _topic(w, each.topic), each in changes)
+        for each in readings
+        if each.clause not in unread and not isinstance(formula := each.form.formula, f.Unsaid)
     )
-    known = word.lower() in closed.split() or is_quantity_word(word.lower())
-    return not known and not _QUESTION.fullmatch(f"{word} x")
+    if not clauses or (gaps and (asked or joint != "and")):
+        raise f.Unread(*((gaps[0].words, gaps[0].why) if gaps else (w.text,)))
+    facts = tuple(fact for each in readings for fact in each.facts if not f.free_variables(fact))
+    return Sentence(clauses, joint, facts, gaps[0] if gaps else None)
 
 
-def _meaning(text: str, parse: Parse, context: Collection[str], asserted: bool) -> Meaning | f.Gap:
-    if _DENIED_QUESTION.match(text):
-        return f.Gap(text.split()[0], '"yes" to a negative question may mean either')
-    reader = ClauseReader(Phrasing(text, parse), context, exact=True, asserted=asserted)
-    try:
-        formula, granted = reader.sentence(), f.all_of(*reader.facts)
-    except f.Unread as error:
-        return error.gap
-    whole = f.all_of(formula, granted)
-    kept = " ".join(map(label, whole.walk())).lower()
-    for node in reader.p.loose_numerals():
-        if reader.p.lower[node] not in kept:
-            return f.Gap(parse[node].text, UNREAD_NUMBER)
-    return Meaning(formula, granted, next(chain(loose_ends(whole), reader.doubts), None))
+def _topic(w: Words, run: Run) -> f.Term:
+    things = Things(w)
+    return things.term(run) if things.is_simple(run) else f.Unsaid()
+
+
+def _outermost(w: Words, structures: Sequence[Structure]) -> list[tuple[Reading, Structure]]:
+    """Not "oldest" in "the oldest monk is tall", nor "more" in "more than 4 feet tall"."""
+    found = [(reading(w, each), each) for each in structures]
+    found.sort(key=lambda pair: (pair[1].type not in MEASUREMENTS, -len(pair[0].taken)))
+    kept: list[tuple[Reading, Structure]] = []
+    for pair in found:
+        node = w.at(pair[1].predicate)[0]
+        if all(node not in other.taken for other, _ in kept):
+            inside = [each for each in kept if w.at(each[1].predicate)[0] in pair[0].taken]
+            kept = [*(each for each in kept if each not in inside), pair]
+    return kept
+
+
+def _is_idle(w: Words, node: int) -> bool:
+    word = w.lower[node]
+    small = word in (*cues.FILLERS, *cues.ARTICLES, "than", "as", "either", "neither", "nor")
+    linking = w.is_preposition(node) or w.is_auxiliary(node) or w.verb(node) == "be"
+    return small or linking or w.is_break(node) or not any(map(str.isalnum, word))
+
+
+def _loose(w: Words, each: Reading, taken: set[int]) -> f.Gap | None:
+    """Words of a structure's clause that its form leaves out."""
+    loose = [node for node in each.clause if node not in taken and not _is_idle(w, node)]
+    return f.Gap(w.said(next(runs(loose))), f.NO_RULE) if loose else None
+
+
+def _other_clauses(w: Words, readings: Sequence[Reading], taken: set[int]) -> Iterator[Run]:
+    """A stretch with no verb goes with the one beside it: "Ann and | Bo smiled"."""
+    covered = {node for each in readings for node in each.clause}
+    pending: list[Run] = []
+    numbers = (w.amount((n,)) for n in w.all if w.tag(n) == "NUM")
+    unbroken = taken.union(*(each[1] for each in numbers if each))
+    for run in runs(n for n in w.all if n not in covered and (n in unbroken or not w.is_break(n))):
+        if all(node in taken or _is_idle(w, node) for node in run) and (taken >= {*run} or main_verb(w, run) is None or run[-1] + 1 in covered or len(run) < 3):
+            continue
+        beside = pending and pending[-1][-1] + 2 >= run[0] - (w.form(run[0] - 2) == ",")
+        relative = w.form(run[0] - 1) in cues.RELATIVES
+        verbless = beside and (main_verb(w, pending[-1]) is None or main_verb(w, run) is None)
+        if beside and (verbless or relative) and w.form(run[0] - 1) != "if":
+            pending[-1] = w.all[pending[-1][0] : run[-1] + 1]
+        else:
+            pending.append(run)
+    yield from pending
+
+
+def _joint(w: Words, readings: Sequence[Reading], taken: set[int]) -> str:
+    words = [w.lower[n] for n in w.all if n not in taken and w.is_break(n) and w.lower[n].isalpha()]
+    others = [word for word in words if word not in _ADDING]
+    if not others:
+        return "and"
+    denied = any(w.lower[n] in cues.DENIALS for n in w.all)
+    if others == ["if"] and len(readings) == 2:
+        return "if"
+    if set(words) == {"or"} and len(readings) == len(words) + 1 and not denied:
+        return "or"
+    raise f.Unread(others[0])

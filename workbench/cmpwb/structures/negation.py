@@ -3,8 +3,6 @@
 from cmpwb.language import cues
 from cmpwb.structures.constructions import Construction
 
-# "Not only faster" and "no doubt better" deny nothing.
-AFFIRMING = ("only", "just", "merely", "doubt", "wonder", "surprisingly", "mention")
 # "Not to mention" and its like add a point.
 ADDING = (("to", "mention"), ("to", "forget"), ("to", "speak"), ("least", "because"))
 RAISING = ("if", "not")
@@ -25,11 +23,25 @@ def is_negated(construction: Construction, figure: int | None, *, idioms: bool =
         children = wording.dependents(node, "advmod", "aux")
         denials.update(c for c in children if wording.lower[c] in cues.NEGATORS and c < predicate)
     if idioms:
+        denials.update(_after_auxiliary(construction))
         denials = {n for n in denials if tuple(wording.lower[n + 1 : n + 3]) not in ADDING}
         denials = {n for n in denials if not _raises(construction, n)}
-    real = [wording.lower[n] for n in denials if wording.form(n + 1) not in AFFIRMING]
+    real = [wording.lower[n] for n in denials if wording.form(n + 1) not in cues.AFFIRMING]
     # "Neither ... nor" denies once.
     return len(real) - ("nor" in real and len(real) > 1) == 1
+
+
+def _after_auxiliary(construction: Construction) -> set[int]:
+    """The "not" of "did not study English as hard", with one verb since, whatever the parse."""
+    wording, verbs = construction.wording, 0
+    for node in range(construction.predicate - 1, 0, -1)[:8]:
+        form, tag = wording.lower[node], wording.tags[node]
+        if form in cues.PLAIN_NEGATORS:
+            return {node} if wording.tags[node - 1] == "AUX" else set()
+        verbs += tag in ("VERB", "AUX")
+        if verbs > 1 or form in cues.CONNECTIVES or tag in ("PUNCT", "SCONJ"):
+            break
+    return set()
 
 
 def _raises(construction: Construction, node: int) -> bool:

@@ -4,7 +4,6 @@ import re
 from itertools import pairwise
 
 from cmpwb.language import cues, lexicon
-from cmpwb.reasoning import scales
 from cmpwb.reasoning.quantities import unit_of
 
 _WORDS = re.compile(r"[a-z]+|\d[\d.,]*|[$€£\"″”°]|(?<=\d)['′’]")
@@ -12,6 +11,7 @@ _NUMBERS = frozenset(
     "one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty "
     "fifty sixty seventy eighty ninety hundred thousand million half a an few several".split()
 )
+_UNLISTED = ("sooner", "soonest")
 _CUES = frozenset({*cues.OPERATORS, *cues.LATINATE, "than"} - {"as", "so"})
 _VERBS = re.compile(
     rf"\b(?:{'|'.join(v.removesuffix('e') for v in sorted(cues.SURPASSING | cues.EQUALLING))})"
@@ -33,7 +33,7 @@ def may_compare(text: str) -> bool:
 
 
 def _is_graded(word: str) -> bool:
-    return lexicon.is_graded(word) or (word.endswith(("er", "est")) and scales.is_listed(word))
+    return lexicon.is_graded(word) or word in _UNLISTED
 
 
 def _is_measure(words: list[str]) -> bool:

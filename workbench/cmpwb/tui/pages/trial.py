@@ -69,7 +69,7 @@ def _with_answer(sentences: list[str], found: Found) -> Found:
     if len(sentences) < 2 or not sentences[-1].endswith("?") or not found:
         return found
     from cmpwb.display.entailment import entailment_lines
-    from cmpwb.reasoning.entailment import entails
+    from cmpwb.inference import entails
 
     asked = found[-1][0]
     try:

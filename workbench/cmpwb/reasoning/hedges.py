@@ -1,0 +1,58 @@
+"""Words over a comparison that keep it from being stated: a hedge, a condition, a wish, a question."""
+
+from collections.abc import Collection, Iterator
+
+from cmpwb.language import cues
+from cmpwb.reasoning import forms as f
+from cmpwb.reasoning.words import Run, Words
+
+QUESTION = "it is asked, and not stated"
+CONDITION = "it holds only under a condition"
+HEDGE = "it is only possible, believed or wished"
+_CONDITIONS = frozenset("if unless whether assuming provided suppose supposing until".split())
+_ADVERBS = frozenset(
+    "probably maybe perhaps possibly likely apparently allegedly supposedly reportedly seemingly "
+    "arguably hopefully potentially presumably theoretically sometimes usually often rarely "
+    "seldom necessarily".split()
+)
+_MODALS = frozenset("may might could would should must ought 'd".split())
+# These reach over the clauses that follow them.
+_ATTITUDES = frozenset(
+    "think believe guess suppose doubt suspect assume imagine wonder say claim tell hear wish hope "
+    "want expect need try seem appear pretend deny promise advertise bet reckon".split()
+)
+_STOPS = frozenset("but however although though whereas while because ; : . ! ? - – — ( )".split())
+
+
+def hedges(w: Words, node: int, clause: Run, phrases: Collection[int]) -> Iterator[f.Gap]:
+    """For the comparison at a word. What lies inside its own `phrases` is not over it."""
+    outside = [n for n in w.all if n not in phrases and n != node]
+    stops = [n for n in outside if w.is_break(n) and (w.lower[n] in _STOPS or w.lower[n][0] in ".!?")]
+    first = max((n for n in stops if n < node), default=-1)
+    last = min((n for n in stops if n > node), default=len(w.all))
+    start = min((n for n in phrases if n > first), default=node)
+    ending = next((w.lower[n] for n in stops if n > node and w.lower[n][0] in ".!?"), "")
+    inverted = clause[0] == 0 and w.is_auxiliary(0) and 1 in phrases and start < node and not ending
+    if "?" in ending or inverted:
+        yield f.Gap("?", QUESTION)
+    for n in outside:
+        word = w.lower[n]
+        near = n in clause or start < n < node
+        if not first < n < last:
+            continue
+        if word in _CONDITIONS:
+            if w.form(n - 1) != "even" and (w.form(n + 1) != "not" or n in (0, clause[0] - 1)):
+                yield f.Gap(w.parse[n].text, CONDITION)
+        elif (
+            (word in _ADVERBS and (near or {w.form(n - 1), w.form(n + 1)} <= {",", ".", ""}))
+            or (word in _MODALS and near and n < node and w.tag(n) != "PROPN")
+            or (word == "can" and near and n < node and w.form(n + 1) == "be")
+            or (n < node and w.tag(n) == "VERB" and w.verb(n) in _ATTITUDES and _reaches(w, n, clause))
+        ):
+            yield f.Gap(w.parse[n].text, HEDGE)
+
+
+def _reaches(w: Words, verb: int, clause: Run) -> bool:
+    """Not past a comma that a new statement follows: "I tried both, and this is faster"."""
+    between = [w.lower[n] for n in range(verb, clause[0])]
+    return "," not in between or cues.CONNECTIVES.isdisjoint(between[between.index(",") :])

@@ -1,0 +1,195 @@
+"""Links each clause of a text to those before it.
+
+It finds what a pronoun, a shortened description or an unsaid ground stands for.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from cmpwb.language import cues
+from cmpwb.reasoning import forms as f
+from cmpwb.reasoning import scales
+from cmpwb.reasoning.numerals import is_numeral
+from cmpwb.reasoning.quantities import unit_dimension
+from cmpwb.reasoning.sentences import Clause
+from cmpwb.reasoning.things import ELIDED, head
+
+N = TypeVar("N", bound=f.Node)
+_PERSONAL = ("he", "she")
+_POINTING = (*_PERSONAL, "it", "they", "that", "this")
+# One thing is measured on only one scale of each group, whichever name a model gave it.
+_ALIKE = ({"length", "distance"}, {"length", "duration"}, {"number", "amount"})
+
+
+class Context:
+    """What the clauses so far have spoken of."""
+
+    def __init__(self) -> None:
+        self.topics: list[f.Term] = []
+        self.last: list[f.Term] = []
+        self.things: list[f.Term] = []
+        self.measures: list[f.Measure] = []
+        self.units: dict[str, str] = {}
+
+    def linked(self, clause: Clause) -> f.Formula:
+        own = list(_things(clause.formula))
+        topic = self._thing(clause.topic, own, None)
+
+        def link(node: f.Node) -> f.Node:
+            if isinstance(node, f.Name | f.Part | f.Unsaid):
+                return topic if node == clause.topic else self._thing(node, own, topic)
+            node = node.mapped(link)
+            if isinstance(node, f.Compare):
+                return self._with_units(node)
+            return self._measure(node) if isinstance(node, f.Measure) else node
+
+        formula = clause.formula.mapped(link)
+        formula = self._with_units(formula) if isinstance(formula, f.Compare) else formula
+        self.last = list(_things(formula))
+        self.things += [each for each in self.last if each not in self.things]
+        self.measures += [node for node in formula.walk() if isinstance(node, f.Measure)]
+        self.topics.append(topic)
+        return formula
+
+    def _thing(self, term: f.Term, own: list[f.Term], topic: f.Term | None) -> f.Term:
+        """`own` are the things of the same clause, and none of them is another of them."""
+        before = self.topics[-1] if self.topics else f.Unsaid()
+        if isinstance(term, f.Unsaid):
+            others = {each for each in self.topics if each != topic}
+            found = before if before != topic else others.pop() if len(others) == 1 else term
+            return found if topic else term
+        if isinstance(term, f.Part):
+            noun = before.noun if isinstance(before, f.Part) else head(before)
+            noun = noun if term.noun == ELIDED and noun else term.noun
+            term = f.Part(noun, self._thing(term.owner, own, None))
+        elif isinstance(term, f.Name) and term.words.lower() in _POINTING:
+            return self._antecedent(term, before, topic)
+        bag = _bag(term) - {"one", "ones"}
+        known = [each for each in self.things if _bag(each) == bag]
+        if not known:
+            rivals = [_bag(each) for each in own]
+            known = [each for each in self.things if _shortens(term, each) and _bag(each) not in rivals]
+        if len(known) == 1 or (known and _bag(known[0]) == bag):
+            return known[0]
+        if isinstance(term, f.Name) and head(before):
+            return replace(term, words=re.sub(r"(?<= )ones?$", head(before), term.words))
+        return term
+
+    def _antecedent(self, pronoun: f.Name, before: f.Term, topic: f.Term | None) -> f.Term:
+        """The last subject. Names do not tell "he" from "she", so those need a lone person."""
+        if pronoun.words in _PERSONAL:
+            named = [each for each in self.last if isinstance(each, f.Name) and each.proper]
+            return named[0] if len(named) == 1 and named[0] != topic else pronoun
+        return pronoun if isinstance(before, f.Unsaid) or before == topic else before
+
+    def _measure(self, measure: f.Measure) -> f.Measure:
+        """After "the ferry left at 9 on Monday", "the ferry left earlier" is about Monday too."""
+        thing, words = _parts(measure)
+        if measure in self.measures or f.free_variables(measure):
+            return measure
+        fuller = set()
+        for each in self.measures:
+            other, more = _parts(each)
+            scale = {each.scale, measure.scale}
+            vague = isinstance(thing, f.Part) and len(scale - {*scales.QUANTITIES}) == 1
+            alike = len(scale) == 1 or scale in _ALIKE or (vague and scale & {"amount"})
+            timed = each.time == measure.time or isinstance(each.of, f.Event)
+            if alike and other == thing and words <= more and (timed or words < more):
+                if all(_may_go_unsaid(measure.scale, word) for word in more - words):
+                    fuller.add(each if timed else replace(each, time=measure.time))
+        if len({_parts(each)[1] for each in fuller}) == 1:
+            return min(fuller, key=lambda each: (each.time != measure.time, repr(each)))
+        return measure
+
+    def _with_units(self, node: f.Compare) -> f.Compare:
+        """A bare number, or "degrees", is in the unit that its scale last had."""
+        if not isinstance(node.left, f.Measure):
+            return node
+        scale = node.left.scale
+
+        def filled(part: f.Node) -> f.Node:
+            if not isinstance(part, f.Amount):
+                return part.mapped(filled) if isinstance(part, f.Sum) else part
+            last = self.units.get(scale, "")
+            fits = unit_dimension(last) == "temperature" if part.unit else scales.dimension(scale)
+            if part.unit in ("", "degree") and last and fits:
+                return replace(part, unit=last)
+            self.units[scale] = part.unit or last
+            return part
+
+        return node.mapped(filled)
+
+
+def loose_ends(formula: f.Formula) -> Iterator[f.Gap]:
+    """Words that a formula keeps only as a label. A proof stands, but they may have held one."""
+    for node in formula.walk():
+        match node:
+            case f.Name(label) | f.Holds(label) | f.Part(label) | f.Argument(label):
+                words = label.split()
+            case _:
+                continue
+        if not isinstance(node, f.Holds) and (label.lower() in _POINTING or words[-1:] in (["one"], ["ones"])):
+            yield f.Gap(label, "it is not linked to what it stands for")
+        # The 7 of "Pixel 7" is part of a name.
+        elif any(
+            is_numeral(word.lower().strip("$€£%")) and before == before.lower()
+            for before, word in zip(["", *words], words, strict=False)
+        ):
+            yield f.Gap(label, "this number is not read as an amount")
+        elif "than" in words or words[0] in cues.COMPARING or label.startswith("that "):
+            yield f.Gap(label, "these words are kept only as a label")
+
+
+def _things(node: f.Node) -> Iterator[f.Term]:
+    found = (each for each in node.walk() if isinstance(each, f.Name | f.Part))
+    yield from dict.fromkeys(each for each in found if not f.free_variables(each))
+
+
+def _words(term: f.Term) -> list[str]:
+    if isinstance(term, f.Part):
+        return [*_words(term.owner), *term.noun.split()]
+    return term.words.split() if isinstance(term, f.Name) else [repr(term)]
+
+
+def _bag(term: f.Term) -> set[str]:
+    """The same for "the Kindle's battery" and "the Kindle battery"."""
+    return {word.lower() for word in _words(term)}
+
+
+def _shortens(short: f.Term, full: f.Term) -> bool:
+    """ "The box" may be the large box, and "the Slate" the Slate reader, but not the Slate Pro."""
+    bag = _bag(short) - {"one", "ones"}
+    if not bag or not bag < _bag(full):
+        return False
+    if head(short):
+        return head(short) == head(full)
+    dropped = [word for word in _words(full) if word.lower() not in bag]
+    common = all(word.isalpha() and word.islower() for word in dropped)
+    return common and type(short) is type(full) and _words(full)[0].lower() in bag
+
+
+def _parts(measure: f.Measure) -> tuple[f.Term | None, frozenset[f.Argument]]:
+    """The thing that is measured, and all else that is said."""
+    if not isinstance(measure.of, f.Event):
+        return measure.of, frozenset(measure.respects)
+    subject = next((each.term for each in measure.of.arguments if each.role == "subject"), None)
+    rest = (each for each in measure.of.arguments if each.role != "subject")
+    return subject, frozenset((f.Argument("verb", f.Name(measure.of.verb)), *rest, *measure.respects))
+
+
+def _may_go_unsaid(scale: str, word: f.Argument) -> bool:
+    """Who is better at chess need not be better, and who swims faster need not be faster."""
+    if word.role == "verb":
+        return bool(scales.dimension(scale)) and scale != "speed"
+    return word.role == "time" or (word.term is not None and scale not in scales.SKILLS)
+
+
+def restaged(formula: N, measures: set[f.Measure], time: str) -> N:
+    """The formula, with these measures at an earlier time: a change has come after it."""
+
+    def moved(node: f.Node) -> f.Node:
+        return replace(node, time=time) if node in measures else node.mapped(moved)  # type: ignore[call-arg]
+
+    return formula.mapped(moved)
