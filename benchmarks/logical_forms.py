@@ -1,9 +1,10 @@
-"""Logical forms of real review sentences, for docs/results.md. From the repository's root:
+"""Logical forms of real sentences, for docs/results.md. From the repository's root:
 
-python -m benchmarks.logical_forms draw REVIEWS SEED   50 comparative sentences and forms, to judge
-python -m benchmarks.logical_forms same REVIEWS SEED   500 sentences, typed and in a corpus
+python -m benchmarks.logical_forms draw CORPORA SEED   100 comparative sentences and forms, to judge
+python -m benchmarks.logical_forms same CORPORA SEED   500 sentences, typed and in a corpus
 
-REVIEWS is a folder of .csv.gz exports with a `text` column.
+CORPORA has the folders `reviews` and `discussions`, of .csv.gz exports with a `text` column.
+Sentences that the structure model was trained on are left out.
 """
 
 import csv
@@ -18,10 +19,12 @@ from pathlib import Path
 
 from cmpwb.language.cleaning import clean_text
 from cmpwb.language.sentences import split_sentences
+from cmpwb.structures.model import bundled_structure_model
+from cmpwb_store.identity import fingerprint
 from cmpwb_store.records import Json
 from cmpwb_store.structure_labels import MEASUREMENTS, PLAIN
 
-REVIEWS_A_FILE = 200
+TEXTS_A_FILE = 200
 COMPARATIVE = re.compile(
     r"\b(?!rather|other)(\w+er|more|less|worse)\b.{0,40}\bthan\b"
     r"|\bas (?!well|soon|far|long)\w+ as\b|\bthe (best|worst|most|least|(?!rest)\w{3,}est)\b",
@@ -32,12 +35,13 @@ COMPARATIVE = re.compile(
 def sentences(folder: Path, draw: random.Random) -> list[str]:
     csv.field_size_limit(10**8)
     found = []
-    for path in sorted(folder.glob("*.csv.gz")):
+    for path in sorted([*folder.glob("reviews/*.csv.gz"), *folder.glob("discussions/*.csv.gz")]):
         with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
             texts = [row["text"] for row in csv.DictReader(file)]
-        for text in map(clean_text, draw.sample(texts, REVIEWS_A_FILE)):
+        for text in map(clean_text, draw.sample(texts, min(TEXTS_A_FILE, len(texts)))):
             found += [" ".join(span.of(text).split()) for span in split_sentences(text)]
-    return [text for text in dict.fromkeys(found) if text[0].isalpha()]
+    seen = set(bundled_structure_model().trained_on.tolist())
+    return [t for t in dict.fromkeys(found) if t[0].isalpha() and fingerprint(t) not in seen]
 
 
 def cmpwb(store: Path, *words: str) -> str:
@@ -79,7 +83,7 @@ def main(task: str, folder: str, seed: str) -> None:
     found = sentences(Path(folder), draw)
     with tempfile.TemporaryDirectory() as work:
         if task == "draw":
-            show(Path(work, "store.db"), draw.sample(list(filter(COMPARATIVE.search, found)), 50))
+            show(Path(work, "store.db"), draw.sample(list(filter(COMPARATIVE.search, found)), 100))
         else:
             same(Path(work, "store.db"), draw.sample(found, 500))
 

@@ -35,10 +35,15 @@ class Frame(NamedTuple):
         kept = (each for each in self.phrases if not each.run or each.run not in dropped)
         return Frame(self.verb, tuple(kept))
 
+    def with_subject(self, run: Run) -> "Frame":
+        others = (each for each in self.phrases if each.run != run or not run)
+        moved = [Phrase("object", each.run) if each.role == "subject" else each for each in others]
+        return Frame(self.verb, (*moved, Phrase("subject", run)))
+
     def arguments(self, things: Things, known: Mapping[Run, f.Term]) -> tuple[f.Argument, ...]:
         """In one order, however they were said."""
         found = (
-            f.Argument(role, (known.get(run) or things.term(run)) if run else None)
+            f.Argument(role, (known.get(run) or things.term(run)) if run or role == "subject" else None)
             for role, run in self.phrases
         )
         return in_order(list(found))

@@ -9,7 +9,7 @@ from cmpwb.reasoning.words import Run, Words
 QUESTION = "it is asked, and not stated"
 CONDITION = "it holds only under a condition"
 HEDGE = "it is only possible, believed or wished"
-_CONDITIONS = frozenset("if unless whether assuming provided suppose supposing until".split())
+_CONDITIONS = frozenset("if unless whether assuming supposing".split())
 _ADVERBS = frozenset(
     "probably maybe perhaps possibly likely apparently allegedly supposedly reportedly seemingly "
     "arguably hopefully potentially presumably theoretically sometimes usually often rarely "
@@ -19,7 +19,7 @@ _MODALS = frozenset("may might could would should must ought 'd".split())
 # These reach over the clauses that follow them.
 _ATTITUDES = frozenset(
     "think believe guess suppose doubt suspect assume imagine wonder say claim tell hear wish hope "
-    "want expect need try seem appear pretend deny promise advertise bet reckon".split()
+    "want expect need seem appear pretend deny promise advertise bet reckon".split()
 )
 _STOPS = frozenset("but however although though whereas while because ; : . ! ? - – — ( )".split())
 

@@ -5,15 +5,14 @@ import re
 from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
-from cmpwb.reasoning.frames import Frame, Phrase, frame, is_time, main_verb, opens_phrase
+from cmpwb.reasoning.frames import is_time, main_verb, opens_phrase
 from cmpwb.reasoning.moments import MOMENT, moment
 from cmpwb.reasoning.quantities import BOUNDS, Quantity, quantity, unit_dimension
 from cmpwb.reasoning.scales import Pole
-from cmpwb.reasoning.sides import Side
 from cmpwb.reasoning.things import Things
 from cmpwb.reasoning.words import NOUNS, Run, Words, runs
 from cmpwb_store.records import Role, Span, Structure
-from cmpwb_store.structure_labels import MEASUREMENTS
+from cmpwb_store.structure_labels import COMPARATIVES, MEASUREMENTS
 
 _NOT_AN_AMOUNT = "it is not read as an amount"
 
@@ -108,10 +107,11 @@ class Layout:
         # In "$900 a month", the month goes with what is measured.
         rate = next((n for n, node in enumerate(core) if n and opens_phrase(w, node)), 0)
         read = w.amount(core, others - {*self.about}) or (rate and w.amount(core[:rate], others)) or None
-        if read and read[0].amounts:
+        if read and read[0].amounts and not (role and role.argument not in (None, "amount_value")):
             rest = {*core} - {*read[1]}
             self.about = tuple(sorted({*self.about, *rest} - {*read[1]}))
-        if read:
+        vague = role and role.argument and role.argument != "amount_value"
+        if read and not (vague and read[0].amounts):
             self.taken.update(read[1])
             return read[0]._replace(words=read[0].words or w.said(read[1]))
         if role and role.argument and role.argument != "amount_value":
@@ -155,77 +155,74 @@ class Layout:
         # Three seconds faster is three seconds shorter.
         return Pole("duration", -pole.sign) if (pole.scale, unit) == ("speed", "time") else pole
 
-    def side(self) -> tuple[Side, Run]:
-        """What is measured, and the phrase for the thing of which it is measured."""
-        w, figure, counterpart = self.w, self.figure, self.counterpart
-        ends = {self.predicate[-1], self.word[-1], *self.ground[-1:] * bool(self.level)}
-        if self.s.type in MEASUREMENTS:
-            ends = {node for node in ends if self.s.type == "measurement_explicit"}
-        follows = bool(figure) and figure[0] - 1 - (w.form(figure[0] - 1) in ("of", "a", "an")) in ends
-        follows = follows and w.tag(self.predicate[-1]) != "VERB" and self.s.type != "change"
-        operator = w.lower[self.word[-1]] in (*cues.OPERATORS, *cues.QUANTIFIERS)
-        counted = operator and self.pole.scale in scales.QUANTITIES and bool(figure)
-        counted = counted and (follows or (bool(counterpart) and self.pole.scale == "number"))
-        nodes, verb = self._rest(follows)
-        nodes -= {figure[0] - 1} if follows else set()
-        if counted:
-            cut = next((n for n, node in enumerate(figure) if n and opens_phrase(w, node)), len(figure))
-            figure, nodes = figure[:cut], {*nodes, *figure[cut:]}
-        found = frame(w, nodes, verb, [figure, counterpart])
-        subject, scale, time = found.run("subject"), self.pole.scale, self._tense()
-        if counted:
-            if found.verb in ("", "be"):
-                found = _with_role(found, figure, "subject")
-            owner = counterpart or (subject if subject != figure else ())
-            return Side(self.things, scale, found, owner, time, figure, counted=True), owner
-        owned = bool(counterpart) and not w.is_preposition(counterpart[0] - 1) and not is_time(w, counterpart)
-        if follows and not counterpart and subject != figure and found.verb == "be":
-            return Side(self.things, scale, found.without(figure), subject, time, kind=figure), subject
-        if follows and subject != figure and subject:
-            slot = counterpart or subject
-            return Side(self.things, scale, found, slot, time, figure), slot
-        if owned and found.verb in ("", "be", "have") and self.s.type != "change":
-            found = _with_role(found.without(figure), counterpart, "subject")
-            return Side(self.things, scale, found, counterpart, time, figure), counterpart
-        slot = counterpart if counterpart and (self.ground or not owned) and self.s.type != "change" else figure
-        if found.verb in ("", "be") or self.s.type == "change":
-            kind = next((run for role, run in found.phrases if role in ("object", "subject") and run not in (figure, counterpart) and run[0] > self.start), ())
-            found = _with_role(found.without(kind, counterpart if owned else ()), figure, "subject")
-            return Side(self.things, scale, found, slot if not owned else figure, time, kind=kind), slot if not owned else figure
-        return Side(self.things, scale, found, slot, time), slot
+    def tense(self) -> f.Time:
+        """Of the clause's own verb, or else of the last one since the figure."""
+        own = {*self.figure, *self.ground, *self.counterpart, *self.domain, *self.reason}
+        end = self.ground[0] if self.ground and self.ground[0] > self.start else len(self.w.all)
+        time = self.w.tense(n for n in self.clause if n not in own and n < end)
+        since = range(min((*self.figure, *self.counterpart, self.start)), self.start)
+        return time if time is not None else self.w.tense(n for n in since if n not in own) or ""
 
-    def _rest(self, follows: bool) -> tuple[set[int], int | None]:
+    def modifies_figure(self) -> bool:
+        """As in "a better lens", "more than 30 people" and "as good a cook"."""
+        w = self.w
+        if not self.figure or self.is_verbal() or self.s.type == "measurement_implicit":
+            return False
+        before = self.figure[0] - 1 - (w.form(self.figure[0] - 1) in ("of", "a", "an"))
+        return before in (self.predicate[-1], self.word[-1], *self.ground[-1:] * bool(self.level))
+
+    def is_verbal(self) -> bool:
+        return self.s.type == "change" or (self.s.type in COMPARATIVES and self.w.tag(self.predicate[0]) == "VERB")
+
+    def rest(self) -> tuple[set[int], int | None]:
         """The words of `about`, with those of the clause that can only belong there, and the verb."""
-        w, said = self.w, [run for run in (self.figure, self.counterpart) if run]
-        free = self.free()
-        subjects = [run[-1] for run in said if not w.is_preposition(run[0] - 1)]
-        kept = [n for n in free if n < self.start or not self.ground or n < self.ground[0]]
-        verbal = w.tag(self.predicate[0]) == "VERB" or self.s.type == "change"
-        verb = None if verbal else main_verb(w, self.about, subjects)
-        if verb is None and not verbal:
-            verb = main_verb(w, kept, subjects)
-            led = verb is not None and any(last < verb for last in subjects)
-            verb = verb if led or follows or (verb is not None and w.is_auxiliary(verb)) else None
-        nodes = {*self.about, *(n for n in kept if w.is_auxiliary(n) and verb is not None and n <= verb)}
-        if verb is not None and not any(last < verb for last in subjects) and (verb or not said):
-            nodes.update(self._subject(min(n for n in (*nodes, verb) if w.is_auxiliary(n) or n == verb)))
-        nodes.update([] if verb is None else [verb])
-        opening = w.clause(self.clause[0] - 2, self.taken) if w.form(self.clause[0] - 1) == "," else ()
-        fronted = opening[:1] == (0,) and self.taken.isdisjoint(opening) and w.lower[0] != "of"
-        for run in runs({*free, *opening * fronted} - nodes):
-            nodes.update(self._setting(run))
+        w, free = self.w, self.free()
+        subjects = [r[-1] for r in (self.figure, self.counterpart) if r and not w.is_preposition(r[0] - 1)]
+        early = [n for n in free if n < self.start or not self.ground or n < self.ground[0]]
+        verb = None if self.is_verbal() else main_verb(w, self.about, subjects)
+        if verb is None and not self.is_verbal():
+            verb = self._own_verb(early, subjects)
+        nodes = {*self.about}
+        if verb is not None:
+            group = [verb, *(n for n in early if w.is_auxiliary(n) and n < verb)]
+            nodes.update(group)
+            if not any(last < verb for last in subjects) and (verb or not subjects or self.modifies_figure()):
+                nodes.update(self._subject(min(group)))
+        if not any(w.tag(n) == "VERB" for n in free if n not in nodes):
+            fronted = w.clause(0, self.taken) if w.form(self.clause[0] - 1) == "," else ()
+            if fronted[-1:] != (self.clause[0] - 2,) or self.taken & {*fronted} or w.lower[0] == "of":
+                fronted = ()
+            for run in runs({*free, *fronted} - nodes):
+                nodes.update(self._setting(run))
         self.taken.update(nodes)
         return {n for n in nodes if w.form(n) != "there"}, verb
 
+    def _own_verb(self, nodes: list[int], subjects: list[int]) -> int | None:
+        """One that no field names. A model with no tagger names none."""
+        w = self.w
+        led = [n for n in nodes if any(last < n for last in subjects)]
+        verb = main_verb(w, led or nodes, subjects)
+        if verb is None or w.verb(verb) == "be":
+            return verb
+        if not led or self.modifies_figure() and verb < self.start:
+            counts = self.pole.scale in scales.QUANTITIES or self.s.scale is None
+            return verb if self.modifies_figure() and (counts or self.counterpart) else None
+        between = [n for n in led if n < verb]
+        return verb if all(w.tag(n) in ("AUX", "ADV", "PART") for n in between) else None
+
     def _subject(self, verb: int) -> Run:
-        """The noun phrase before a verb, where no role names it."""
+        """The noun phrase beside a verb, where no role names it."""
         w, node = self.w, verb
         while w.tag(node - 1) in ("ADV", "PART") and not w.is_possessive(node - 1):
             node -= 1
-        run = tuple(n for n in self.clause if n < node and n not in self.taken)
         nominal = (*NOUNS, "PRON", "DET", "ADJ", "NUM", "PART")
-        last = list(runs(n for n in run if w.tag(n) in nominal or w.lower[n] in ("-", "of")))
-        return last[-1] if last and last[-1][-1] == node - 1 else ()
+        words = (n for n in self.free() if w.tag(n) in nominal or w.lower[n] in ("-", "of"))
+        for run in runs(words):
+            if run[-1] == node - 1:
+                return run[-1:] if w.tag(run[-1]) == "PRON" else run
+            if verb == 0 and run[0] == 1:
+                return run[:-1] if w.lower[run[-1]] in cues.ARTICLES else run
+        return ()
 
     def _setting(self, run: Run) -> Run:
         """A time or a place, from its first word on."""
@@ -238,18 +235,3 @@ class Layout:
         named = any(w.tag(n) in (*NOUNS, "NUM", "PRON") for n in rest) or is_time(w, rest)
         leading = bool(rest) and rest[-1] + 1 in self.taken and w.tag(rest[-1]) in ("DET", "ADP")
         return rest if named and not measured and not leading else ()
-
-    def _tense(self) -> f.Time:
-        """Of the clause's own verb, or else of the last one since the figure."""
-        own = {*self.figure, *self.ground, *self.counterpart, *self.domain, *self.reason}
-        early = [n for n in self.clause if n not in own and not (self.ground and n > self.ground[0] > self.start)]
-        time = self.w.tense(early)
-        since = range(min((*self.figure, *self.counterpart, self.start)), self.start)
-        return time if time is not None else self.w.tense(n for n in since if n not in own) or ""
-
-
-def _with_role(found: Frame, run: Run, role: str) -> Frame:
-    """No other phrase keeps that role."""
-    others = (each for each in found.phrases if each.run != run or not run)
-    moved = [each._replace(role="object") if each.role == role else each for each in others]
-    return Frame(found.verb, (*moved, *[Phrase(role, run)] * bool(run)))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
-from cmpwb.reasoning.frames import Frame, happening, in_order
+from cmpwb.reasoning.frames import Frame, frame, happening, in_order, opens_phrase
+from cmpwb.reasoning.layout import Layout
 from cmpwb.reasoning.things import Things, head
 from cmpwb.reasoning.words import Run
 
@@ -110,6 +111,43 @@ class Side:
             return arguments
         rest = [each for each in arguments if each != place and each.role != "subject"]
         return (f.Argument("subject", whole), *rest)
+
+
+def figure_side(at: Layout) -> tuple[Side, Run]:
+    """What a structure measures, and the phrase for the thing of which it is measured."""
+    w, figure, counterpart, scale = at.w, at.figure, at.counterpart, at.pole.scale
+    modified, changed = at.modifies_figure(), at.s.type == "change"
+    operator = w.lower[at.word[-1]] in (*cues.OPERATORS, *cues.QUANTIFIERS)
+    counted = bool(figure) and operator and scale in scales.QUANTITIES
+    counted = counted and (modified or (bool(counterpart) and scale == "number"))
+    nodes, verb = at.rest()
+    if counted:
+        cut = next((n for n, node in enumerate(figure) if n and opens_phrase(w, node)), len(figure))
+        figure, nodes = figure[:cut], {*nodes, *figure[cut:]}
+    found = frame(w, nodes - {figure[0] - 1} if modified else nodes, verb, [figure, counterpart])
+    subject, linking = found.run("subject"), found.verb in ("", "be")
+    subject = () if subject == figure else subject
+    owned = bool(counterpart) and dict((run, role) for role, run in found.phrases)[counterpart] in ("subject", "object")
+
+    def side(frame: Frame, slot: Run, noun: Run = (), kind: Run = ()) -> tuple[Side, Run]:
+        return Side(at.things, scale, frame, slot, at.tense(), noun, counted, kind), slot
+
+    if counted:
+        return side(found.with_subject(figure) if linking else found, counterpart or (() if linking else subject), figure)
+    if changed:
+        return side(found.without(counterpart * owned).with_subject(figure), figure)
+    if modified and subject and found.verb == "be" and not counterpart:
+        return side(found.without(figure), subject, kind=figure)
+    if modified and subject:
+        return side(found, counterpart or subject, figure)
+    if owned and (linking or found.verb == "have"):
+        return side(found.without(figure).with_subject(counterpart), counterpart, figure)
+    slot = counterpart if counterpart and (at.ground or not owned) else figure
+    if not linking and found.verb != "have":
+        return side(found, slot)
+    nouns = [run for role, run in found.phrases if role in ("subject", "object") and run != figure]
+    kind = next((run for run in nouns if run[0] > at.start), ())
+    return side(found.without(*nouns).with_subject(figure), slot, kind=kind)
 
 
 def _bearer(scale: str, thing: f.Term) -> f.Term:

@@ -13,6 +13,7 @@ from cmpwb.reasoning.hedges import hedges
 from cmpwb.reasoning.layout import Layout
 from cmpwb.reasoning.quantities import Quantity, ordinal
 from cmpwb.reasoning.scales import Pole
+from cmpwb.reasoning.sides import figure_side
 from cmpwb.reasoning.things import OWNED, Body
 from cmpwb.reasoning.words import Run, Words
 from cmpwb_store.records import Parse, Structure
@@ -62,7 +63,7 @@ class _Reader:
         if self.type in ("at_least", "at_most") and not self.by:
             self.by = at.bound()
         self.rank = self._rank() if self.type == "superlative" else 1
-        self.side, self.topic = at.side()
+        self.side, self.topic = figure_side(at)
         self.denied = False
 
     def formula(self, edited: bool) -> f.Formula:
@@ -166,6 +167,11 @@ class _Reader:
             return against(f.Limit(self.pole.scale, True, self.w.said(at.ground)))
         if role and (role.argument == "phrase_value" or self._is_another_time()):
             return self._against_clause(thing, against)
+        setting = self.w.form(min(at.ground, default=0) - 1)
+        if self.w.is_preposition(min(at.ground, default=0) - 1) and not at.counterpart and self.w.form(at.ground[0] - 2) in ("than", "as"):
+            kept = [each for each in side.frame.phrases if each.role != setting]
+            there = replace(side, frame=Frame(side.frame.verb, (*kept, Phrase(setting, at.ground))))
+            return against(there.degree(thing) if side.slot else there.size(side.noun))
         if side.counted and at.ground and not at.counterpart and (not side.slot or self._is_bare()):
             return against(side.size(at.ground, thing if side.slot else None))
         like = side.named(thing) if self.w.is_possessive(max(at.ground, default=0)) or self.w.form(min(at.ground, default=-1)) in OWNED or self.w.form(min(at.ground, default=-2) + 1) == "of" else thing
@@ -208,7 +214,7 @@ class _Reader:
         alone = same and echo and found.phrases == (Phrase("subject", subject),)
         if said.removesuffix(" be").endswith(_EARLIER) or (alone and w.tense(run) == "past"):
             return against(_at_time(side.degree(thing), "past"))
-        personal = not subject or (w.tag(subject[0]) == "PRON" and len(subject) == 1)
+        personal = not subject or w.parse[subject[0]].xpos == "PRP" or "MD" in (w.parse[n].xpos for n in run)
         if verb is None or personal or not (side.counted or side.frame.verb not in ("", "be", "have") or echo):
             return against(f.Limit(self.pole.scale, self.pole.sign > 0, w.said(run)))
         noun = found.run("object") if side.counted and found.run("object") else side.noun
@@ -255,8 +261,10 @@ class _Reader:
     def _superlative(self, thing: f.Term) -> f.Formula:
         at, w, side, things = self.at, self.w, self.side, self.things
         x, kind = things.variable(), side.kind
-        if at.figure[:1] == (at.word[-1] + 1,) and self.topic == at.figure:
+        if at.modifies_figure() and self.topic == at.figure:
             kind, thing = at.figure, self._named_best()
+            said = [each for each in side.frame.phrases if each.run[:1] and each.run[0] in at.about]
+            side = replace(side, frame=Frame("", (*said,)).with_subject(at.figure))
         role, domain = at.s.role("domain"), at.domain
         clausal = bool(role) and role is not None and role.argument == "phrase_value"
         if side.noun and not side.counted and (clausal or not self.rank):
@@ -281,15 +289,18 @@ class _Reader:
         return f.given(member, self._denied(f.Compare(ahead, "≤", f.Standard("number", False))))
 
     def _named_best(self) -> f.Term:
-        """In "the best part is the lens", the lens. If no "is" follows, the phrase names it."""
+        """In "the best part is the lens", the lens. As the subject of another verb, it is a name."""
         at, w = self.at, self.w
-        end = max((*at.figure, *at.domain))
+        end = max((*at.figure, *at.domain, *at.about))
         rest = tuple(n for n in at.clause if n > end + 1)
-        if w.is_auxiliary(end + 1) and w.verb(end + 1) == "be" and w.tag(end + 2) in ("DET", "PROPN", "PRON"):
-            if rest and at.taken.isdisjoint(rest) and main_verb(w, rest) is None:
+        if w.is_auxiliary(end + 1) and w.verb(end + 1) == "be":
+            nominal = w.tag(end + 2) in ("DET", "PRON", "NOUN", "PROPN") or w.form(end + 2) == "how"
+            if rest and nominal:
                 at.taken.update(rest)
                 return self.things.term(rest)
-        return f.Name(w.said(range(at.start, at.figure[-1] + 1)).lower())
+        elif main_verb(w, at.free()) is not None and self.rank and not self.denied:
+            return f.Name(w.said(range(at.start, at.figure[-1] + 1)))
+        return f.Unsaid()
 
 
 def _at_time(degree: f.Degree, time: f.Time) -> f.Degree:

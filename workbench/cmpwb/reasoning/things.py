@@ -72,6 +72,8 @@ class Things:
             cut = marks[-1] if marks else 0
             owner = self.term(run[:cut], like) if marks else f.Name(_PRONOUNS[first])
             rest = run[cut + 1 :]
+            if not rest and not noun:
+                return f.Name(w.said(run), w.tag(run[0]) == "PROPN")
             return f.Part(self._filled(rest, like) if rest else noun or ELIDED, owner)
         bare = self._bare(run)
         words = self._filled(bare, like)
