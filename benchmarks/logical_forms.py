@@ -18,9 +18,8 @@ import tempfile
 from pathlib import Path
 
 from cmpwb.language.cleaning import clean_text
-from cmpwb.language.sentences import split_sentences
+from cmpwb.language.sentences import fingerprint, split_sentences
 from cmpwb.structures.model import bundled_structure_model
-from cmpwb_store.identity import fingerprint
 from cmpwb_store.records import Json
 from cmpwb_store.structure_labels import MEASUREMENTS, PLAIN
 

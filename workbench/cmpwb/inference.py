@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cmpwb.reasoning.entailment import TIME_LIMIT, Entailment, checked_sentences, entailment
-from cmpwb.reasoning.texts import Analysed
+from cmpwb.reasoning.agreement import Analysed
 
 
 def entails(

@@ -34,6 +34,7 @@ EQUALLING = _words("equal match rival")
 COMPARING = _words("compared comparison versus vs vs. relative")
 # What follows these verbs is said of their subject, and not of what it does.
 BEING = _words("be seem appear become get remain stay prove")
+BECOMING = _words("become get grow")
 # To sound better is not to be better.
 LINKING = BEING | _words("feel look sound taste smell")
 PRO_VERBS = _words("be do have can could will would")

@@ -9,7 +9,7 @@ from itertools import combinations, permutations, product
 
 import z3
 
-from cmpwb.language import lexicon
+from cmpwb.language import cues, lexicon
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.encoding import Bindings, Encoder, Expression, abstracted
@@ -128,6 +128,9 @@ class Background:
                 yield self._always(
                     f.Every(x, f.Holds(name, (x,), time), f.Holds(shorter, (x,), time))
                 )
+        colours = [name for name, _ in kinds if lexicon.word_class(name, "ADJ") in cues.COLOURS]
+        for one, other in combinations(colours, 2):
+            yield self._always(f.Every(x, f.Holds(one, (x,)), f.Not(f.Holds(other, (x,)))))
         if ("person", "") not in kinds:
             return
         others = []

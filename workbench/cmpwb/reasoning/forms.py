@@ -11,7 +11,8 @@ from typing import Any, Literal, Self, TypeVar
 from cmpwb_store.records import Json
 
 Relation = Literal[">", "≥", "=", "≈", "≤", "<"]
-Time = Literal["", "past", "future"]
+# "" for the present, "past", "future", or a stage between two changes.
+Time = str
 NO_RULE = "no rule reads these words here"
 
 

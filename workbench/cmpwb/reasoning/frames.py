@@ -158,7 +158,9 @@ def frame(w: Words, nodes: Collection[int], verb: int | None, whole: Sequence[Ru
         name = w.lower[verb]
     if name not in ("be", "can") and any(w.verb(n) == "can" for n in helping):
         name = f"can {name}"
-    return Frame("be" if name in cues.BEING - {"get"} else name, tuple(named))
+    becoming = name in cues.BECOMING and verb is not None and w.tag(verb + 1) in ("ADJ", "ADV")
+    linking = name in cues.BEING - cues.BECOMING or (becoming and "object" not in dict(named))
+    return Frame("be" if linking or name == "become" else name, tuple(named))
 
 
 def happening(verb: str, arguments: Sequence[f.Argument], time: f.Time) -> f.Formula:

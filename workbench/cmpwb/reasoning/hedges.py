@@ -19,8 +19,9 @@ _MODALS = frozenset("may might could would should must ought 'd".split())
 # These reach over the clauses that follow them.
 _ATTITUDES = frozenset(
     "think believe guess suppose doubt suspect assume imagine wonder say claim tell hear wish hope "
-    "want expect need seem appear pretend deny promise advertise bet reckon".split()
+    "expect seem appear pretend deny promise advertise bet reckon".split()
 )
+_AIMS = ("want", "need", "try", "plan", "intend")
 _STOPS = frozenset("but however although though whereas while because ; : . ! ? - – — ( )".split())
 
 
@@ -47,6 +48,7 @@ def hedges(w: Words, node: int, clause: Run, phrases: Collection[int]) -> Iterat
             (word in _ADVERBS and (near or {w.form(n - 1), w.form(n + 1)} <= {",", ".", ""}))
             or (word in _MODALS and near and n < node and w.tag(n) != "PROPN")
             or (word == "can" and near and n < node and w.form(n + 1) == "be")
+            or (n < node and w.verb(n) in _AIMS and w.form(n + 1) in ("to", "it", "a") and _reaches(w, n, clause))
             or (n < node and w.tag(n) == "VERB" and w.verb(n) in _ATTITUDES and _reaches(w, n, clause))
         ):
             yield f.Gap(w.parse[n].text, HEDGE)

@@ -1,13 +1,14 @@
 """Where a structure lies in its sentence: its phrases, its amounts, and the rest of its clause."""
 
 import re
+from itertools import takewhile
 
 from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.frames import is_time, main_verb, opens_phrase
 from cmpwb.reasoning.moments import MOMENT, moment
-from cmpwb.reasoning.quantities import BOUNDS, Quantity, quantity, unit_dimension
+from cmpwb.reasoning.quantities import BOUNDS, Quantity, counts_things, quantity, unit_dimension
 from cmpwb.reasoning.scales import Pole
 from cmpwb.reasoning.things import Things
 from cmpwb.reasoning.words import NOUNS, Run, Words, runs
@@ -36,6 +37,8 @@ class Layout:
         self.second = later[-1] if later and s.type != "change" else ()
         own = [run for run in self.scale_words if run != self.second]
         self.word = own[0] if own else self.predicate
+        # The unit, if it is a thing that is counted: "8 points".
+        self.unit: Run = ()
         self.plus, self.times, self.value, self.level = self._amounts()
         self.pole = self._pole()
         if not self.ground:
@@ -87,6 +90,8 @@ class Layout:
         if not times and s.type not in MEASUREMENTS and factor and factor.kind in ("times", "share"):
             times = (w.amount(self.predicate, self.taken - {*self.predicate}) or (factor,))[0]
         valued = ground and (ground.argument == "amount_value" or s.type == "change")
+        whole = quantity(w.said(self.ground))
+        valued = valued or (whole and whole.unit)
         return (
             self._amount(self.phrase(s.role("plus")), s.role("plus")),
             times,
@@ -99,6 +104,7 @@ class Layout:
         if not run:
             return None
         core = w.all[min(run) : max(run) + 1]
+        core = core[w.lower[core[0]] == "a" and w.form(core[0] + 1)[:1].isdigit() :] or core
         if point and self.s.scale == "time" and (found := self._moment(core)):
             return found
         others = self.taken - {*core}
@@ -113,6 +119,9 @@ class Layout:
         vague = role and role.argument and role.argument != "amount_value"
         if read and not (vague and read[0].amounts):
             self.taken.update(read[1])
+            last = read[1][-1]
+            if w.tag(last) == "NOUN" and read[0].unit and counts_things(read[0].unit):
+                self.unit = (last,)
             return read[0]._replace(words=read[0].words or w.said(read[1]))
         if role and role.argument and role.argument != "amount_value":
             return Quantity("much" if "high" in role.argument else "little", words=w.said(run).lower())
@@ -148,7 +157,7 @@ class Layout:
             pole = Pole(scales.usual_scale(unit), 1)
         elif self.word == self.predicate and w.tag(last) == "VERB" and s.type != "positive":
             pole = Pole("degree", s.direction or 1)
-        elif w.tag(last) in NOUNS and self.word != self.predicate:
+        elif any(self.phrase(r) == self.word and r.argument == "scale_explicit" for r in s.roles):
             pole = Pole(w.noun(self.word).replace(" ", "_"), s.direction or 1)
         else:
             pole = scales.own_pole(w.said(self.word))
@@ -166,10 +175,16 @@ class Layout:
     def modifies_figure(self) -> bool:
         """As in "a better lens", "more than 30 people" and "as good a cook"."""
         w = self.w
-        if not self.figure or self.is_verbal() or self.s.type == "measurement_implicit":
+        if not self.figure or self.is_verbal():
             return False
+        if self.s.type == "measurement_implicit":
+            return (self.figure[0] - 2, w.form(self.figure[0] - 1)) == (self.predicate[-1], "of")
         before = self.figure[0] - 1 - (w.form(self.figure[0] - 1) in ("of", "a", "an"))
         return before in (self.predicate[-1], self.word[-1], *self.ground[-1:] * bool(self.level))
+
+    def is_operator(self) -> bool:
+        """Whether it is "more" or "as many" with no adjective."""
+        return self.w.lower[self.word[-1]] in (*cues.OPERATORS, *cues.QUANTIFIERS)
 
     def is_verbal(self) -> bool:
         return self.s.type == "change" or (self.s.type in COMPARATIVES and self.w.tag(self.predicate[0]) == "VERB")
@@ -194,6 +209,9 @@ class Layout:
                 fronted = ()
             for run in runs({*free, *fronted} - nodes):
                 nodes.update(self._setting(run))
+        if verb is not None and w.verb(verb) == "be" and not self.modifies_figure():
+            after = takewhile(lambda n: n in free and w.tag(n) == "NOUN", w.all[max(self.word[-1], self.predicate[-1]) + 1 :])
+            nodes.update(after if any(w.lower[n] in cues.ARTICLES for n in range(verb, self.start)) else ())
         self.taken.update(nodes)
         return {n for n in nodes if w.form(n) != "there"}, verb
 
@@ -205,7 +223,7 @@ class Layout:
         if verb is None or w.verb(verb) == "be":
             return verb
         if not led or self.modifies_figure() and verb < self.start:
-            counts = self.pole.scale in scales.QUANTITIES or self.s.scale is None
+            counts = self.is_operator() or self.s.scale is None or self.s.type in MEASUREMENTS
             return verb if self.modifies_figure() and (counts or self.counterpart) else None
         between = [n for n in led if n < verb]
         return verb if all(w.tag(n) in ("AUX", "ADV", "PART") for n in between) else None

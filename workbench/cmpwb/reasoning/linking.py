@@ -4,23 +4,20 @@ It finds what a pronoun, a shortened description or an unsaid ground stands for.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any
 
 from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.numerals import is_numeral
-from cmpwb.reasoning.quantities import unit_dimension
+from cmpwb.reasoning.quantities import counts_things, unit_dimension, unit_of
 from cmpwb.reasoning.sentences import Clause
 from cmpwb.reasoning.things import ELIDED, head
 
-N = TypeVar("N", bound=f.Node)
 _PERSONAL = ("he", "she")
 _POINTING = (*_PERSONAL, "it", "they", "that", "this")
-# One thing is measured on only one scale of each group, whichever name a model gave it.
-_ALIKE = ({"length", "distance"}, {"length", "duration"}, {"number", "amount"})
 
 
 class Context:
@@ -41,12 +38,9 @@ class Context:
             if isinstance(node, f.Name | f.Part | f.Unsaid):
                 return topic if node == clause.topic else self._thing(node, own, topic)
             node = node.mapped(link)
-            if isinstance(node, f.Compare):
-                return self._with_units(node)
-            return self._measure(node) if isinstance(node, f.Measure) else node
+            return self._with_units(self._sides(node)) if isinstance(node, f.Compare) else node
 
-        formula = clause.formula.mapped(link)
-        formula = self._with_units(formula) if isinstance(formula, f.Compare) else formula
+        formula = f.And((clause.formula,)).mapped(link).members[0]
         self.last = list(_things(formula))
         self.things += [each for each in self.last if each not in self.things]
         self.measures += [node for node in formula.walk() if isinstance(node, f.Measure)]
@@ -63,7 +57,8 @@ class Context:
         if isinstance(term, f.Part):
             noun = before.noun if isinstance(before, f.Part) else head(before)
             noun = noun if term.noun == ELIDED and noun else term.noun
-            term = f.Part(noun, self._thing(term.owner, own, None))
+            own_part = isinstance(topic, f.Name) and topic.proper and term.owner in map(f.Name, _PERSONAL)
+            term = f.Part(noun, topic if topic and own_part else self._thing(term.owner, own, None))
         elif isinstance(term, f.Name) and term.words.lower() in _POINTING:
             return self._antecedent(term, before, topic)
         bag = _bag(term) - {"one", "ones"}
@@ -84,6 +79,16 @@ class Context:
             return named[0] if len(named) == 1 and named[0] != topic else pronoun
         return pronoun if isinstance(before, f.Unsaid) or before == topic else before
 
+    def _sides(self, node: f.Compare) -> f.Compare:
+        """What is understood of one side is understood of the other."""
+        known = {each: self._measure(each) for each in node.walk() if isinstance(each, f.Measure)}
+        for said, meant in list(known.items()):
+            (thing, words), other = _parts(said), [m for m in known if known[m] == m != said]
+            for each in other if said != meant and thing else ():
+                if _parts(each)[1] == words and (each.scale, each.time) == (said.scale, said.time):
+                    known[each] = _replaced(meant, {thing: _parts(each)[0]})
+        return _replaced(node, known)
+
     def _measure(self, measure: f.Measure) -> f.Measure:
         """After "the ferry left at 9 on Monday", "the ferry left earlier" is about Monday too."""
         thing, words = _parts(measure)
@@ -92,11 +97,8 @@ class Context:
         fuller = set()
         for each in self.measures:
             other, more = _parts(each)
-            scale = {each.scale, measure.scale}
-            vague = isinstance(thing, f.Part) and len(scale - {*scales.QUANTITIES}) == 1
-            alike = len(scale) == 1 or scale in _ALIKE or (vague and scale & {"amount"})
             timed = each.time == measure.time or isinstance(each.of, f.Event)
-            if alike and other == thing and words <= more and (timed or words < more):
+            if each.scale == measure.scale and other == thing and words <= more and (timed or words < more):
                 if all(_may_go_unsaid(measure.scale, word) for word in more - words):
                     fuller.add(each if timed else replace(each, time=measure.time))
         if len({_parts(each)[1] for each in fuller}) == 1:
@@ -138,6 +140,8 @@ def loose_ends(formula: f.Formula) -> Iterator[f.Gap]:
             for before, word in zip(["", *words], words, strict=False)
         ):
             yield f.Gap(label, "this number is not read as an amount")
+        elif isinstance(node, f.Holds) and unit_of(label) and not counts_things(label):
+            yield f.Gap(label, "it is read as a thing, and not as a unit")
         elif "than" in words or words[0] in cues.COMPARING or label.startswith("that "):
             yield f.Gap(label, "these words are kept only as a label")
 
@@ -163,9 +167,9 @@ def _shortens(short: f.Term, full: f.Term) -> bool:
     bag = _bag(short) - {"one", "ones"}
     if not bag or not bag < _bag(full):
         return False
-    if head(short):
-        return head(short) == head(full)
     dropped = [word for word in _words(full) if word.lower() not in bag]
+    if head(short):
+        return head(short) == head(full) and not any(word[0].isdigit() for word in dropped)
     common = all(word.isalpha() and word.islower() for word in dropped)
     return common and type(short) is type(full) and _words(full)[0].lower() in bag
 
@@ -186,10 +190,10 @@ def _may_go_unsaid(scale: str, word: f.Argument) -> bool:
     return word.role == "time" or (word.term is not None and scale not in scales.SKILLS)
 
 
-def restaged(formula: N, measures: set[f.Measure], time: str) -> N:
+def _replaced(node: f.N, parts: Mapping[Any, Any]) -> f.N:
+    return node.mapped(lambda part: parts.get(part) or _replaced(part, parts))
+
+
+def restaged(formula: f.N, measures: set[f.Measure], time: str) -> f.N:
     """The formula, with these measures at an earlier time: a change has come after it."""
-
-    def moved(node: f.Node) -> f.Node:
-        return replace(node, time=time) if node in measures else node.mapped(moved)  # type: ignore[call-arg]
-
-    return formula.mapped(moved)
+    return _replaced(formula, {each: replace(each, time=time) for each in measures})

@@ -133,6 +133,11 @@ def unit_dimension(unit: str) -> str:
     return "speed" if "/" in unit else UNITS.get(unit.lower(), ("", "other"))[1]
 
 
+def counts_things(unit: str) -> bool:
+    """Points and pages do, and miles and MIPS do not."""
+    return unit == "point" or (unit.isalpha() and unit.islower() and unit not in UNITS)
+
+
 def is_quantity_word(word: str) -> bool:
     """Whether the word can be part of a quantity, which most cannot."""
     listed = word in _VOCABULARY or word.removesuffix("s") in _VOCABULARY

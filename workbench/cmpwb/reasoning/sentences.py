@@ -90,7 +90,7 @@ def _topic(w: Words, run: Run) -> f.Term:
 def _outermost(w: Words, structures: Sequence[Structure]) -> list[tuple[Reading, Structure]]:
     """Not "oldest" in "the oldest monk is tall", nor "more" in "more than 4 feet tall"."""
     found = [(reading(w, each), each) for each in structures]
-    found.sort(key=lambda pair: (pair[1].type not in MEASUREMENTS, -len(pair[0].taken)))
+    found.sort(key=lambda pair: (pair[1].type != "change", pair[1].type not in MEASUREMENTS, -len(pair[0].taken)))
     kept: list[tuple[Reading, Structure]] = []
     for pair in found:
         node = w.at(pair[1].predicate)[0]
@@ -125,7 +125,11 @@ def _other_clauses(w: Words, readings: Sequence[Reading], taken: set[int]) -> It
         beside = pending and pending[-1][-1] + 2 >= run[0] - (w.form(run[0] - 2) == ",")
         relative = w.form(run[0] - 1) in cues.RELATIVES
         verbless = beside and (main_verb(w, pending[-1]) is None or main_verb(w, run) is None)
-        if beside and (verbless or relative) and w.form(run[0] - 1) != "if":
+        count = next((n for n in pending[-1] if w.tag(n) == "NUM"), 0) if beside else 0
+        if count and verbless and w.tag(run[0]) == "NUM" and main_verb(w, w.all[pending[-1][0] : count]):
+            # "Sold 5 cars in May and 7 cars in June" says "sold" twice.
+            pending.append((*(n for n in pending[-1] if n < count), *run))
+        elif beside and (verbless or relative) and w.form(run[0] - 1) != "if":
             pending[-1] = w.all[pending[-1][0] : run[-1] + 1]
         else:
             pending.append(run)

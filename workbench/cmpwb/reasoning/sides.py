@@ -7,6 +7,7 @@ from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.frames import Frame, frame, happening, in_order, opens_phrase
 from cmpwb.reasoning.layout import Layout
+from cmpwb.reasoning.quantities import counts_things, unit_of
 from cmpwb.reasoning.things import Things, head
 from cmpwb.reasoning.words import Run
 
@@ -46,6 +47,12 @@ class Side:
         if self.counted:
             return self.size(self.noun, thing)
         verb, arguments = self._event(thing)
+        if self.scale == "distance":
+            arguments = in_order([replace(a, role="from") if a.role == "to" else a for a in arguments])
+        bought = next((each for each in arguments if each.role == "for"), None)
+        if verb == "pay" and bought:
+            rest = (each for each in arguments if each.role not in ("subject", "for"))
+            verb, arguments = "", (f.Argument("subject", bought.term), *rest)
         subject = next((each.term for each in arguments if each.role == "subject"), None)
         others = tuple(each for each in arguments if each.role != "subject")
         time = "" if any(each.role == "time" for each in others) else self.time
@@ -100,6 +107,8 @@ class Side:
         """Fares that are lower in Porto are the fares of Porto."""
         subject = next((each.term for each in arguments if each.role == "subject"), None)
         place = next((each for each in arguments if each.role in ("in", "at")), None)
+        if subject == f.Name("it") and self.scale in _WEATHER:
+            place = place or next((each for each in arguments if each.role == "time"), None)
         if not place or not place.term or not isinstance(subject, f.Name | f.Part):
             return arguments
         noun = subject.noun if isinstance(subject, f.Part) else subject.words
@@ -117,14 +126,22 @@ def figure_side(at: Layout) -> tuple[Side, Run]:
     """What a structure measures, and the phrase for the thing of which it is measured."""
     w, figure, counterpart, scale = at.w, at.figure, at.counterpart, at.pole.scale
     modified, changed = at.modifies_figure(), at.s.type == "change"
-    operator = w.lower[at.word[-1]] in (*cues.OPERATORS, *cues.QUANTIFIERS)
-    counted = bool(figure) and operator and scale in scales.QUANTITIES
-    counted = counted and (modified or (bool(counterpart) and scale == "number"))
+    noun = w.noun(figure[: at.things.head_end(figure)][-1:])
+    amount = at.is_operator() or at.s.type == "measurement_implicit"
+    counted = bool(figure) and amount and not scales.is_named_by(scale, noun)
+    counted = counted and (modified or (at.is_operator() and scale == "number"))
     nodes, verb = at.rest()
     if counted:
         cut = next((n for n, node in enumerate(figure) if n and opens_phrase(w, node)), len(figure))
         figure, nodes = figure[:cut], {*nodes, *figure[cut:]}
-    found = frame(w, nodes - {figure[0] - 1} if modified else nodes, verb, [figure, counterpart])
+    nodes -= {figure[0] - 1} if modified else set()
+    if counted and counterpart and unit_of(noun) and not counts_things(noun):
+        # To drive more miles is to drive farther.
+        figure, counterpart, counted, modified = counterpart, (), False, False
+    elif amount and at.unit and not counted and verb is not None and w.verb(verb) != "be":
+        figure, counterpart, counted = at.unit, counterpart or figure, True
+        nodes, scale = {*nodes, *at.figure} - {*counterpart}, "number"
+    found = frame(w, nodes, verb, [figure, counterpart])
     subject, linking = found.run("subject"), found.verb in ("", "be")
     subject = () if subject == figure else subject
     owned = bool(counterpart) and dict((run, role) for role, run in found.phrases)[counterpart] in ("subject", "object")

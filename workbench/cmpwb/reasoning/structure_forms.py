@@ -9,7 +9,7 @@ from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.degrees import amount_on, bounded, exceeding, plain_degree, toward
 from cmpwb.reasoning.frames import Frame, Phrase, frame, is_time, main_verb
-from cmpwb.reasoning.hedges import hedges
+from cmpwb.reasoning.hedges import CONDITION, hedges
 from cmpwb.reasoning.layout import Layout
 from cmpwb.reasoning.quantities import Quantity, ordinal
 from cmpwb.reasoning.scales import Pole
@@ -64,6 +64,9 @@ class _Reader:
             self.by = at.bound()
         self.rank = self._rank() if self.type == "superlative" else 1
         self.side, self.topic = figure_side(at)
+        if self.side.counted:
+            self.pole = self.pole._replace(scale="number" if at.unit or at.pole.scale == "number" else "amount")
+            self.by = self.by and self._counting(self.by)
         self.denied = False
 
     def formula(self, edited: bool) -> f.Formula:
@@ -125,7 +128,12 @@ class _Reader:
         return f.given(side.granted(thing), self._denied(said))
 
     def _amount(self, quantity: Quantity) -> f.Degree:
-        return amount_on(self.pole.scale, quantity)
+        return amount_on(self.pole.scale, self._counting(quantity))
+
+    def _counting(self, amount: Quantity) -> Quantity:
+        """Where points are counted, "8 points" is 8."""
+        counted = self.side.counted and self.at.unit and amount.kind == "amount"
+        return amount._replace(amounts=(replace(amount.amounts[0], unit="", words=""),)) if counted else amount
 
     def _is_equal(self) -> bool:
         node = self.at.predicate[0]
@@ -161,8 +169,15 @@ class _Reader:
             return f.given(theirs.granted(other), against(theirs.degree(other)))
 
         role = at.s.role("ground")
+        if at.level and at.level.kind == "share" and isinstance(figure, f.Count):
+            whole = replace(figure, body=things.kind(side.noun, figure.variable))
+            return against(f.Product(at.level.value, whole))
         if at.level:
             return against(self._amount(at.level))
+        if not role and not at.ground and self._is_becoming():
+            return against(_at_time(figure, "past"), _at_time(figure, ""))
+        if not at.ground and at.clause[:1] == (at.start - 1,) and self.w.form(at.start - 1) == "the":
+            raise f.Unread(self.w.said(at.clause), CONDITION)
         if role and role.argument == "amount_value":
             return against(f.Limit(self.pole.scale, True, self.w.said(at.ground)))
         if role and (role.argument == "phrase_value" or self._is_another_time()):
@@ -176,6 +191,11 @@ class _Reader:
             return against(side.size(at.ground, thing if side.slot else None))
         like = side.named(thing) if self.w.is_possessive(max(at.ground, default=0)) or self.w.form(min(at.ground, default=-1)) in OWNED or self.w.form(min(at.ground, default=-2) + 1) == "of" else thing
         return things.over(at.ground, with_thing, other=thing, like=like, choice=not self.denied and not self._under_no())
+
+    def _is_becoming(self) -> bool:
+        """ "Got cheaper" is cheaper than before."""
+        earlier = [n for n in self.at.clause if n < self.at.start and self.w.tag(n) == "VERB"]
+        return not self.side.noun and any(self.w.verb(n) in cues.BECOMING for n in earlier[-1:])
 
     def _under_no(self) -> bool:
         return bool(self.topic) and self.w.lower[self.topic[0]] in cues.NEGATIVE_SUBJECTS

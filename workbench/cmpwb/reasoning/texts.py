@@ -3,20 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cmpwb.language import cues, lexicon
 from cmpwb.reasoning import forms as f
-from cmpwb.reasoning import scales
+from cmpwb.reasoning.agreement import Analysed, adjective_poles, with_agreed_scales
 from cmpwb.reasoning.linking import Context, loose_ends, restaged
-from cmpwb.reasoning.scales import Pole
 from cmpwb.reasoning.sentences import sentence
 from cmpwb.reasoning.words import Words
-from cmpwb_store.records import Parse, Structure
-
-
-class Analysed(NamedTuple):
-    text: str
-    parse: Parse
-    structures: tuple[Structure, ...]
 
 
 class Meaning(NamedTuple):
@@ -30,7 +21,8 @@ class Meaning(NamedTuple):
 
 def meanings(sentences: Sequence[Analysed]) -> list[Meaning | f.Gap]:
     """The last sentence is the one that is asked."""
-    context, poles = Context(), _poles(sentences)
+    sentences = with_agreed_scales(sentences)
+    context, poles = Context(), adjective_poles(sentences)
     found: list[Meaning | f.Gap] = []
     time: f.Time = ""
     changed: set[f.Measure] = set()
@@ -66,24 +58,3 @@ def meanings(sentences: Sequence[Analysed]) -> list[Meaning | f.Gap]:
         else:
             found.append(Meaning(whole, f.all_of(*read.facts), read.gap or next(loose_ends(whole), None)))
     return found
-
-
-def _poles(sentences: Sequence[Analysed]) -> dict[str, Pole]:
-    """Before a noun, an adjective has no structure. It gets the scale that it has elsewhere."""
-    poles: dict[str, Pole] = {}
-    for text, parse, structures in sentences:
-        w = Words(text, parse)
-        for node in w.all:
-            if w.form(node - 1) in cues.BOOSTERS and w.tag(node) == "ADJ":
-                poles.setdefault(w.lower[node], scales.own_pole(w.lower[node]))
-        for each in structures:
-            role = each.role("scale")
-            word = lexicon.adjective_of((role.head if role and role.head else each.predicate).of(text))
-            if lexicon.word_class(word, "ADJ") and word not in (*cues.OPERATORS, *cues.QUANTIFIERS):
-                own = each.scale in (None, "own") or each.type.startswith("measurement")
-                pole = scales.own_pole(word) if own else Pole(each.scale or "", each.direction or 1)
-                poles[word] = poles.get(word, pole) if own else pole
-    for word, (scale, sign) in list(poles.items()):
-        for opposite in lexicon.opposites(word):
-            poles.setdefault(opposite, Pole(scale, -sign))
-    return poles

@@ -250,7 +250,7 @@ class Things:
             return body(self.term(run, like))
         kind, rest = found
         x, opening = self.variable(), w.said(run[: len(run) - len(rest)]).lower()
-        people = isinstance(kind, str) and opening.endswith(("one", "body"))
+        people = isinstance(kind, str) and opening.endswith(("one", "body")) and opening != "none"
         members = f.all_of(f.Holds("person", (x,)) if people else f.TRUE, self.kind(rest, x))
         others = members if other is None else f.all_of(members, f.Not(f.Same(x, other)))
         if kind == "every" or (kind == "any" and choice):
