@@ -16,7 +16,7 @@ from cmpwb_store.structure_labels import SCALE_NAMES
 _EITHER = {"short": {"length", "height", "distance"}, "long": {"length", "distance"}}
 # Of a rent or a score, these say only that there is more or less of it.
 _MAGNITUDES = ("high", "low", "great", "big", "large", "small", *cues.OPERATORS, *cues.QUANTIFIERS)
-_ABSTRACT = ("attribute", "quantity", "possession", "cognition", "relation", "state", "phenomenon")
+_ABSTRACT = ("attribute", "quantity", "possession", "cognition", "relation", "state", "phenomenon", "time")
 
 
 class Analysed(NamedTuple):
@@ -81,8 +81,9 @@ def _use(w: Words, s: Structure) -> _Use:
 
 def _word(w: Words, s: Structure) -> str:
     """The plain adjective that names its scale, if one does."""
-    role = s.role("scale")
-    return lexicon.adjective_of((role.head if role and role.head else s.predicate).of(w.text))
+    role, ground = s.role("scale"), s.role("ground")
+    own = role and role.head and not (ground and ground.head and ground.head < role.head)
+    return lexicon.adjective_of((role.head if own and role and role.head else s.predicate).of(w.text))
 
 
 def adjective_poles(sentences: Sequence[Analysed]) -> dict[str, Pole]:

@@ -111,7 +111,7 @@ class Background:
         x, nouns = f.Variable("x"), {holds.name for holds in self.every(f.Holds)}
         for one, other in combinations(standards, 2):
             named = one.among != other.among and {one.among, other.among} <= nouns
-            if named and replace(one, among=other.among) == other and one.scale not in scales.SKILLS:
+            if named and replace(one, among=other.among) == other and scales.is_physical(one.scale):
                 a, b = (f.Holds(each.among, (x,)) for each in (one, other))
                 same = f.And((f.Every(x, a, b), f.Every(x, b, a)))
                 yield z3.Implies(self.e.formula(same, {}), at(one) == at(other))

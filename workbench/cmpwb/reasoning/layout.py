@@ -104,6 +104,7 @@ class Layout:
         if not run:
             return None
         core = w.all[min(run) : max(run) + 1]
+        core = core[:-1] if len(core) > 1 and w.lower[core[-1]] == "." else core
         core = core[w.lower[core[0]] == "a" and w.form(core[0] + 1)[:1].isdigit() :] or core
         if point and self.s.scale == "time" and (found := self._moment(core)):
             return found
@@ -161,6 +162,9 @@ class Layout:
             pole = Pole(w.noun(self.word).replace(" ", "_"), s.direction or 1)
         else:
             pole = scales.own_pole(w.said(self.word))
+        implied = scales.usual_scale(unit)
+        if s.type == "measurement_implicit" and scales.dimension(pole.scale) not in ("", unit):
+            pole = Pole(implied, 1) if scales.dimension(implied) and unit != "mass" else pole
         # Three seconds faster is three seconds shorter.
         return Pole("duration", -pole.sign) if (pole.scale, unit) == ("speed", "time") else pole
 

@@ -194,7 +194,7 @@ def _words(text: str) -> list[str]:
     text = re.sub(r"(?<=\w)-", " ", plainly_spelt(text.lower())).replace("per cent", "%")
     text = re.sub(r"^(?:a )?factor of (.+)|^(.+?) ?fold$", r"\1\2 times", text)
     text = re.sub(r"-([$€£¥])", r"\1-", re.sub("['’′]{2}", '"', text))
-    return [word for word in _PIECES.findall(text) if word != "-"]
+    return [word for word in _PIECES.findall(re.sub(r"(?<=[a-z])\.", "", text)) if word != "-"]
 
 
 def _range(words: Sequence[str]) -> Quantity | None:

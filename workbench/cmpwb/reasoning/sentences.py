@@ -10,12 +10,13 @@ from cmpwb.reasoning.hedges import CONDITION, QUESTION
 from cmpwb.reasoning.statements import statement
 from cmpwb.reasoning.structure_forms import Reading, reading
 from cmpwb.reasoning.things import Things
-from cmpwb.reasoning.words import Run, Words, runs
+from cmpwb.reasoning.words import NOUNS, Run, Words, runs
 from cmpwb_store.records import Structure
 from cmpwb_store.structure_labels import MEASUREMENTS
 
 # Each says that both of its clauses hold.
 _ADDING = frozenset("and but while whereas although though yet so because then nor which who that".split())
+_DENYING = ("it is not true that".split(), "it is not the case that".split())
 
 
 class Clause(NamedTuple):
@@ -25,7 +26,7 @@ class Clause(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """The clauses all hold, unless the `joint` is "or", or "if" with the condition first.
+    """The clauses all hold, unless the `joint` is "or", "not", or "if" with the condition first.
 
     `facts` are taken for granted. `gap` is a further clause, which could not be read.
     """
@@ -36,6 +37,8 @@ class Sentence(NamedTuple):
     gap: f.Gap | None = None
 
     def joined(self, formulas: Sequence[f.Formula]) -> f.Formula:
+        if self.joint == "not":
+            return f.Not(formulas[0])
         if self.joint == "if":
             return f.Or((f.Not(formulas[0]), f.all_of(*formulas[1:])))
         return f.Or(tuple(formulas)) if self.joint == "or" else f.all_of(*formulas)
@@ -47,9 +50,10 @@ def sentence(w: Words, structures: Sequence[Structure], *, asked: bool) -> Sente
         raise f.Unread(w.said((0, 1)), '"yes" to a negative question may mean either')
     if w.form(0) in ("who", "what", "which", "whose", "why", "how", "where"):
         raise f.Unread(w.said((0,)), "it is no yes/no question")
-    found = _outermost(w, structures)
+    denial = next((len(words) for words in _DENYING if w.lower[: len(words)] == words), 0)
+    found = [each for each in _outermost(w, structures) if each[0].clause[0] >= denial]
     readings = [each for each, _ in found]
-    taken = {node for each in readings for node in each.taken}
+    taken = {*range(denial), *(node for each in readings for node in each.taken)}
     gaps = [gap for each in readings if (gap := _loose(w, each, taken))]
     unread = {each.clause for each in readings if _loose(w, each, taken)}
     for run in _other_clauses(w, readings, taken):
@@ -63,6 +67,9 @@ def sentence(w: Words, structures: Sequence[Structure], *, asked: bool) -> Sente
             gaps.append(error.gap)
     readings.sort(key=lambda each: each.clause)
     joint = _joint(w, readings, taken)
+    if denial and (len(readings) != 1 or any(w.lower[n] in cues.DENIALS for n in w.all[denial:]) or any(s.negated for _, s in found)):
+        raise f.Unread(w.said(range(denial)))
+    joint = "not" if denial else joint
     for each in readings:
         allowed = {QUESTION if asked else "", CONDITION if joint == "if" else ""}
         if doubts := [gap for gap in each.form.gaps if gap.why not in allowed]:
@@ -118,6 +125,7 @@ def _other_clauses(w: Words, readings: Sequence[Reading], taken: set[int]) -> It
     covered = {node for each in readings for node in each.clause}
     pending: list[Run] = []
     numbers = (w.amount((n,)) for n in w.all if w.tag(n) == "NUM")
+    covered.update(next((range(len(words)) for words in _DENYING if w.lower[: len(words)] == words), ()))
     unbroken = taken.union(*(each[1] for each in numbers if each))
     for run in runs(n for n in w.all if n not in covered and (n in unbroken or not w.is_break(n))):
         if all(node in taken or _is_idle(w, node) for node in run) and (taken >= {*run} or main_verb(w, run) is None or run[-1] + 1 in covered or len(run) < 3):
@@ -139,6 +147,7 @@ def _other_clauses(w: Words, readings: Sequence[Reading], taken: set[int]) -> It
 def _joint(w: Words, readings: Sequence[Reading], taken: set[int]) -> str:
     words = [w.lower[n] for n in w.all if n not in taken and w.is_break(n) and w.lower[n].isalpha()]
     others = [word for word in words if word not in _ADDING]
+    others += [w.lower[n] for n in w.all if n not in taken and w.lower[n] == "that" and w.is_break(n) and w.tag(n - 1) not in NOUNS]
     if not others:
         return "and"
     denied = any(w.lower[n] in cues.DENIALS for n in w.all)

@@ -89,6 +89,7 @@ class _Reader:
         words = [n for n in w.all[first : at.start] if w.lower[n] in cues.DENIALS]
         loose = [n for n in words if n in at.clause and (n not in at.taken or n in at.about)]
         loose = [n for n in loose if w.form(n + 1) not in cues.AFFIRMING]
+        loose = [n for n in loose if w.lower[n] != "neither" or n > min(self.topic, default=0)]
         at.taken.update(words)
         if self.topic and self.topic[0] - 1 in loose and self.things.quantifier(self.topic):
             return len(loose) % 2 == 0, True
@@ -146,8 +147,6 @@ class _Reader:
             by = (by or Quantity("none"))._replace(bound="≤" if self.type == "at_most" else "=")
         if equative and self.denied and by and (by.bound == "almost" or not by.amounts and by.words):
             by = None
-        if equative and at.level and not by and not self.denied:
-            by = Quantity("none", "=")
 
         def against(ground: f.Degree, own: f.Degree = figure) -> f.Formula:
             return exceeding(own, ground, self.pole, by, equative=equative)

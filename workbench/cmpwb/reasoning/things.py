@@ -1,5 +1,6 @@
 """Noun phrases: the term that one names, the kind that it describes, and its quantifier."""
 
+import re
 from collections.abc import Callable
 from itertools import count
 
@@ -162,6 +163,8 @@ class Things:
             degree = f.Measure(pole.scale, thing, self.skill(pole.scale, noun))
             graded = plain_degree(degree, pole, self.among(noun), w.said(run[:cut]).lower())
             return f.all_of(self._modified(rest, thing), graded)
+        if any(w.lower[node] in (*_DOUBTING, "former") for node in rest):
+            return f.all_of(f.Holds(f"{word}({w.noun(rest)})", (thing,)), self._modified(rest, thing))
         return f.Holds(w.noun(run), (thing,))
 
     def among(self, noun: Run) -> str:
@@ -294,7 +297,6 @@ def head(term: f.Term | None) -> str:
 
 
 def _has_comparative(word: str) -> bool:
-    forms = (f"{word}er", f"{word}r", f"{word}{word[-1]}er", f"{word[:-1]}ier")
-    return word in ("good", "bad") or any(
-        lexicon.is_graded(each) and lexicon.base_form(each) == word for each in forms
-    )
+    """Whether it is an adjective that takes "-er", and so surely has degrees."""
+    short = re.fullmatch(r"[^aeiou]*[aeiou]+[^aeiou]*(e|y|er|ow)?", word)
+    return bool(short) and lexicon.word_class(word, "ADJ") not in (None, *cues.COLOURS)
