@@ -29,6 +29,7 @@ LATINATE = _words("superior inferior preferable")
 SURPASSING = _words(
     "beat beaten outperform exceed surpass outdo outshine outclass outsell outlast overtake trump"
 )
+ORDERING = _words("ahead behind before after above below")
 DEFEATING = _words("beat defeat")
 EQUALLING = _words("equal match rival")
 COMPARING = _words("compared comparison versus vs vs. relative")

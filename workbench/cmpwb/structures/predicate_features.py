@@ -8,12 +8,13 @@ FUNCTION_TAGS = ("PUNCT", "PRON", "AUX", "CCONJ", "PART", "DET", "ADP", "SCONJ")
 
 
 def predicate_candidates(wording: Wording) -> list[int]:
-    """Every word but the function words that are never operators."""
+    """Every word but the function words that are never operators, and put nothing in order."""
     return [
         node
         for node, tag in enumerate(wording.tags)
         if tag not in FUNCTION_TAGS
         or wording.lower[node] in cues.OPERATORS
+        or wording.lower[node] in cues.ORDERING
         or wording.is_graded(node)
     ]
 
