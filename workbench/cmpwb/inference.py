@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cmpwb.reasoning.entailment import TIME_LIMIT, Entailment, checked_sentences, entailment
 from cmpwb.reasoning.agreement import Analysed
+from cmpwb.reasoning.entailment import TIME_LIMIT, Entailment, checked_sentences, entailment
 
 
 def entails(

@@ -46,8 +46,8 @@ def _comes_after_premises(hypothesis: str) -> bool:
 
 
 def _answer(premises: list[str], hypothesis: str, time_limit: float, as_json: bool) -> None:
-    from cmpwb.display.entailment import entailment_lines
     from cmpwb import inference
+    from cmpwb.display.entailment import entailment_lines
 
     result = inference.entails(premises, hypothesis, time_limit=time_limit)
     if as_json:

@@ -16,7 +16,16 @@ from cmpwb_store.structure_labels import SCALE_NAMES
 _EITHER = {"short": {"length", "height", "distance"}, "long": {"length", "distance"}}
 # Of a rent or a score, these say only that there is more or less of it.
 _MAGNITUDES = ("high", "low", "great", "big", "large", "small", *cues.OPERATORS, *cues.QUANTIFIERS)
-_ABSTRACT = ("attribute", "quantity", "possession", "cognition", "relation", "state", "phenomenon", "time")
+_ABSTRACT = (
+    "attribute",
+    "quantity",
+    "possession",
+    "cognition",
+    "relation",
+    "state",
+    "phenomenon",
+    "time",
+)
 
 
 class Analysed(NamedTuple):
@@ -47,10 +56,18 @@ def with_agreed_scales(sentences: Sequence[Analysed]) -> list[Analysed]:
     uses = [_use(Words(text, parse), each) for text, parse, found in sentences for each in found]
     for n, use in enumerate(uses):
         shared = [each for each in uses if each.things & use.things and each.scale in use.others]
-        named = {each.scale for each in shared if len(each.others) < min(len(use.others), len(_EITHER["short"]) + 1)}
+        named = {
+            each.scale
+            for each in shared
+            if len(each.others) < min(len(use.others), len(_EITHER["short"]) + 1)
+        }
         if len(named) == 1 or (shared and not named):
             uses[n] = use._replace(scale=named.pop() if named else shared[0].scale)
-        if same := [each for each in uses[:n] if use.word and each.word == use.word and each.things & use.things]:
+        if same := [
+            each
+            for each in uses[:n]
+            if use.word and each.word == use.word and each.things & use.things
+        ]:
             uses[n] = use._replace(scale=same[0].scale, direction=same[0].direction)
     agreed = iter(uses)
 
@@ -65,7 +82,11 @@ def _use(w: Words, s: Structure) -> _Use:
     heads = [w.at(role.head) for role in s.roles if role.role in ("figure", "ground") and role.head]
     scale, word = s.scale or "", _word(w, s)
     unnamed = s.type in ("measurement_implicit", "change") and not s.role("scale")
-    abstract = [w.noun(run) for run in heads[:1] if run and w.tag(run[-1]) == "NOUN" and w.kind(run[-1]) in _ABSTRACT]
+    abstract = [
+        w.noun(run)
+        for run in heads[:1]
+        if run and w.tag(run[-1]) == "NOUN" and w.kind(run[-1]) in _ABSTRACT
+    ]
     adjective = lexicon.word_class(word, "ADJ") and word not in (*cues.OPERATORS, *cues.QUANTIFIERS)
     verbs = (w.verb(n) for n in w.all if w.tag(n) == "VERB")
     said = ((word, *verbs) if adjective else ()), s.direction
@@ -83,7 +104,9 @@ def _word(w: Words, s: Structure) -> str:
     """The plain adjective that names its scale, if one does."""
     role, ground = s.role("scale"), s.role("ground")
     own = role and role.head and not (ground and ground.head and ground.head < role.head)
-    return lexicon.adjective_of((role.head if own and role and role.head else s.predicate).of(w.text))
+    return lexicon.adjective_of(
+        (role.head if own and role and role.head else s.predicate).of(w.text)
+    )
 
 
 def adjective_poles(sentences: Sequence[Analysed]) -> dict[str, Pole]:

@@ -8,8 +8,8 @@ from cmpwb.language.cleaning import clean_text
 from cmpwb.language.sentences import split_sentences
 from cmpwb.limits import MAX_PREMISES, MAX_STATEMENT_CHARS, MAX_TIME_LIMIT
 from cmpwb.reasoning import forms as f
-from cmpwb.reasoning.notation import has_two_tenses, written
 from cmpwb.reasoning.agreement import Analysed
+from cmpwb.reasoning.notation import has_two_tenses, written
 from cmpwb.reasoning.texts import Meaning, meanings
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json

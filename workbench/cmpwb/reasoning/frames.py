@@ -43,7 +43,9 @@ class Frame(NamedTuple):
     def arguments(self, things: Things, known: Mapping[Run, f.Term]) -> tuple[f.Argument, ...]:
         """In one order, however they were said."""
         found = (
-            f.Argument(role, (known.get(run) or things.term(run)) if run or role == "subject" else None)
+            f.Argument(
+                role, (known.get(run) or things.term(run)) if run or role == "subject" else None
+            )
             for role, run in self.phrases
         )
         return in_order(list(found))
@@ -87,7 +89,9 @@ def is_time(w: Words, run: Run) -> bool:
     if last in (*_DAYS, "ago") or (dated and re.fullmatch(r"(1[5-9]|20)\d\d", w.said(run))):
         return True
     named = len(run) == 1 and w.parse[run[0]].text.istitle() and last.endswith("day")
-    return bool(run) and w.kind(run[-1]) == "time" and (dated or named or w.lower[run[0]] in _POINTING)
+    return (
+        bool(run) and w.kind(run[-1]) == "time" and (dated or named or w.lower[run[0]] in _POINTING)
+    )
 
 
 def opens_phrase(w: Words, node: int) -> bool:
@@ -105,7 +109,10 @@ def _phrases(w: Words, nodes: Collection[int], unbroken: Collection[int]) -> Ite
         starts = [
             n
             for n, node in enumerate(run)
-            if n and node not in unbroken and opens_phrase(w, node) and not w.is_preposition(node - 1)
+            if n
+            and node not in unbroken
+            and opens_phrase(w, node)
+            and not w.is_preposition(node - 1)
         ]
         for start, end in zip([0, *starts], [*starts, len(run)], strict=True):
             yield from _phrase(w, run[start:end], opens=run[start] not in unbroken)
@@ -125,7 +132,9 @@ def _phrase(w: Words, run: Run, *, opens: bool) -> Iterator[Phrase]:
         if first == "to" and rest and w.tag(rest[0]) in ("VERB", "AUX"):
             yield Phrase(w.said(run).lower())
         elif rest:
-            yield Phrase("time" if first in ("in", "on", "at") and is_time(w, rest) else first, rest)
+            yield Phrase(
+                "time" if first in ("in", "on", "at") and is_time(w, rest) else first, rest
+            )
     elif opens and opens_phrase(w, run[0]) and first in ("a", "an", "each", "every"):
         yield Phrase("per", rest)
     else:
@@ -135,14 +144,18 @@ def _phrase(w: Words, run: Run, *, opens: bool) -> Iterator[Phrase]:
 def frame(w: Words, nodes: Collection[int], verb: int | None, whole: Sequence[Run] = ()) -> Frame:
     """Of these words and the `whole` phrases, which are not taken apart."""
     whole = [run for run in whole if run]
-    leading = {run[0] - 1 for run in whole if w.is_preposition(run[0] - 1) and w.form(run[0] - 1) != "of"}
+    leading = {
+        run[0] - 1 for run in whole if w.is_preposition(run[0] - 1) and w.form(run[0] - 1) != "of"
+    }
     helping = {n for n in nodes if w.is_auxiliary(n) and verb is not None and n <= verb}
     rest = {n for n in nodes if n != verb and w.lower[n] not in cues.PLAIN_NEGATORS} - helping
     amounts = (w.amount((n,)) for n in rest if w.tag(n) == "NUM")
     found = list(_phrases(w, rest - leading, {n for each in amounts if each for n in each[1]}))
     for run in whole:
         before = w.form(run[0] - 1) if run[0] - 1 in leading else ""
-        found.append(Phrase("time" if is_time(w, run) and before in ("", "in", "on", "at") else before, run))
+        found.append(
+            Phrase("time" if is_time(w, run) and before in ("", "in", "on", "at") else before, run)
+        )
     name = w.verb(verb) if verb is not None else ""
     passive = verb is not None and w.parse[verb].xpos in ("VBN", "VBD") and not w.is_auxiliary(verb)
     passive = passive and any(w.verb(n) == "be" for n in helping)
@@ -167,7 +180,9 @@ def happening(verb: str, arguments: Sequence[f.Argument], time: f.Time) -> f.For
     """With no verb but "be", the subject is where its prepositions say. Only states have a tense."""
     timed = any(each.role == "time" for each in arguments)
     if verb not in ("", "be"):
-        return f.Happens(f.Event(verb, in_order(arguments), time if verb == "have" and not timed else ""))
+        return f.Happens(
+            f.Event(verb, in_order(arguments), time if verb == "have" and not timed else "")
+        )
     thing = next((each.term for each in arguments if each.role == "subject"), None) or f.Unsaid()
     return f.all_of(
         *(

@@ -28,7 +28,9 @@ _STOPS = frozenset("but however although though whereas while because ; : . ! ? 
 def hedges(w: Words, node: int, clause: Run, phrases: Collection[int]) -> Iterator[f.Gap]:
     """For the comparison at a word. What lies inside its own `phrases` is not over it."""
     outside = [n for n in w.all if n not in phrases and n != node]
-    stops = [n for n in outside if w.is_break(n) and (w.lower[n] in _STOPS or w.lower[n][0] in ".!?")]
+    stops = [
+        n for n in outside if w.is_break(n) and (w.lower[n] in _STOPS or w.lower[n][0] in ".!?")
+    ]
     first = max((n for n in stops if n < node), default=-1)
     last = min((n for n in stops if n > node), default=len(w.all))
     start = min((n for n in phrases if n > first), default=node)
@@ -48,8 +50,18 @@ def hedges(w: Words, node: int, clause: Run, phrases: Collection[int]) -> Iterat
             (word in _ADVERBS and (near or {w.form(n - 1), w.form(n + 1)} <= {",", ".", ""}))
             or (word in _MODALS and near and n < node and w.tag(n) != "PROPN")
             or (word == "can" and near and n < node and w.form(n + 1) == "be")
-            or (n < node and w.verb(n) in _AIMS and w.form(n + 1) in ("to", "it", "a") and _reaches(w, n, clause))
-            or (n < node and w.tag(n) == "VERB" and w.verb(n) in _ATTITUDES and _reaches(w, n, clause))
+            or (
+                n < node
+                and w.verb(n) in _AIMS
+                and w.form(n + 1) in ("to", "it", "a")
+                and _reaches(w, n, clause)
+            )
+            or (
+                n < node
+                and w.tag(n) == "VERB"
+                and w.verb(n) in _ATTITUDES
+                and _reaches(w, n, clause)
+            )
         ):
             yield f.Gap(w.parse[n].text, HEDGE)
 

@@ -44,7 +44,9 @@ class Layout:
         if not self.ground:
             self._find_standard()
         self.clause = w.clause(self.predicate[0], self.taken)
-        self.start = min(self.predicate[0], self.word[0] if own and w.tag(own[0][0]) not in NOUNS else len(w.all))
+        self.start = min(
+            self.predicate[0], self.word[0] if own and w.tag(own[0][0]) not in NOUNS else len(w.all)
+        )
 
     def phrase(self, role: Role | None) -> Run:
         return self.w.at(role.phrase or role.head) if role else ()
@@ -75,9 +77,15 @@ class Layout:
         for node in w.all:
             if w.lower[node] == "compared" and w.form(node + 1) in ("to", "with"):
                 run = tuple(n for n in w.clause(node, ()) if n > node + 1)
-                if self.s.type in ("positive", "negative") and self.figure and not {*run} & {*self.figure}:
+                if (
+                    self.s.type in ("positive", "negative")
+                    and self.figure
+                    and not {*run} & {*self.figure}
+                ):
                     self.ground = run
-                    self.about = tuple(n for n in self.about if not node <= n <= max(run, default=0))
+                    self.about = tuple(
+                        n for n in self.about if not node <= n <= max(run, default=0)
+                    )
                     self.taken.update((node, node + 1, *run))
 
     def _amounts(self) -> tuple[Quantity | None, ...]:
@@ -86,8 +94,15 @@ class Layout:
         if s.type == "measurement_implicit":
             measured = (*measured, *self.predicate)
         times = self._amount(self.phrase(s.role("times")))
-        factor = quantity(re.sub("(ed|es|ing|s)$", "e", w.said(self.predicate).lower()).replace("halve", "half"))
-        if not times and s.type not in MEASUREMENTS and factor and factor.kind in ("times", "share"):
+        factor = quantity(
+            re.sub("(ed|es|ing|s)$", "e", w.said(self.predicate).lower()).replace("halve", "half")
+        )
+        if (
+            not times
+            and s.type not in MEASUREMENTS
+            and factor
+            and factor.kind in ("times", "share")
+        ):
             times = (w.amount(self.predicate, self.taken - {*self.predicate}) or (factor,))[0]
         valued = ground and (ground.argument == "amount_value" or s.type == "change")
         whole = quantity(w.said(self.ground))
@@ -99,7 +114,9 @@ class Layout:
             self._amount(self.ground, point=True) if valued else None,
         )
 
-    def _amount(self, run: Run, role: Role | None = None, *, point: bool = False) -> Quantity | None:
+    def _amount(
+        self, run: Run, role: Role | None = None, *, point: bool = False
+    ) -> Quantity | None:
         w = self.w
         if not run:
             return None
@@ -113,7 +130,11 @@ class Layout:
         others.update(n for n in w.all if self.s.type == "change" and w.lower[n] == "up")
         # In "$900 a month", the month goes with what is measured.
         rate = next((n for n, node in enumerate(core) if n and opens_phrase(w, node)), 0)
-        read = w.amount(core, others - {*self.about}) or (rate and w.amount(core[:rate], others)) or None
+        read = (
+            w.amount(core, others - {*self.about})
+            or (rate and w.amount(core[:rate], others))
+            or None
+        )
         if read and read[0].amounts and not (role and role.argument not in (None, "amount_value")):
             rest = {*core} - {*read[1]}
             self.about = tuple(sorted({*self.about, *rest} - {*read[1]}))
@@ -125,7 +146,9 @@ class Layout:
                 self.unit = (last,)
             return read[0]._replace(words=read[0].words or w.said(read[1]))
         if role and role.argument and role.argument != "amount_value":
-            return Quantity("much" if "high" in role.argument else "little", words=w.said(run).lower())
+            return Quantity(
+                "much" if "high" in role.argument else "little", words=w.said(run).lower()
+            )
         self.gaps.append(f.Gap(w.said(core), _NOT_AN_AMOUNT))
         return None
 
@@ -191,12 +214,16 @@ class Layout:
         return self.w.lower[self.word[-1]] in (*cues.OPERATORS, *cues.QUANTIFIERS)
 
     def is_verbal(self) -> bool:
-        return self.s.type == "change" or (self.s.type in COMPARATIVES and self.w.tag(self.predicate[0]) == "VERB")
+        return self.s.type == "change" or (
+            self.s.type in COMPARATIVES and self.w.tag(self.predicate[0]) == "VERB"
+        )
 
     def rest(self) -> tuple[set[int], int | None]:
         """The words of `about`, with those of the clause that can only belong there, and the verb."""
         w, free = self.w, self.free()
-        subjects = [r[-1] for r in (self.figure, self.counterpart) if r and not w.is_preposition(r[0] - 1)]
+        subjects = [
+            r[-1] for r in (self.figure, self.counterpart) if r and not w.is_preposition(r[0] - 1)
+        ]
         early = [n for n in free if n < self.start or not self.ground or n < self.ground[0]]
         verb = None if self.is_verbal() else main_verb(w, self.about, subjects)
         if verb is None and not self.is_verbal():
@@ -205,17 +232,28 @@ class Layout:
         if verb is not None:
             group = [verb, *(n for n in early if w.is_auxiliary(n) and n < verb)]
             nodes.update(group)
-            if not any(last < verb for last in subjects) and (verb or not subjects or self.modifies_figure()):
+            if not any(last < verb for last in subjects) and (
+                verb or not subjects or self.modifies_figure()
+            ):
                 nodes.update(self._subject(min(group)))
         if not any(w.tag(n) == "VERB" for n in free if n not in nodes):
             fronted = w.clause(0, self.taken) if w.form(self.clause[0] - 1) == "," else ()
-            if fronted[-1:] != (self.clause[0] - 2,) or self.taken & {*fronted} or w.lower[0] == "of":
+            if (
+                fronted[-1:] != (self.clause[0] - 2,)
+                or self.taken & {*fronted}
+                or w.lower[0] == "of"
+            ):
                 fronted = ()
             for run in runs({*free, *fronted} - nodes):
                 nodes.update(self._setting(run))
         if verb is not None and w.verb(verb) == "be" and not self.modifies_figure():
-            after = takewhile(lambda n: n in free and w.tag(n) == "NOUN", w.all[max(self.word[-1], self.predicate[-1]) + 1 :])
-            nodes.update(after if any(w.lower[n] in cues.ARTICLES for n in range(verb, self.start)) else ())
+            after = takewhile(
+                lambda n: n in free and w.tag(n) == "NOUN",
+                w.all[max(self.word[-1], self.predicate[-1]) + 1 :],
+            )
+            nodes.update(
+                after if any(w.lower[n] in cues.ARTICLES for n in range(verb, self.start)) else ()
+            )
         self.taken.update(nodes)
         return {n for n in nodes if w.form(n) != "there"}, verb
 
@@ -226,7 +264,7 @@ class Layout:
         verb = main_verb(w, led or nodes, subjects)
         if verb is None or w.verb(verb) == "be":
             return verb
-        if not led or self.modifies_figure() and verb < self.start:
+        if not led or (self.modifies_figure() and verb < self.start):
             counts = self.is_operator() or self.s.scale is None or self.s.type in MEASUREMENTS
             return verb if self.modifies_figure() and (counts or self.counterpart) else None
         between = [n for n in led if n < verb]
@@ -251,9 +289,13 @@ class Layout:
         w = self.w
         start = next((n for n, node in enumerate(run) if opens_phrase(w, node)), len(run))
         rest = run[start:]
-        if any(w.tag(n) in ("VERB", "AUX") or w.lower[n] in (*cues.DENIALS, "than", "as") for n in rest):
+        if any(
+            w.tag(n) in ("VERB", "AUX") or w.lower[n] in (*cues.DENIALS, "than", "as") for n in rest
+        ):
             return ()
-        measured = any(w.tag(n) == "NUM" and (each := w.amount((n,))) and each[0].unit for n in rest)
+        measured = any(
+            w.tag(n) == "NUM" and (each := w.amount((n,))) and each[0].unit for n in rest
+        )
         named = any(w.tag(n) in (*NOUNS, "NUM", "PRON") for n in rest) or is_time(w, rest)
         leading = bool(rest) and rest[-1] + 1 in self.taken and w.tag(rest[-1]) in ("DET", "ADP")
         return rest if named and not measured and not leading else ()

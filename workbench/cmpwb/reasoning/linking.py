@@ -57,7 +57,9 @@ class Context:
         if isinstance(term, f.Part):
             noun = before.noun if isinstance(before, f.Part) else head(before)
             noun = noun if term.noun == ELIDED and noun else term.noun
-            own_part = isinstance(topic, f.Name) and topic.proper and term.owner in map(f.Name, _PERSONAL)
+            own_part = (
+                isinstance(topic, f.Name) and topic.proper and term.owner in map(f.Name, _PERSONAL)
+            )
             term = f.Part(noun, topic if topic and own_part else self._thing(term.owner, own, None))
         elif isinstance(term, f.Name) and term.words.lower() in _POINTING:
             return self._antecedent(term, before, topic)
@@ -65,7 +67,9 @@ class Context:
         known = [each for each in self.things if _bag(each) == bag]
         if not known:
             rivals = [_bag(each) for each in own]
-            known = [each for each in self.things if _shortens(term, each) and _bag(each) not in rivals]
+            known = [
+                each for each in self.things if _shortens(term, each) and _bag(each) not in rivals
+            ]
         if len(known) == 1 or (known and _bag(known[0]) == bag):
             return known[0]
         if isinstance(term, f.Name) and head(before):
@@ -98,7 +102,12 @@ class Context:
         for each in self.measures:
             other, more = _parts(each)
             timed = each.time == measure.time or isinstance(each.of, f.Event)
-            if each.scale == measure.scale and other == thing and words <= more and (timed or words < more):
+            if (
+                each.scale == measure.scale
+                and other == thing
+                and words <= more
+                and (timed or words < more)
+            ):
                 if all(_may_go_unsaid(measure.scale, word) for word in more - words):
                     fuller.add(each if timed else replace(each, time=measure.time))
         if len({_parts(each)[1] for each in fuller}) == 1:
@@ -132,7 +141,9 @@ def loose_ends(formula: f.Formula) -> Iterator[f.Gap]:
                 words = label.split()
             case _:
                 continue
-        if not isinstance(node, f.Holds) and (label.lower() in _POINTING or words[-1:] in (["one"], ["ones"])):
+        if not isinstance(node, f.Holds) and (
+            label.lower() in _POINTING or words[-1:] in (["one"], ["ones"])
+        ):
             yield f.Gap(label, "it is not linked to what it stands for")
         # The 7 of "Pixel 7" is part of a name.
         elif any(
@@ -180,7 +191,9 @@ def _parts(measure: f.Measure) -> tuple[f.Term | None, frozenset[f.Argument]]:
         return measure.of, frozenset(measure.respects)
     subject = next((each.term for each in measure.of.arguments if each.role == "subject"), None)
     rest = (each for each in measure.of.arguments if each.role != "subject")
-    return subject, frozenset((f.Argument("verb", f.Name(measure.of.verb)), *rest, *measure.respects))
+    return subject, frozenset(
+        (f.Argument("verb", f.Name(measure.of.verb)), *rest, *measure.respects)
+    )
 
 
 def _may_go_unsaid(scale: str, word: f.Argument) -> bool:

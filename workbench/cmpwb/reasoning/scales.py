@@ -42,7 +42,13 @@ _NOUNS = {
 # These look like opposites, but what is more incredible is not less credible.
 _PRAISE = ("incredible", "unbelievable", "unreal", "invaluable", "priceless", "insane")
 # WordNet names these scales otherwise than the structure models do.
-_RENAMED = {"level": "height", "expensiveness": "price", "earliness": "time", "timing": "time", "fatness": "weight"}
+_RENAMED = {
+    "level": "height",
+    "expensiveness": "price",
+    "earliness": "time",
+    "timing": "time",
+    "fatness": "weight",
+}
 _REVERSED = ("early", "inferior")
 
 

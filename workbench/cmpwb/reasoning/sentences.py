@@ -15,7 +15,9 @@ from cmpwb_store.records import Structure
 from cmpwb_store.structure_labels import MEASUREMENTS
 
 # Each says that both of its clauses hold.
-_ADDING = frozenset("and but while whereas although though yet so because then nor which who that".split())
+_ADDING = frozenset(
+    "and but while whereas although though yet so because then nor which who that".split()
+)
 _DENYING = ("it is not true that".split(), "it is not the case that".split())
 
 
@@ -67,7 +69,11 @@ def sentence(w: Words, structures: Sequence[Structure], *, asked: bool) -> Sente
             gaps.append(error.gap)
     readings.sort(key=lambda each: each.clause)
     joint = _joint(w, readings, taken)
-    if denial and (len(readings) != 1 or any(w.lower[n] in cues.DENIALS for n in w.all[denial:]) or any(s.negated for _, s in found)):
+    if denial and (
+        len(readings) != 1
+        or any(w.lower[n] in cues.DENIALS for n in w.all[denial:])
+        or any(s.negated for _, s in found)
+    ):
         raise f.Unread(w.said(range(denial)))
     joint = "not" if denial else joint
     for each in readings:
@@ -97,7 +103,13 @@ def _topic(w: Words, run: Run) -> f.Term:
 def _outermost(w: Words, structures: Sequence[Structure]) -> list[tuple[Reading, Structure]]:
     """Not "oldest" in "the oldest monk is tall", nor "more" in "more than 4 feet tall"."""
     found = [(reading(w, each), each) for each in structures]
-    found.sort(key=lambda pair: (pair[1].type != "change", pair[1].type not in MEASUREMENTS, -len(pair[0].taken)))
+    found.sort(
+        key=lambda pair: (
+            pair[1].type != "change",
+            pair[1].type not in MEASUREMENTS,
+            -len(pair[0].taken),
+        )
+    )
     kept: list[tuple[Reading, Structure]] = []
     for pair in found:
         node = w.at(pair[1].predicate)[0]
@@ -125,16 +137,25 @@ def _other_clauses(w: Words, readings: Sequence[Reading], taken: set[int]) -> It
     covered = {node for each in readings for node in each.clause}
     pending: list[Run] = []
     numbers = (w.amount((n,)) for n in w.all if w.tag(n) == "NUM")
-    covered.update(next((range(len(words)) for words in _DENYING if w.lower[: len(words)] == words), ()))
+    covered.update(
+        next((range(len(words)) for words in _DENYING if w.lower[: len(words)] == words), ())
+    )
     unbroken = taken.union(*(each[1] for each in numbers if each))
     for run in runs(n for n in w.all if n not in covered and (n in unbroken or not w.is_break(n))):
-        if all(node in taken or _is_idle(w, node) for node in run) and (taken >= {*run} or main_verb(w, run) is None or run[-1] + 1 in covered or len(run) < 3):
+        if all(node in taken or _is_idle(w, node) for node in run) and (
+            taken >= {*run} or main_verb(w, run) is None or run[-1] + 1 in covered or len(run) < 3
+        ):
             continue
         beside = pending and pending[-1][-1] + 2 >= run[0] - (w.form(run[0] - 2) == ",")
         relative = w.form(run[0] - 1) in cues.RELATIVES
         verbless = beside and (main_verb(w, pending[-1]) is None or main_verb(w, run) is None)
         count = next((n for n in pending[-1] if w.tag(n) == "NUM"), 0) if beside else 0
-        if count and verbless and w.tag(run[0]) == "NUM" and main_verb(w, w.all[pending[-1][0] : count]):
+        if (
+            count
+            and verbless
+            and w.tag(run[0]) == "NUM"
+            and main_verb(w, w.all[pending[-1][0] : count])
+        ):
             # "Sold 5 cars in May and 7 cars in June" says "sold" twice.
             pending.append((*(n for n in pending[-1] if n < count), *run))
         elif beside and (verbless or relative) and w.form(run[0] - 1) != "if":
@@ -147,7 +168,11 @@ def _other_clauses(w: Words, readings: Sequence[Reading], taken: set[int]) -> It
 def _joint(w: Words, readings: Sequence[Reading], taken: set[int]) -> str:
     words = [w.lower[n] for n in w.all if n not in taken and w.is_break(n) and w.lower[n].isalpha()]
     others = [word for word in words if word not in _ADDING]
-    others += [w.lower[n] for n in w.all if n not in taken and w.lower[n] == "that" and w.is_break(n) and w.tag(n - 1) not in NOUNS]
+    others += [
+        w.lower[n]
+        for n in w.all
+        if n not in taken and w.lower[n] == "that" and w.is_break(n) and w.tag(n - 1) not in NOUNS
+    ]
     if not others:
         return "and"
     denied = any(w.lower[n] in cues.DENIALS for n in w.all)

@@ -48,7 +48,9 @@ class Side:
             return self.size(self.noun, thing)
         verb, arguments = self._event(thing)
         if self.scale == "distance":
-            arguments = in_order([replace(a, role="from") if a.role == "to" else a for a in arguments])
+            arguments = in_order(
+                [replace(a, role="from") if a.role == "to" else a for a in arguments]
+            )
         bought = next((each for each in arguments if each.role == "for"), None)
         if verb == "pay" and bought:
             rest = (each for each in arguments if each.role not in ("subject", "for"))
@@ -99,8 +101,13 @@ class Side:
         arguments = frame.arguments(self.things, {self.slot: thing})
         if self.noun and not verb:
             owner = next((each.term for each in arguments if each.role == "subject"), None)
-            rest = frame.without(self.noun, self._subject).arguments(self.things, {self.slot: thing})
-            arguments = (f.Argument("subject", self.named(owner) if owner else self.things.term(self.noun)), *rest)
+            rest = frame.without(self.noun, self._subject).arguments(
+                self.things, {self.slot: thing}
+            )
+            arguments = (
+                f.Argument("subject", self.named(owner) if owner else self.things.term(self.noun)),
+                *rest,
+            )
         return verb, arguments if verb else self._placed(arguments)
 
     def _placed(self, arguments: tuple[f.Argument, ...]) -> tuple[f.Argument, ...]:
@@ -144,13 +151,20 @@ def figure_side(at: Layout) -> tuple[Side, Run]:
     found = frame(w, nodes, verb, [figure, counterpart])
     subject, linking = found.run("subject"), found.verb in ("", "be")
     subject = () if subject == figure else subject
-    owned = bool(counterpart) and dict((run, role) for role, run in found.phrases)[counterpart] in ("subject", "object")
+    owned = bool(counterpart) and dict((run, role) for role, run in found.phrases)[counterpart] in (
+        "subject",
+        "object",
+    )
 
     def side(frame: Frame, slot: Run, noun: Run = (), kind: Run = ()) -> tuple[Side, Run]:
         return Side(at.things, scale, frame, slot, at.tense(), noun, counted, kind), slot
 
     if counted:
-        return side(found.with_subject(figure) if linking else found, counterpart or (() if linking else subject), figure)
+        return side(
+            found.with_subject(figure) if linking else found,
+            counterpart or (() if linking else subject),
+            figure,
+        )
     if changed:
         return side(found.without(counterpart * owned).with_subject(figure), figure)
     if modified and subject and found.verb == "be" and not counterpart:
@@ -169,7 +183,13 @@ def figure_side(at: Layout) -> tuple[Side, Run]:
 
 def _bearer(scale: str, thing: f.Term) -> f.Term:
     """The price of the van's price is the van's, and so the length of a battery's life."""
-    words = thing.noun if isinstance(thing, f.Part) else thing.words if isinstance(thing, f.Name) else ""
+    words = (
+        thing.noun
+        if isinstance(thing, f.Part)
+        else thing.words
+        if isinstance(thing, f.Name)
+        else ""
+    )
     first, _, last = words.rpartition(" ")
     if not scales.is_named_by(scale, last.removesuffix("s")):
         return thing

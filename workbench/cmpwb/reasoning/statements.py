@@ -27,7 +27,9 @@ def statement(w: Words, clause: Run, shared: Run) -> Reading:
         raise f.Unread(w.said(clause))
     for node in clause:
         if w.lower[node] in ("than", "as", *cues.COMPARING) or w.parse[node].xpos in ("WP", "WRB"):
-            if w.lower[node] not in cues.RELATIVES and not w.amount((node - 1, node, node + 1)[: len(w.all) - node + 1]):
+            if w.lower[node] not in cues.RELATIVES and not w.amount(
+                (node - 1, node, node + 1)[: len(w.all) - node + 1]
+            ):
                 raise f.Unread(w.parse[node].text)
     there = next((n for n in clause[:2] if w.lower[n] == "there"), None)
     nodes = [n for n in clause if n != there]
@@ -37,11 +39,20 @@ def statement(w: Words, clause: Run, shared: Run) -> Reading:
     if there is None and verb and not whole:
         first = min(n for n in nodes if n == verb or w.is_auxiliary(n))
         before = tuple(n for n in nodes[outer:] if n < first and n not in denials)
-        whole = before if before and not w.is_preposition(before[0]) and w.tag(before[-1]) != "ADV" else ()
+        whole = (
+            before
+            if before and not w.is_preposition(before[0]) and w.tag(before[-1]) != "ADV"
+            else ()
+        )
     found = frame(w, [n for n in nodes if n not in whole], verb, [whole])
     if there is not None:
-        found = Frame("be", tuple(Phrase("subject" if r == "object" else r, run) for r, run in found.phrases))
-    subject, time = found.run("subject") or found.run("object") * (found.verb != "be" and not shared) or shared, w.tense(clause) or ""
+        found = Frame(
+            "be", tuple(Phrase("subject" if r == "object" else r, run) for r, run in found.phrases)
+        )
+    subject, time = (
+        found.run("subject") or found.run("object") * (found.verb != "be" and not shared) or shared,
+        w.tense(clause) or "",
+    )
     if not found.run("subject"):
         subject = shared
         found = Frame(found.verb, (Phrase("subject", shared), *found.phrases))
@@ -51,7 +62,9 @@ def statement(w: Words, clause: Run, shared: Run) -> Reading:
 
     def of(thing: f.Term) -> f.Formula:
         def happens(other: f.Term) -> f.Formula:
-            return happening(found.verb, found.arguments(things, {subject: thing, complement: other}), time)
+            return happening(
+                found.verb, found.arguments(things, {subject: thing, complement: other}), time
+            )
 
         if found.verb == "be" and complement:
             rest = found.without(complement).arguments(things, {subject: thing})
@@ -62,7 +75,9 @@ def statement(w: Words, clause: Run, shared: Run) -> Reading:
             said = happens(thing)
         return f.Not(said) if denied and there is None else said
 
-    formula = things.over(subject, of, existential=there is not None, denied=denied and there is not None)
+    formula = things.over(
+        subject, of, existential=there is not None, denied=denied and there is not None
+    )
     formula = f.Not(formula) if outer != (denied and there is not None) else formula
     gaps = tuple(hedges(w, clause[-1], clause, subject))
     return Reading(f.Form(formula, gaps), clause, frozenset(clause), subject, tuple(things.facts))
@@ -71,7 +86,9 @@ def statement(w: Words, clause: Run, shared: Run) -> Reading:
 def _asked_subject(w: Words, things: Things, clause: Run) -> Run:
     """The "Ann" of "Is Ann a girl?"."""
     for node in clause[2:]:
-        opens = w.tag(node) in ("DET", "ADJ", "ADV", "ADP", "NUM", "PART") and not w.is_possessive(node)
+        opens = w.tag(node) in ("DET", "ADJ", "ADV", "ADP", "NUM", "PART") and not w.is_possessive(
+            node
+        )
         if opens and w.tag(node - 1) in (*NOUNS, "PRON") and w.lower[node] != "of":
             return w.all[1:node]
     return clause[1:-1]
@@ -82,13 +99,17 @@ def _being(things: Things, run: Run, thing: f.Term, time: f.Time) -> f.Formula:
     w = things.w
     if tuple(map(w.form, run[:2])) in (("one", "of"), ("another", "of")):
         run = run[2:]
-    elif w.lower[run[0]] not in ("a", "an") and (w.lower[run[0]] == "the" or w.tag(run[-1]) == "PROPN" or any(map(w.is_possessive, run))):
+    elif w.lower[run[0]] not in ("a", "an") and (
+        w.lower[run[0]] == "the" or w.tag(run[-1]) == "PROPN" or any(map(w.is_possessive, run))
+    ):
         return f.Same(thing, things.term(run))
     elif things.quantifier(run) or w.tag(run[-1]) == "NUM":
         raise f.Unread(w.said(run))
     word = w.lower[run[-1]]
     if word in w.poles and all(w.lower[n] in cues.BOOSTERS for n in run[:-1]):
         pole = w.poles.get(word) or scales.own_pole(word)
-        return plain_degree(f.Measure(pole.scale, thing, time=time), pole, "", w.said(run[:-1]).lower())
+        return plain_degree(
+            f.Measure(pole.scale, thing, time=time), pole, "", w.said(run[:-1]).lower()
+        )
     kind = things.kind(run, thing)
     return f.Holds(kind.name, kind.terms, time) if isinstance(kind, f.Holds) else kind

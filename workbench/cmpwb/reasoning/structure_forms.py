@@ -65,7 +65,9 @@ class _Reader:
         self.rank = self._rank() if self.type == "superlative" else 1
         self.side, self.topic = figure_side(at)
         if self.side.counted:
-            self.pole = self.pole._replace(scale="number" if at.unit or at.pole.scale == "number" else "amount")
+            self.pole = self.pole._replace(
+                scale="number" if at.unit or at.pole.scale == "number" else "amount"
+            )
             self.by = self.by and self._counting(self.by)
         self.denied = False
 
@@ -111,7 +113,7 @@ class _Reader:
         if self.type == "superlative":
             return self._superlative(thing)
         degree = side.size(side.noun) if side.counted and not side.slot else side.degree(thing)
-        if self.type in COMPARATIVES or at.ground and self.type in PLAIN:
+        if self.type in COMPARATIVES or (at.ground and self.type in PLAIN):
             said = self._comparison(thing, degree)
         elif self.type in PLAIN:
             said = plain_degree(degree, self.pole, self.things.among(side.kind), self.intensity)
@@ -125,7 +127,11 @@ class _Reader:
             said = self._change(degree)
         # Who does not run fast may not run, but who does not run faster than Bo does.
         if self.type in PLAIN:
-            return self._denied(f.given(side.granted(thing), said) if not self.denied else f.all_of(said, side.granted(thing)))
+            return self._denied(
+                f.given(side.granted(thing), said)
+                if not self.denied
+                else f.all_of(said, side.granted(thing))
+            )
         return f.given(side.granted(thing), self._denied(said))
 
     def _amount(self, quantity: Quantity) -> f.Degree:
@@ -134,7 +140,11 @@ class _Reader:
     def _counting(self, amount: Quantity) -> Quantity:
         """Where points are counted, "8 points" is 8."""
         counted = self.side.counted and self.at.unit and amount.kind == "amount"
-        return amount._replace(amounts=(replace(amount.amounts[0], unit="", words=""),)) if counted else amount
+        return (
+            amount._replace(amounts=(replace(amount.amounts[0], unit="", words=""),))
+            if counted
+            else amount
+        )
 
     def _is_equal(self) -> bool:
         node = self.at.predicate[0]
@@ -145,7 +155,12 @@ class _Reader:
         equative, by = self.type in ("at_least", "at_most"), self.by
         if equative and not (by and by.bound) and (self.type == "at_most" or self._is_equal()):
             by = (by or Quantity("none"))._replace(bound="≤" if self.type == "at_most" else "=")
-        if equative and self.denied and by and (by.bound == "almost" or not by.amounts and by.words):
+        if (
+            equative
+            and self.denied
+            and by
+            and (by.bound == "almost" or (not by.amounts and by.words))
+        ):
             by = None
 
         def against(ground: f.Degree, own: f.Degree = figure) -> f.Formula:
@@ -156,7 +171,11 @@ class _Reader:
             if at.second:
                 word = self.w.said(at.second).lower()
                 scale = word if scales.dimension(word) else scales.own_pole(word).scale
-                theirs = replace(side, scale=scale) if scales.dimension(scale) or self.w.tag(at.second[0]) != "NOUN" else side
+                theirs = (
+                    replace(side, scale=scale)
+                    if scales.dimension(scale) or self.w.tag(at.second[0]) != "NOUN"
+                    else side
+                )
                 other = thing if other == f.Name("it") else other
             if isinstance(other, f.Part) and side.noun and other.noun == self.w.plain(side.noun):
                 other = other.owner
@@ -175,21 +194,41 @@ class _Reader:
             return against(self._amount(at.level))
         if not role and not at.ground and self._is_becoming():
             return against(_at_time(figure, "past"), _at_time(figure, ""))
-        if not at.ground and at.clause[:1] == (at.start - 1,) and self.w.form(at.start - 1) == "the":
+        if (
+            not at.ground
+            and at.clause[:1] == (at.start - 1,)
+            and self.w.form(at.start - 1) == "the"
+        ):
             raise f.Unread(self.w.said(at.clause), CONDITION)
         if role and role.argument == "amount_value":
             return against(f.Limit(self.pole.scale, True, self.w.said(at.ground)))
         if role and (role.argument == "phrase_value" or self._is_another_time()):
             return self._against_clause(thing, against)
         setting = self.w.form(min(at.ground, default=0) - 1)
-        if self.w.is_preposition(min(at.ground, default=0) - 1) and not at.counterpart and self.w.form(at.ground[0] - 2) in ("than", "as"):
+        if (
+            self.w.is_preposition(min(at.ground, default=0) - 1)
+            and not at.counterpart
+            and self.w.form(at.ground[0] - 2) in ("than", "as")
+        ):
             kept = [each for each in side.frame.phrases if each.role != setting]
             there = replace(side, frame=Frame(side.frame.verb, (*kept, Phrase(setting, at.ground))))
             return against(there.degree(thing) if side.slot else there.size(side.noun))
         if side.counted and at.ground and not at.counterpart and (not side.slot or self._is_bare()):
             return against(side.size(at.ground, thing if side.slot else None))
-        like = side.named(thing) if self.w.is_possessive(max(at.ground, default=0)) or self.w.form(min(at.ground, default=-1)) in OWNED or self.w.form(min(at.ground, default=-2) + 1) == "of" else thing
-        return things.over(at.ground, with_thing, other=thing, like=like, choice=not self.denied and not self._under_no())
+        like = (
+            side.named(thing)
+            if self.w.is_possessive(max(at.ground, default=0))
+            or self.w.form(min(at.ground, default=-1)) in OWNED
+            or self.w.form(min(at.ground, default=-2) + 1) == "of"
+            else thing
+        )
+        return things.over(
+            at.ground,
+            with_thing,
+            other=thing,
+            like=like,
+            choice=not self.denied and not self._under_no(),
+        )
 
     def _is_becoming(self) -> bool:
         """ "Got cheaper" is cheaper than before."""
@@ -205,7 +244,13 @@ class _Reader:
 
     def _is_a_part(self, other: f.Term) -> bool:
         """In "a better lens than the Z5's lens", the ground is no owner."""
-        words = other.words if isinstance(other, f.Name) else other.noun if isinstance(other, f.Part) else ""
+        words = (
+            other.words
+            if isinstance(other, f.Name)
+            else other.noun
+            if isinstance(other, f.Part)
+            else ""
+        )
         return words.lower().endswith(self.w.lower[self.side.noun[-1]])
 
     def _is_a_match(self) -> bool:
@@ -222,7 +267,9 @@ class _Reader:
         verb = main_verb(w, run, [n for n in run[:1] if w.tag(n) == "PROPN"])
         found = frame(w, run, verb)
         subject, echo = found.run("subject"), found.verb in ("", "be", "do", "can", "will")
-        same = not subject or (len(subject) == 1 and w.lower[subject[0]] in ("it", "they", "he", "she"))
+        same = not subject or (
+            len(subject) == 1 and w.lower[subject[0]] in ("it", "they", "he", "she")
+        )
         times = [each for each in found.phrases if each.role == "time"]
         if same and echo and times and len(found.phrases) == 1 + bool(subject):
             if is_time(w, self.topic):
@@ -233,8 +280,16 @@ class _Reader:
         alone = same and echo and found.phrases == (Phrase("subject", subject),)
         if said.removesuffix(" be").endswith(_EARLIER) or (alone and w.tense(run) == "past"):
             return against(_at_time(side.degree(thing), "past"))
-        personal = not subject or w.parse[subject[0]].xpos == "PRP" or "MD" in (w.parse[n].xpos for n in run)
-        if verb is None or personal or not (side.counted or side.frame.verb not in ("", "be", "have") or echo):
+        personal = (
+            not subject
+            or w.parse[subject[0]].xpos == "PRP"
+            or "MD" in (w.parse[n].xpos for n in run)
+        )
+        if (
+            verb is None
+            or personal
+            or not (side.counted or side.frame.verb not in ("", "be", "have") or echo)
+        ):
             return against(f.Limit(self.pole.scale, self.pole.sign > 0, w.said(run)))
         noun = found.run("object") if side.counted and found.run("object") else side.noun
         if echo or (side.counted and not found.run("object")):
@@ -245,7 +300,9 @@ class _Reader:
         return self.things.over(subject, body, other=thing, choice=not self.denied)
 
     def _extreme(self, degree: f.Degree) -> f.Formula:
-        reason = self.w.said(self.at.reason).removeprefix("to ").removeprefix("for ") or "acceptable"
+        reason = (
+            self.w.said(self.at.reason).removeprefix("to ").removeprefix("for ") or "acceptable"
+        )
         scale, sign = self.pole
         if self.type == "assetive":
             return f.Compare(degree, toward("≥", sign), f.Limit(scale, sign < 0, reason))
@@ -289,22 +346,34 @@ class _Reader:
         if side.noun and not side.counted and (clausal or not self.rank):
             kind, thing, side = side.noun, side.named(thing), side.rival()
         before = w.form(domain[0] - 1) if domain else ""
-        if before in ("of", "among") and (w.is_plural(domain[things.head_end(domain) - 1]) or w.lower[domain[0]] in ("all", "any")):
+        if before in ("of", "among") and (
+            w.is_plural(domain[things.head_end(domain) - 1]) or w.lower[domain[0]] in ("all", "any")
+        ):
             among = things.kind(domain, x) if w.lower[domain[-1]] != "all" else f.TRUE
         elif domain:
-            among = things.tail((domain[0] - 1, *domain) if w.is_preposition(domain[0] - 1) else domain, x)
+            among = things.tail(
+                (domain[0] - 1, *domain) if w.is_preposition(domain[0] - 1) else domain, x
+            )
         else:
             among = f.TRUE
-        field = f.all_of(things.kind(kind, x), among, replace(side, kind=()).granted(x) if not side.noun else f.TRUE)
+        field = f.all_of(
+            things.kind(kind, x),
+            among,
+            replace(side, kind=()).granted(x) if not side.noun else f.TRUE,
+        )
         own, rival = side.degree(thing), side.degree(x)
         member = f.substituted(field, x, thing)
         if self.rank == 1:
             by = self.by and self.by._replace(bound=self.by.bound or "≥")
             others = f.all_of(field, f.Not(f.Same(x, thing)))
-            return f.given(member, self._denied(f.Every(x, others, exceeding(own, rival, self.pole, by))))
+            return f.given(
+                member, self._denied(f.Every(x, others, exceeding(own, rival, self.pole, by)))
+            )
         ahead = f.Count(x, f.all_of(field, exceeding(rival, own, self.pole, None)))
         if self.rank:
-            return f.given(member, self._denied(f.Compare(ahead, "=", f.Amount(Fraction(self.rank - 1)))))
+            return f.given(
+                member, self._denied(f.Compare(ahead, "=", f.Amount(Fraction(self.rank - 1))))
+            )
         return f.given(member, self._denied(f.Compare(ahead, "≤", f.Standard("number", False))))
 
     def _named_best(self) -> f.Term:

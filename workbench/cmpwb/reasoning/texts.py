@@ -47,7 +47,9 @@ def meanings(sentences: Sequence[Analysed]) -> list[Meaning | f.Gap]:
                 formula = restaged(formula, starts, stage)
                 formulas = [restaged(each, moved, stage) for each in formulas]
                 found = [
-                    each._replace(formula=restaged(each.formula, moved, stage)) if isinstance(each, Meaning) else each
+                    each._replace(formula=restaged(each.formula, moved, stage))
+                    if isinstance(each, Meaning)
+                    else each
                     for each in found
                 ]
                 changed |= ends
@@ -56,5 +58,7 @@ def meanings(sentences: Sequence[Analysed]) -> list[Meaning | f.Gap]:
         if any(isinstance(node, f.Unsaid) for node in whole.walk()):
             found.append(f.Gap(text, "it does not say what is compared with what"))
         else:
-            found.append(Meaning(whole, f.all_of(*read.facts), read.gap or next(loose_ends(whole), None)))
+            found.append(
+                Meaning(whole, f.all_of(*read.facts), read.gap or next(loose_ends(whole), None))
+            )
     return found

@@ -62,7 +62,11 @@ class Things:
         if first in ("that", "those") and len(run) > 2 and w.form(run[1]) == "of":
             return f.Part(noun or ELIDED, self.term(run[2:]))
         end = self.head_end(run)
-        if end < len(run) - 1 and w.lower[run[end]] in ("of", "in", "at") and self._is_owner(run, end):
+        if (
+            end < len(run) - 1
+            and w.lower[run[end]] in ("of", "in", "at")
+            and self._is_owner(run, end)
+        ):
             owned = self.term(run[:end], like)
             words = owned.noun if isinstance(owned, f.Part) else w.plain(self._bare(run[:end]))
             return f.Part(words, self.term(run[end + 1 :]))
@@ -164,7 +168,9 @@ class Things:
             graded = plain_degree(degree, pole, self.among(noun), w.said(run[:cut]).lower())
             return f.all_of(self._modified(rest, thing), graded)
         if any(w.lower[node] in (*_DOUBTING, "former") for node in rest):
-            return f.all_of(f.Holds(f"{word}({w.noun(rest)})", (thing,)), self._modified(rest, thing))
+            return f.all_of(
+                f.Holds(f"{word}({w.noun(rest)})", (thing,)), self._modified(rest, thing)
+            )
         return f.Holds(w.noun(run), (thing,))
 
     def among(self, noun: Run) -> str:
@@ -201,14 +207,25 @@ class Things:
         start = next((n for n, node in enumerate(run) if w.lower[node] not in cues.BOOSTERS), 0)
         for phrase, kind in _QUANTIFIERS.items():
             if tuple(map(w.form, run[start : start + len(phrase)])) == phrase:
-                rest, whole = run[start + len(phrase) :], phrase[-1].endswith(("one", "body", "thing"))
+                rest, whole = (
+                    run[start + len(phrase) :],
+                    phrase[-1].endswith(("one", "body", "thing")),
+                )
                 named = w.tag(run[0]) == "PROPN" or (w.lower[run[0]] == "little" and run[0] == 0)
-                return (kind, rest) if (rest or whole or kind in ("every", "any")) and not named else None
+                return (
+                    (kind, rest)
+                    if (rest or whole or kind in ("every", "any")) and not named
+                    else None
+                )
         found = w.amount(run[:1], {run[0] - 1, run[-1]}) if len(run) > 1 else None
         if not found or not found[0].amounts or not (rest := run[len(found[1]) :]):
             return None
         counted = w.tag(rest[-1]) != "PROPN" and not found[0].unit and found[0].kind == "amount"
-        return (found[0], rest) if w.lower[rest[0]] == "of" or (counted and found[0].value < 1e7) else None
+        return (
+            (found[0], rest)
+            if w.lower[rest[0]] == "of" or (counted and found[0].value < 1e7)
+            else None
+        )
 
     def is_simple(self, run: Run) -> bool:
         return bool(run) and not self.conjuncts(run)[0] and not self.quantifier(run)
@@ -237,7 +254,9 @@ class Things:
         joint, parts = self.conjuncts(run)
         if joint:
             each = tuple(
-                self.over(part, body, other=other, like=like, choice=choice, existential=existential)
+                self.over(
+                    part, body, other=other, like=like, choice=choice, existential=existential
+                )
                 for part in parts
             )
             if joint == "nor":
@@ -246,7 +265,9 @@ class Things:
         found = self.quantifier(run)
         end, personal = run[self.head_end(run) - 1], not isinstance(other, f.Name) or other.proper
         if not found and w.lower[run[0]] in ("a", "an") and len(run) > 1:
-            found = ("some", run[1:]) if existential or (personal and w.kind(end) == "person") else None
+            found = (
+                ("some", run[1:]) if existential or (personal and w.kind(end) == "person") else None
+            )
         elif not found and existential and w.is_plural(end) and w.tag(run[0]) in ("NOUN", "ADJ"):
             found = "some", run
         if not found:
@@ -262,7 +283,9 @@ class Things:
         if kind in ("some", "any", "no"):
             some = f.Some(x, members if kind == "some" else others, body(x))
             return f.Not(some) if kind == "no" else some
-        mass = not w.is_plural(rest[self.head_end(rest) - 1] if w.lower[rest[0]] != "of" else rest[-1])
+        mass = not w.is_plural(
+            rest[self.head_end(rest) - 1] if w.lower[rest[0]] != "of" else rest[-1]
+        )
         if isinstance(kind, Quantity):
             mass = bool(kind.unit) or (mass and kind.kind == "share")
         size = f.Count(x, f.all_of(members, body(x)), mass)
@@ -288,9 +311,14 @@ class Things:
 
 def head(term: f.Term | None) -> str:
     """The common noun of a description: "ribbon", for "red ribbon"."""
-    words = term.noun if isinstance(term, f.Part) else term.words if isinstance(term, f.Name) else ""
+    words = (
+        term.noun if isinstance(term, f.Part) else term.words if isinstance(term, f.Name) else ""
+    )
     before = words.split()
-    cut = next((n for n, word in enumerate(before) if n and word in cues.PREPOSITIONS | cues.RELATIVES), len(before))
+    cut = next(
+        (n for n, word in enumerate(before) if n and word in cues.PREPOSITIONS | cues.RELATIVES),
+        len(before),
+    )
     last = before[cut - 1] if before else ""
     common = last.islower() and last not in cues.REFERENCES and last not in _PRONOUNS
     return last if common else ""

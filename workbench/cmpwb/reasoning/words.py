@@ -118,7 +118,9 @@ class Words:
             word = self.lower[node]
             if self.is_auxiliary(node):
                 future = cues.AUXILIARIES[word] == "will"
-                return "past" if word in ("was", "were", "did", "had") else "future" if future else ""
+                return (
+                    "past" if word in ("was", "were", "did", "had") else "future" if future else ""
+                )
             if word in _SAME_IN_THE_PAST and self.form(node - 1) not in cues.ARTICLES:
                 return self._time
             if self.tag(node) == "VERB":
@@ -140,7 +142,9 @@ class Words:
         for first, last in sorted(spans, key=lambda span: span[0] - span[1]):
             run = self.all[first : last + 1]
             own = self.parse[last].text if last in core or self._is_unit(last) else ""
-            found = quantity(self.said(run), own if own.isalpha() and not unit_of(own.lower()) else "")
+            found = quantity(
+                self.said(run), own if own.isalpha() and not unit_of(own.lower()) else ""
+            )
             if found and found.kind != "none" and self.form(last) not in ("-", ",", "."):
                 return None if self._is_part(first, last, taken) else (found, run)
         return None
@@ -148,7 +152,9 @@ class Words:
     def _is_unit(self, node: int) -> bool:
         """One that is not listed: an abbreviation after a number, or one that WordNet knows."""
         text = self.parse[node].text
-        short = text.isupper() and text.isalpha() and len(text) > 1 and self.tag(node + 1) not in NOUNS
+        short = (
+            text.isupper() and text.isalpha() and len(text) > 1 and self.tag(node + 1) not in NOUNS
+        )
         known = "unit" in lexicon.resemblances(self.noun((node,)))
         return self.form(node - 1)[:1].isdigit() and (short or known)
 
