@@ -68,7 +68,8 @@ CONNECTIVES = _words(
 # These leave a statement as true or as false as it was.
 FILLERS = _words(
     "also even still just only really actually now currently then there both already indeed any "
-    "else up down out off back away here worth itself exactly overall altogether definitely certainly"
+    "else up down out off back away here worth itself exactly overall altogether definitely "
+    "certainly"
 )
 BOOSTERS = _words("very so extremely really incredibly super quite fairly pretty rather")
 COLOURS = ("adj.chromatic", "adj.achromatic")

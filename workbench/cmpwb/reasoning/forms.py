@@ -252,7 +252,6 @@ class Given(Node):
 Formula = Compare | Holds | Happens | Same | Not | And | Or | Every | Some | Given
 TRUE = And(())
 HALF = Fraction(1, 2)
-Against = Callable[[Degree], Formula]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A clause as its verb and its phrases, each with a role. Comparisons and plain statements share it."""
+"""A clause as its verb and its phrases, each with a role."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -59,7 +59,7 @@ def in_order(arguments: Collection[f.Argument]) -> tuple[f.Argument, ...]:
 
 
 def main_verb(w: Words, nodes: Sequence[int], after: Collection[int] = ()) -> int | None:
-    """The last of the first group of verbs. A tagger often takes the verb `after` a name for a noun."""
+    """The last of the first group of verbs. The one `after` a subject may be tagged as a noun."""
 
     def follows_subject(node: int) -> bool:
         while w.form(node - 1) in cues.NEGATORS or w.form(node - 1) in ("do", "does", "did", "can"):
@@ -177,7 +177,7 @@ def frame(w: Words, nodes: Collection[int], verb: int | None, whole: Sequence[Ru
 
 
 def happening(verb: str, arguments: Sequence[f.Argument], time: f.Time) -> f.Formula:
-    """With no verb but "be", the subject is where its prepositions say. Only states have a tense."""
+    """With only "be", the subject is where its prepositions say. Of actions, tense is ignored."""
     timed = any(each.role == "time" for each in arguments)
     if verb not in ("", "be"):
         return f.Happens(

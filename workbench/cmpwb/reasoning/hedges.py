@@ -1,4 +1,4 @@
-"""Words over a comparison that keep it from being stated: a hedge, a condition, a wish, a question."""
+"""Words that keep a comparison from being stated: a hedge, a condition, a wish, a question."""
 
 from collections.abc import Collection, Iterator
 
@@ -38,31 +38,17 @@ def hedges(w: Words, node: int, clause: Run, phrases: Collection[int]) -> Iterat
     inverted = clause[0] == 0 and w.is_auxiliary(0) and 1 in phrases and start < node and not ending
     if "?" in ending or inverted:
         yield f.Gap("?", QUESTION)
-    for n in outside:
-        word = w.lower[n]
+    for n in (n for n in outside if first < n < last):
+        word, after = w.lower[n], w.form(n + 1)
         near = n in clause or start < n < node
-        if not first < n < last:
-            continue
-        if word in _CONDITIONS:
-            if w.form(n - 1) != "even" and (w.form(n + 1) != "not" or n in (0, clause[0] - 1)):
-                yield f.Gap(w.parse[n].text, CONDITION)
-        elif (
-            (word in _ADVERBS and (near or {w.form(n - 1), w.form(n + 1)} <= {",", ".", ""}))
-            or (word in _MODALS and near and n < node and w.tag(n) != "PROPN")
-            or (word == "can" and near and n < node and w.form(n + 1) == "be")
-            or (
-                n < node
-                and w.verb(n) in _AIMS
-                and w.form(n + 1) in ("to", "it", "a")
-                and _reaches(w, n, clause)
-            )
-            or (
-                n < node
-                and w.tag(n) == "VERB"
-                and w.verb(n) in _ATTITUDES
-                and _reaches(w, n, clause)
-            )
-        ):
+        modal = (word in _MODALS and w.tag(n) != "PROPN") or (word, after) == ("can", "be")
+        aims = w.verb(n) in _AIMS and (after in ("to", "it", "a", "an") or after.endswith("thing"))
+        reports = aims or (w.tag(n) == "VERB" and w.verb(n) in _ATTITUDES)
+        adverb = word in _ADVERBS and (near or {w.form(n - 1), after} <= {",", ".", ""})
+        raising = after == "not" and n not in (0, clause[0] - 1)
+        if word in _CONDITIONS and w.form(n - 1) != "even" and not raising:
+            yield f.Gap(w.parse[n].text, CONDITION)
+        elif adverb or (n < node and ((modal and near) or (reports and _reaches(w, n, clause)))):
             yield f.Gap(w.parse[n].text, HEDGE)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
-from cmpwb.reasoning.numerals import is_numeral
+from cmpwb.reasoning.numerals import is_numeral, number
 from cmpwb.reasoning.quantities import counts_things, unit_dimension, unit_of
 from cmpwb.reasoning.sentences import Clause
 from cmpwb.reasoning.things import ELIDED, head
@@ -38,6 +38,8 @@ class Context:
             if isinstance(node, f.Name | f.Part | f.Unsaid):
                 return topic if node == clause.topic else self._thing(node, own, topic)
             node = node.mapped(link)
+            if isinstance(node, f.Holds) and (members := self._members(node.name)):
+                return f.Or(tuple(f.Same(node.terms[0], each) for each in members))
             return self._with_units(self._sides(node)) if isinstance(node, f.Compare) else node
 
         formula = f.And((clause.formula,)).mapped(link).members[0]
@@ -83,6 +85,14 @@ class Context:
             return named[0] if len(named) == 1 and named[0] != topic else pronoun
         return pronoun if isinstance(before, f.Unsaid) or before == topic else before
 
+    def _members(self, kind: str) -> list[f.Term]:
+        """ "The three" are the things compared so far, if there are three."""
+        measured = list(dict.fromkeys(thing for m in self.measures if (thing := _parts(m)[0])))
+        if len({thing.noun for thing in measured if isinstance(thing, f.Part)}) == 1:
+            measured = [getattr(thing, "owner", thing) for thing in measured]
+        closed = not any(map(f.free_variables, measured)) and len(measured) > 1
+        return measured if closed and number(kind.split()[:1]) == len(measured) else []
+
     def _sides(self, node: f.Compare) -> f.Compare:
         """What is understood of one side is understood of the other."""
         known = {each: self._measure(each) for each in node.walk() if isinstance(each, f.Measure)}
@@ -102,14 +112,10 @@ class Context:
         for each in self.measures:
             other, more = _parts(each)
             timed = each.time == measure.time or isinstance(each.of, f.Event)
-            if (
-                each.scale == measure.scale
-                and other == thing
-                and words <= more
-                and (timed or words < more)
-            ):
-                if all(_may_go_unsaid(measure.scale, word) for word in more - words):
-                    fuller.add(each if timed else replace(each, time=measure.time))
+            same = (each.scale, other) == (measure.scale, thing) and words <= more
+            unsaid = all(_may_go_unsaid(measure.scale, word) for word in more - words)
+            if same and unsaid and (timed or words < more):
+                fuller.add(each if timed else replace(each, time=measure.time))
         if len({_parts(each)[1] for each in fuller}) == 1:
             return min(fuller, key=lambda each: (each.time != measure.time, repr(each)))
         return measure

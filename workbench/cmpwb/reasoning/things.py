@@ -207,25 +207,20 @@ class Things:
         start = next((n for n, node in enumerate(run) if w.lower[node] not in cues.BOOSTERS), 0)
         for phrase, kind in _QUANTIFIERS.items():
             if tuple(map(w.form, run[start : start + len(phrase)])) == phrase:
-                rest, whole = (
-                    run[start + len(phrase) :],
-                    phrase[-1].endswith(("one", "body", "thing")),
+                rest = run[start + len(phrase) :]
+                whole = (
+                    rest
+                    or kind in ("every", "any")
+                    or phrase[-1].endswith(("one", "body", "thing"))
                 )
-                named = w.tag(run[0]) == "PROPN" or (w.lower[run[0]] == "little" and run[0] == 0)
-                return (
-                    (kind, rest)
-                    if (rest or whole or kind in ("every", "any")) and not named
-                    else None
-                )
+                return (kind, rest) if whole and w.tag(run[0]) != "PROPN" else None
         found = w.amount(run[:1], {run[0] - 1, run[-1]}) if len(run) > 1 else None
         if not found or not found[0].amounts or not (rest := run[len(found[1]) :]):
             return None
-        counted = w.tag(rest[-1]) != "PROPN" and not found[0].unit and found[0].kind == "amount"
-        return (
-            (found[0], rest)
-            if w.lower[rest[0]] == "of" or (counted and found[0].value < 1e7)
-            else None
-        )
+        # The "3070" of "3070 Ti" counts nothing.
+        common = w.parse[rest[self.head_end(rest) - 1]].text.islower()
+        counted = common and not found[0].unit and found[0].kind == "amount"
+        return (found[0], rest) if counted or w.lower[rest[0]] == "of" else None
 
     def is_simple(self, run: Run) -> bool:
         return bool(run) and not self.conjuncts(run)[0] and not self.quantifier(run)
@@ -309,19 +304,19 @@ class Things:
         return f.Given(f.Compare(size, ">", ZERO), plain_degree(size, pole, "", boost))
 
 
+def label(term: f.Term | None) -> str:
+    """The words of a name, or of a part without its owner."""
+    if isinstance(term, f.Part):
+        return term.noun
+    return term.words if isinstance(term, f.Name) else ""
+
+
 def head(term: f.Term | None) -> str:
     """The common noun of a description: "ribbon", for "red ribbon"."""
-    words = (
-        term.noun if isinstance(term, f.Part) else term.words if isinstance(term, f.Name) else ""
-    )
-    before = words.split()
-    cut = next(
-        (n for n, word in enumerate(before) if n and word in cues.PREPOSITIONS | cues.RELATIVES),
-        len(before),
-    )
-    last = before[cut - 1] if before else ""
-    common = last.islower() and last not in cues.REFERENCES and last not in _PRONOUNS
-    return last if common else ""
+    words = label(term).split() or [""]
+    ends = (n for n, word in enumerate(words) if n and word in cues.PREPOSITIONS | cues.RELATIVES)
+    last = words[next(ends, 0) - 1]
+    return last if last.islower() and last not in (*cues.REFERENCES, *_PRONOUNS) else ""
 
 
 def _has_comparative(word: str) -> bool:

@@ -21,7 +21,7 @@ _SAME_IN_THE_PAST = frozenset("cost beat cut hit put read set shed".split())
 class Words:
     """`poles` are what a model made of each adjective elsewhere in the text.
 
-    `time` is the tense of the sentence before, for a verb such as "cost" that does not show its own.
+    `time` is the tense of the sentence before, for a verb such as "cost" that shows none.
     """
 
     def __init__(
@@ -69,7 +69,7 @@ class Words:
         return self.noun((node,)) != self.form(node) or self.parse[node].xpos == "NNS"
 
     def verb(self, node: int) -> str:
-        """Its plain form, or "" if it can be no verb. The lemmatiser may cut a rare word wrongly."""
+        """Its plain form, or "" if it can be no verb. The lemmatiser may be wrong."""
         word, lemma = self.lower[node], self.parse[node].lemma.lower()
         if word in cues.AUXILIARIES:
             return cues.AUXILIARIES[word]
