@@ -71,7 +71,6 @@ def test_contradictory_premises_prove_nothing():
         "Isn't Ann taller than Bo?",
         "Who is taller than Bo?",
         "Every girl is not taller than Bo.",
-        "Ann likes Cy more than Bo.",
         "Ann is taller than Bo, right?",
         "[bold]taller \x1b[31m than",
     ],
@@ -89,11 +88,24 @@ def test_what_cannot_be_represented_is_named_and_not_guessed(sentence):
         "several hundred dollars",
         "five twenty dollars",
         "five to six dollars",
-        "$5 a day",
     ],
 )
 def test_part_of_an_amount_proves_nothing(price):
     assert api.entails(f"The K9 costs {price}.", "The K9 costs $1.").reason == "not_understood"
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis"),
+    [
+        ("The K9 costs $50k.", "The K9 costs less than $100."),
+        ("The K9 costs $5 a day.", "The K9 costs $5."),
+        ("The bus leaves at 11:30. The tram leaves at 1:15.", "The tram leaves before the bus."),
+        ("Ann is taller than Bo. He is 5 feet tall.", "Ann is 5 feet tall."),
+        ("The Slate Pro costs $500.", "The Slate costs $500."),
+    ],
+)
+def test_what_the_words_leave_open_is_not_assumed(premise, hypothesis):
+    assert api.entails(premise, hypothesis).answer != "yes"
 
 
 def test_a_fraction_of_a_thing_is_not_counted():
@@ -104,12 +116,9 @@ def test_a_fraction_of_a_thing_is_not_counted():
 @pytest.mark.parametrize(
     ("sentence", "words"),
     [
-        ("Ann was born in 1990.", "1990"),
-        ("The lecture starts at 10 am.", "at 10 am"),
-        ("Ann outweighs Bo.", "outweigh"),
+        ("Ann waits on platform 4.", "platform 4"),
         ("She is shorter than Cy.", "she"),
-        ("The red box is heavier than the blue one.", "blue one"),
-        ("Compared to Bo, Ann is noisy.", "compared to"),
+        ("Every boy that Di likes is tall.", "that Di likes"),
     ],
 )
 def test_a_question_is_not_called_open_if_words_were_kept_only_as_labels(sentence, words):

@@ -72,12 +72,12 @@ def test_long_parses_are_analysed_repeatably(sentence):
 @pytest.mark.parametrize(
     ("text", "form"),
     [
-        ("Ann is 3 inches taller than Bo.", "μ_height(Ann) ≥ μ_height(Bo) + 3 inches"),
+        ("Ann is 3 inches taller than Bo.", "μ_height(Ann) = μ_height(Bo) + 3 inches"),
         ("The kettle is not as fast as the stove.", "μ_speed(kettle) < μ_speed(stove)"),
         ("Compared to Perl, Ruby is slower.", "μ_speed(Ruby) < μ_speed(Perl)"),
         (
             "Sony outperforms Canon and Nikon.",
-            "μ_degree(Sony) > μ_degree(Canon) ∧ μ_degree(Sony) > μ_degree(Nikon)",
+            "μ_quality(Sony) > μ_quality(Canon) ∧ μ_quality(Sony) > μ_quality(Nikon)",
         ),
         ("Much faster than my old one.", "μ_speed(?) ≥ μ_speed(my old one) + much"),
         ("Compared to C++, C# is slower.", "μ_speed(C#) < μ_speed(C++)"),

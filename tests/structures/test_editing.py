@@ -18,7 +18,7 @@ def sentence(by_hand):
 def test_a_word_changes_role_and_the_rest_follows(sentence):
     text, parse, _ = sentence
     swapped = with_role(*sentence, "figure", parse[6].span)
-    assert swapped.logical_form == 'μ_height(her old coach) > μ_height(?)  [incomplete: "Ann"]'
+    assert swapped.logical_form == "μ_height(her old coach) > μ_height(?)"
     swapped = with_role(text, parse, swapped, "ground", parse[0].span)
     assert swapped.logical_form == "μ_height(her old coach) > μ_height(Ann)"
 
@@ -35,7 +35,7 @@ def test_there_is_always_a_figure(sentence):
 def test_removing_a_role_keeps_the_given_negation(sentence):
     text, parse, structure = sentence
     edited = without_role(text, parse, structure._replace(negated=True), "ground")
-    assert edited.logical_form == 'μ_height(Ann) ≤ μ_height(?)  [incomplete: "her old coach"]'
+    assert edited.logical_form == "μ_height(Ann) ≤ μ_height(?)"
 
 
 @pytest.mark.parametrize(

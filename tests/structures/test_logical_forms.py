@@ -18,7 +18,7 @@ ANN_IS = "Ann/PROPN/{0}/nsubj is=be/AUX/{0}/cop"
         (
             f"{ANN_IS.format(5)} 3/NUM/4/nummod inches=inch/NOUN/5/obl taller/ADJ:JJR/0/root "
             "than/ADP/7/case Bo/PROPN/5/obl",
-            "μ_height(Ann) ≥ μ_height(Bo) + 3 inches",
+            "μ_height(Ann) = μ_height(Bo) + 3 inches",
         ),
         (
             f"{ANN_IS.format(3)} taller/ADJ:JJR/0/root than/ADP/6/case 5/NUM/6/nummod "
@@ -52,7 +52,7 @@ ANN_IS = "Ann/PROPN/{0}/nsubj is=be/AUX/{0}/cop"
         (
             f"{ANN_IS.format(4)} the/DET/4/det tallest/ADJ:JJS/0/root in/ADP/7/case "
             "her/PRON/7/nmod:poss class/NOUN/4/obl",
-            "∀x ∈ {her class}, x ≠ Ann: μ_height(Ann) > μ_height(x)",
+            "∀x ∈ {in her class}, x ≠ Ann: μ_height(Ann) > μ_height(x)",
         ),
         (
             f"{ANN_IS.format(4)} too/ADV/4/advmod tall/ADJ/0/root to/PART/6/mark fit/VERB/4/advcl",
@@ -125,9 +125,9 @@ def test_format_1_models_still_see_if_not_as_a_denial(by_hand):
     assert not better.negated and _negated(SimpleNamespace(parse=parse), better)
 
 
-def test_a_denial_beyond_a_full_stop_leaves_the_form_unsaid(by_hand):
+def test_a_denial_that_the_structure_lacks_leaves_the_form_unsaid(by_hand):
     text, parse = by_hand(
-        "never/ADV/2/advmod sell/VERB/0/root it.It/PRON/2/obj better/ADJ:JJR/2/xcomp"
+        "never/ADV/2/advmod sell/VERB/0/root them/PRON/2/obj goods/NOUN/2/obj better/ADJ:JJR/4/acl"
     )
-    structure = assemble(text, Wording(parse), 3, "greater", [Choice("figure", 2, "reference")])
-    assert structure.logical_form == '?  [incomplete: "never sell it.It better"]'
+    structure = assemble(text, Wording(parse), 4, "greater", [Choice("figure", 3, "individual")])
+    assert structure.logical_form == '?  [incomplete: "never sell them goods better"]'

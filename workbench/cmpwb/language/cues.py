@@ -38,6 +38,8 @@ BEING = _words("be seem appear become get remain stay prove")
 BECOMING = _words("become get grow")
 # To sound better is not to be better.
 LINKING = BEING | _words("feel look sound taste smell")
+# These only name a scale: to cost more is to have a higher price.
+MEASURING = _words("cost weigh last take hold stand measure earn date priced")
 PRO_VERBS = _words("be do have can could will would")
 RELATIVES = _words("which that who")
 ARTICLES = _words("a an the")

@@ -26,6 +26,7 @@ _ABSTRACT = (
     "phenomenon",
     "time",
 )
+_HAPPENINGS = ("act", "event", "communication", "time")
 
 
 class Analysed(NamedTuple):
@@ -56,19 +57,13 @@ def with_agreed_scales(sentences: Sequence[Analysed]) -> list[Analysed]:
     uses = [_use(Words(text, parse), each) for text, parse, found in sentences for each in found]
     for n, use in enumerate(uses):
         shared = [each for each in uses if each.things & use.things and each.scale in use.others]
-        named = {
-            each.scale
-            for each in shared
-            if len(each.others) < min(len(use.others), len(_EITHER["short"]) + 1)
-        }
-        if len(named) == 1 or (shared and not named):
-            uses[n] = use._replace(scale=named.pop() if named else shared[0].scale)
-        if same := [
-            each
-            for each in uses[:n]
-            if use.word and each.word == use.word and each.things & use.things
-        ]:
+        named = {each.scale for each in shared if not each.others}
+        named = named or {each.scale for each in shared if each.word and each.others < use.others}
+        same = [each for each in uses[:n] if each.word == use.word and each.things & use.things]
+        if use.word and same:
             uses[n] = use._replace(scale=same[0].scale, direction=same[0].direction)
+        elif shared and len(named) < 2:
+            uses[n] = use._replace(scale=named.pop() if named else shared[0].scale)
     agreed = iter(uses)
 
     def settled(structure: Structure) -> Structure:
@@ -80,24 +75,27 @@ def with_agreed_scales(sentences: Sequence[Analysed]) -> list[Analysed]:
 
 def _use(w: Words, s: Structure) -> _Use:
     heads = [w.at(role.head) for role in s.roles if role.role in ("figure", "ground") and role.head]
-    scale, word = s.scale or "", _word(w, s)
+    kind = w.kind(heads[0][-1]) if heads and heads[0] and w.tag(heads[0][-1]) == "NOUN" else ""
+    scale, word, things = s.scale or "", _word(w, s), {w.noun(run) for run in heads}
+    verbs = [w.verb(n) for n in w.all if w.tag(n) == "VERB"]
     unnamed = s.type in ("measurement_implicit", "change") and not s.role("scale")
-    abstract = [
-        w.noun(run)
-        for run in heads[:1]
-        if run and w.tag(run[-1]) == "NOUN" and w.kind(run[-1]) in _ABSTRACT
-    ]
-    adjective = lexicon.word_class(word, "ADJ") and word not in (*cues.OPERATORS, *cues.QUANTIFIERS)
-    verbs = (w.verb(n) for n in w.all if w.tag(n) == "VERB")
-    said = ((word, *verbs) if adjective else ()), s.direction
-    if abstract and (unnamed or word in _MAGNITUDES):
-        wanted = scales.dimension(scale)
-        others = {n for n in SCALE_NAMES if not wanted or scales.dimension(n) in (wanted, "")}
-        return _Use(scale, others - {"own"}, {f"amount of {abstract[0]}"}, *said)
-    others = _EITHER.get(word, set())
-    if s.type == "measurement_implicit" and unnamed and scales.dimension(scale) == "length":
+    others, wanted = _EITHER.get(word, set()), scales.dimension(scale)
+    if kind in _ABSTRACT and (unnamed or word in _MAGNITUDES) and cues.MEASURING.isdisjoint(verbs):
+        others = {n for n in SCALE_NAMES[1:] if not wanted or scales.dimension(n) in (wanted, "")}
+        things = {f"amount of {w.noun(heads[0])}"}
+    elif kind in _HAPPENINGS and others:
+        others = others | {"duration"}
+    elif s.type == "measurement_implicit" and unnamed and wanted == "length":
         others = {name for name in SCALE_NAMES if scales.dimension(name) == "length"}
-    return _Use(scale, others if scale in others else set(), {w.noun(run) for run in heads}, *said)
+    adjective = (word, *verbs) if _is_adjective(word) else ()
+    return _Use(scale, others if scale in others else set(), things, adjective, s.direction)
+
+
+def _is_adjective(word: str) -> bool:
+    return bool(lexicon.word_class(word, "ADJ")) and word not in (
+        *cues.OPERATORS,
+        *cues.QUANTIFIERS,
+    )
 
 
 def _word(w: Words, s: Structure) -> str:
@@ -119,7 +117,7 @@ def adjective_poles(sentences: Sequence[Analysed]) -> dict[str, Pole]:
                 poles.setdefault(w.lower[node], scales.own_pole(w.lower[node]))
         for each in structures:
             word = _word(w, each)
-            if lexicon.word_class(word, "ADJ") and word not in (*cues.OPERATORS, *cues.QUANTIFIERS):
+            if _is_adjective(word):
                 own = each.scale in (None, "own") or each.type.startswith("measurement")
                 pole = scales.own_pole(word) if own else Pole(each.scale or "", each.direction or 1)
                 poles[word] = poles.get(word, pole) if own else pole

@@ -65,6 +65,8 @@ def comparison(at: Layout, side: Side, thing: f.Term, *, denied: bool) -> f.Form
             raise f.Unread(w.said(at.clause), CONDITION)
         return with_thing(f.Unsaid())
     another_time = is_time(w, ground) and not is_time(w, side.slot)
+    if w.said(ground).lower() == "nothing":
+        return with_thing(f.Name("nothing"))
     if at.argument("ground") in ("phrase_value", "amount_value") or another_time:
         return _against_clause(at, side, thing, against, choice)
     if (
@@ -81,7 +83,7 @@ def comparison(at: Layout, side: Side, thing: f.Term, *, denied: bool) -> f.Form
         w.is_possessive(ground[-1]) or w.lower[ground[0]] in OWNED or w.form(ground[0] + 1) == "of"
     )
     like = side.named(thing) if elided else thing
-    return at.things.over(ground, with_thing, other=thing, like=like, choice=choice)
+    return at.things.over(ground, with_thing, other=thing, like=like, choice=choice, denied=denied)
 
 
 def _against_clause(

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
-from cmpwb.reasoning.quantities import Bound, Quantity, unit_dimension
+from cmpwb.reasoning.quantities import Bound, Quantity, counts_things, unit_dimension
 from cmpwb.reasoning.scales import Pole
 
 _MIRRORED: dict[str, f.Relation] = {">": "<", "≥": "≤", "≤": "≥", "<": ">", "=": "=", "≈": "≈"}
@@ -45,6 +45,8 @@ def amount_on(scale: str, quantity: Quantity) -> f.Degree:
         raise f.Unread(quantity.words, "it is no amount")
     if not quantity.unit and scale == "age":
         return replace(quantity.amounts[0], unit="year")
+    if scale in scales.QUANTITIES and counts_things(quantity.unit):
+        return replace(quantity.amounts[0], unit="")
     if wanted == "money" and quantity.unit == "pound" and len(quantity.amounts) == 1:
         return replace(quantity.amounts[0], unit="£")
     if wanted and found not in (wanted, "other"):

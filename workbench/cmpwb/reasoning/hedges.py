@@ -19,7 +19,7 @@ _MODALS = frozenset("may might could would should must ought 'd".split())
 # These reach over the clauses that follow them.
 _ATTITUDES = frozenset(
     "think believe guess suppose doubt suspect assume imagine wonder say claim tell hear wish hope "
-    "expect seem appear pretend deny promise advertise bet reckon".split()
+    "expect seem appear pretend deny promise advertise bet reckon consider".split()
 )
 _AIMS = ("want", "need", "try", "plan", "intend")
 _STOPS = frozenset("but however although though whereas while because ; : . ! ? - – — ( )".split())

@@ -21,7 +21,7 @@ from cmpwb.reasoning.scales import Pole
 from cmpwb.reasoning.things import Things
 from cmpwb.reasoning.words import NOUNS, Run, Words
 from cmpwb_store.records import Role, Span, Structure
-from cmpwb_store.structure_labels import COMPARATIVES, MEASUREMENTS, PLAIN, SCALE_NAMES
+from cmpwb_store.structure_labels import COMPARATIVES, MEASUREMENTS, PLAIN
 
 _TIME_BOUNDS: dict[str, Bound] = {"before": "<", "after": ">", "by": "≤"}
 
@@ -168,7 +168,7 @@ class Layout:
             scale, sign = w.noun(self.word).replace(" ", "_"), s.direction or 1
         elif self.is_verbal():
             scale, sign = "degree", s.direction or 1
-        elif s.scale and lexicon.attribute(w.lower[last]) in SCALE_NAMES:
+        elif s.scale and lexicon.attribute(w.lower[last]) == "temperature":
             # The model knows the scale of temperature, so this "cool" is another.
             scale, sign = lexicon.scale_name(w.lower[last]), 1
         else:

@@ -139,7 +139,7 @@ class _Writer:
         conditions = []
         for each in _spelt_out(node.restriction):
             if isinstance(each, f.Holds) and each.terms[0] == node.variable and not each.time:
-                bare = not kind and each.name in ("in", "of") and len(each.terms) == 2
+                bare = not kind and each.name == "of" and len(each.terms) == 2
                 kind += [each.name] * (not bare) + [*map(self.write, each.terms[1:])]
             else:
                 conditions.append(self.bracketed(each))

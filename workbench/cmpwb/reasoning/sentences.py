@@ -7,6 +7,7 @@ from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning.frames import main_verb
 from cmpwb.reasoning.hedges import CONDITION, QUESTION
+from cmpwb.reasoning.numerals import is_numeral
 from cmpwb.reasoning.statements import statement
 from cmpwb.reasoning.structure_forms import Reading, reading
 from cmpwb.reasoning.things import Things
@@ -102,7 +103,7 @@ def _topic(w: Words, run: Run) -> f.Term:
 
 def _outermost(w: Words, structures: Sequence[Structure]) -> list[tuple[Reading, Structure]]:
     """Not "oldest" in "the oldest monk is tall", nor "more" in "more than 4 feet tall"."""
-    found = [(reading(w, each), each) for each in structures]
+    found = [(reading(w, each), each) for each in structures if not _only_bounds(w, each)]
     found.sort(
         key=lambda pair: (
             pair[1].type != "change",
@@ -117,6 +118,13 @@ def _outermost(w: Words, structures: Sequence[Structure]) -> list[tuple[Reading,
             inside = [each for each in kept if w.at(each[1].predicate)[0] in pair[0].taken]
             kept = [*(each for each in kept if each not in inside), pair]
     return kept
+
+
+def _only_bounds(w: Words, structure: Structure) -> bool:
+    """The "more" of "five or more" and of "more than half of them" belongs to a quantifier."""
+    node = w.at(structure.predicate)[0]
+    after_number = w.form(node - 1) == "or" and is_numeral(w.form(node - 2))
+    return after_number or tuple(map(w.form, range(node + 1, node + 4))) == ("than", "half", "of")
 
 
 def _is_idle(w: Words, node: int) -> bool:

@@ -12,8 +12,6 @@ from cmpwb.reasoning.surroundings import setting
 from cmpwb.reasoning.things import Things, head, label
 from cmpwb.reasoning.words import NOUNS, Run
 
-# These only name the scale: to cost more is to have a higher price.
-_MEASURING = frozenset("cost weigh last take hold stand measure earn date priced".split())
 # It is cold in Oslo where Oslo is cold.
 _WEATHER = ("temperature", "wetness", "brightness", "loudness")
 _IT = f.Name("it")
@@ -79,7 +77,7 @@ class Side:
     def _event(self, thing: f.Term) -> tuple[str, tuple[f.Argument, ...]]:
         """The verb, if it says more than the scale does, and its arguments."""
         verb, subject = self.frame.verb, self.frame.run("subject")
-        if verb in ("be", "have") or (verb in _MEASURING and scales.is_physical(self.scale)):
+        if verb in ("be", "have") or (verb in cues.MEASURING and scales.is_physical(self.scale)):
             verb = ""
         known = {self.slot: thing}
         arguments = [*self.frame.arguments(self.things, known)]
@@ -102,7 +100,8 @@ class Side:
         """Fares that are lower in Porto are the fares of Porto."""
         weather = subject == _IT and self.scale in _WEATHER
         place = _term(arguments, "in", "at") or (_term(arguments, "time") if weather else None)
-        if not weather and (not head(subject) or self.scale in scales.SKILLS):
+        acts = any(each.term is None for each in arguments)
+        if not weather and (acts or not head(subject) or self.scale in scales.SKILLS):
             place = None
         rest = tuple(a for a in arguments if a.role != "subject" and (not place or a.term != place))
         return (subject if not place else place if weather else f.Part(label(subject), place)), rest

@@ -5,6 +5,8 @@ from cmpwb.reasoning import forms as f
 from cmpwb.reasoning.degrees import plain_degree
 from cmpwb.reasoning.frames import Frame, Phrase, frame, happening, main_verb
 from cmpwb.reasoning.hedges import hedges
+from cmpwb.reasoning.numerals import is_numeral
+from cmpwb.reasoning.quantities import unit_of
 from cmpwb.reasoning.structure_forms import Reading
 from cmpwb.reasoning.things import Things
 from cmpwb.reasoning.words import NOUNS, Run, Words
@@ -48,7 +50,7 @@ def _frame(w: Words, clause: Run) -> Frame:
         raise f.Unread(w.said(clause))
     for node in clause:
         compares = w.lower[node] in ("than", "as", *cues.COMPARING, *cues.ORDERING - {"behind"})
-        bounds = w.tag(node + 1) == "NUM" and w.form(node - 1) in cues.OPERATORS
+        bounds = is_numeral(w.form(node + 1)) and w.form(node - 1) in cues.OPERATORS
         if (compares and not bounds and w.lower[node] not in ("before", "after")) or w.parse[
             node
         ].xpos == "WRB":
@@ -82,7 +84,7 @@ def _being(things: Things, run: Run, thing: f.Term, time: f.Time) -> f.Formula:
         run = run[2:]
     elif named and first not in ("a", "an"):
         return f.Same(thing, things.term(run))
-    elif things.quantifier(run) or w.amount(run[-1:]):
+    elif things.quantifier(run) or w.tag(run[-1]) == "NUM" or unit_of(last):
         raise f.Unread(w.said(run))
     if last in w.poles and all(w.lower[n] in cues.BOOSTERS for n in run[:-1]):
         degree = f.Measure(w.poles[last].scale, thing, time=time)

@@ -12,7 +12,7 @@ from cmpwb.reasoning.layout import Layout
 from cmpwb.reasoning.quantities import BOUNDS, Quantity
 from cmpwb.reasoning.sides import Side, figure_side
 from cmpwb.reasoning.superlatives import rank_of, superlative
-from cmpwb.reasoning.surroundings import denials
+from cmpwb.reasoning.surroundings import cut_phrases, denials
 from cmpwb.reasoning.words import Run, Words
 from cmpwb_store.records import Parse, Structure
 from cmpwb_store.structure_labels import COMPARATIVES, EXTREMES, MEASUREMENTS, PLAIN
@@ -62,7 +62,7 @@ def reading(w: Words, structure: Structure, *, edited: bool = False) -> Reading:
     except f.Unread as error:
         formula = f.Unsaid()
         at.gaps.append(error.gap)
-    gaps = (*at.gaps, *hedges(w, at.predicate[0], at.clause, named))
+    gaps = (*at.gaps, *cut_phrases(at), *hedges(w, at.predicate[0], at.clause, named))
     form = f.Form(formula, tuple({gap.words: gap for gap in gaps}.values()))
     return Reading(form, at.clause, frozenset(at.taken), side.slot, tuple(at.things.facts))
 

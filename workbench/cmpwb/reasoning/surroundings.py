@@ -1,5 +1,6 @@
-"""The words of a structure's clause that no field names: its verb, its subject, a time, a denial."""
+"""The words of a structure's clause that no field names: a verb, a subject, a time, a denial."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 from cmpwb.language import cues
@@ -68,7 +69,7 @@ def _subject(w: Words, free: list[int], verb: int) -> Run:
 def _time_or_place(w: Words, run: Run) -> Run:
     """A short phrase with a name, a time or an article, and so not "in fact"."""
     rest = run[next((n for n, node in enumerate(run) if opens_phrase(w, node)), len(run)) :]
-    if not 0 < len(rest) <= _LONGEST_SETTING or w.lower[rest[0]] in ("with", "by", "about"):
+    if not 0 < len(rest) <= _LONGEST_SETTING or w.lower[rest[0]] in ("by", "about"):
         return ()
     amounts = (w.amount((node,)) for node in rest if w.tag(node) == "NUM")
     if any(each and each[0].unit for each in amounts) or w.tag(rest[-1]) in ("DET", "ADP"):
@@ -83,6 +84,18 @@ def _time_or_place(w: Words, run: Run) -> Run:
     )
 
 
+def cut_phrases(at: Layout) -> Iterator[f.Gap]:
+    """Words that belong to the figure or the ground, and that its phrase leaves out."""
+    w, free = at.w, at.free()
+    for run in (at.figure, at.counterpart, at.ground * (not at.level)):
+        for node, tags in (
+            ((run[0] - 1, (*NOUNS, "ADJ", "NUM")), (run[-1] + 1, (*NOUNS, "NUM"))) if run else ()
+        ):
+            nominal = w.tag(run[0 if node < run[0] else -1]) not in ("DET", "PRON", "VERB", "ADV")
+            if node in free and w.tag(node) in tags and nominal:
+                yield f.Gap(w.parse[node].text, "it seems to belong to a phrase that leaves it out")
+
+
 def denials(at: Layout, topic: Run, *, edited: bool) -> tuple[bool, bool]:
     """Whether the comparison is denied, and whether its subject is: "not every boy".
 
@@ -94,7 +107,8 @@ def denials(at: Layout, topic: Run, *, edited: bool) -> tuple[bool, bool]:
         n
         for n in words
         if n in at.clause and (n not in at.taken or n in at.about)
-        if w.form(n + 1) not in cues.AFFIRMING and (w.lower[n] != "neither" or n > first)
+        if w.form(n + 1 + (w.form(n + 1) in ("a", "any"))) not in cues.AFFIRMING
+        if w.lower[n] != "neither" or n > first
     ]
     at.taken.update(words)
     if topic and first - 1 in loose and at.things.quantifier(topic):

@@ -256,7 +256,8 @@ class Things:
             )
             if joint == "nor":
                 return f.Not(f.Or(each))
-            return f.all_of(*each) if joint == "and" or choice else f.Or(each)
+            # "Not as tall as Ann and Bo" is as tall as neither.
+            return f.all_of(*each) if choice or (joint == "and" and not denied) else f.Or(each)
         found = self.quantifier(run)
         end, personal = run[self.head_end(run) - 1], not isinstance(other, f.Name) or other.proper
         if not found and w.lower[run[0]] in ("a", "an") and len(run) > 1:

@@ -83,7 +83,8 @@ class Words:
     def is_possessive(self, node: int) -> bool:
         after = self.form(node - 1)
         pronoun = self.tag(node - 1) == "PRON" or after in ("it", "that", "there")
-        return self.form(node) in ("'s", "'") and not pronoun and self.tag(node) != "AUX"
+        mark = self.form(node) == "'s" or (self.form(node) == "'" and after.endswith("s"))
+        return mark and not pronoun and self.tag(node) != "AUX"
 
     def is_preposition(self, node: int) -> bool:
         return self.form(node) in cues.PREPOSITIONS and self.form(node - 1) != "-"
