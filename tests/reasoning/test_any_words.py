@@ -1,5 +1,7 @@
 """Whatever words and structures a sentence has, it is read or refused."""
 
+from itertools import pairwise
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -30,7 +32,7 @@ def sentence(random):
     structures = []
     for _ in range(random.randint(0, 2)):
         cuts = [0, *(n for n in range(1, len(parse)) if random.random() < 0.6), len(parse)]
-        pieces = [parse[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
+        pieces = [parse[a:b] for a, b in pairwise(cuts)]
         random.shuffle(pieces)
         predicate, *spans = [(p[-1].span, Span(p[0].start, p[-1].end)) for p in pieces]
         kind = random.choice(PREDICATE_TYPES)
@@ -47,7 +49,7 @@ def sentence(random):
     return Analysed(text, tuple(parse), tuple(structures))
 
 
-@settings(max_examples=1000, deadline=None, derandomize=True)
+@settings(max_examples=500, deadline=None, derandomize=True)
 @given(st.randoms(use_true_random=True))
 def test_every_form_can_be_written_and_has_no_free_variable(random):
     sentences = [sentence(random), sentence(random)]

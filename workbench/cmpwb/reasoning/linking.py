@@ -159,7 +159,7 @@ def loose_ends(formula: f.Formula) -> Iterator[f.Gap]:
             yield f.Gap(label, "this number is not read as an amount")
         elif isinstance(node, f.Holds) and unit_of(label) and not counts_things(label):
             yield f.Gap(label, "it is read as a thing, and not as a unit")
-        elif "than" in words or words[0] in cues.COMPARING or label.startswith("that "):
+        elif "than" in words or cues.COMPARING & {*words[:1]} or label.startswith("that "):
             yield f.Gap(label, "these words are kept only as a label")
 
 
