@@ -86,8 +86,8 @@ class Background:
         if "in" in nouns and any(event.verb == "have" for event in self.every(f.Event)):
             x, y = f.Variable("x"), f.Variable("y")
             has = f.Happens(f.Event("have", (f.Argument("subject", y), f.Argument("object", x))))
-            for premise, result in permutations((has, f.Holds("in", (x, y)))):
-                yield self._always(f.Or((f.Not(premise), result)))
+            inside = f.Holds("in", (x, y))
+            yield self._always(f.Or((f.And((has, inside)), f.Not(f.Or((has, inside))))))
 
     def standards(self) -> Iterator[Expression]:
         """Nothing is both tall and short, and very tall is tall."""

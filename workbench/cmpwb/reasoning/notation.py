@@ -74,8 +74,9 @@ class _Writer:
                 return f"{noun}({write(owner)})"
             case f.Argument(role, term):
                 label = "" if role in _UNLABELLED else f"{role}: "
-                said = "me" if label and term == f.Name("I") else term and write(term)
-                return role if said is None else label + said
+                if term is None:
+                    return role
+                return label + ("me" if label and term == f.Name("I") else write(term))
             case f.Event(name, arguments, time):
                 lacking = all(argument.role != "subject" for argument in arguments)
                 return self.call(name, [f.Unsaid()] * lacking + [*arguments], time)

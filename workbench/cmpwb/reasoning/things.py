@@ -153,8 +153,8 @@ class Things:
             return f.Holds(w.noun(run), (thing,)) if run else f.TRUE
         word, rest = w.said(run[cut:start]).lower(), run[start:]
         if word == "former":
-            noun = w.noun(rest)
-            return f.all_of(f.Holds(noun, (thing,), "past"), f.Not(f.Holds(noun, (thing,))))
+            once = w.noun(rest)
+            return f.all_of(f.Holds(once, (thing,), "past"), f.Not(f.Holds(once, (thing,))))
         if word in _DOUBTING:
             return f.Holds(f"{word}({w.noun(rest)})", (thing,))
         cluster = lexicon.word_class(word, "ADJ")
