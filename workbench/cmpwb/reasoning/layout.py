@@ -173,6 +173,8 @@ class Layout:
             scale, sign = lexicon.scale_name(w.lower[last]), 1
         else:
             scale, sign = scales.own_pole(w.said(self.word))
+        if s.type == "measurement_implicit" and unit in ("speed", "temperature"):
+            scale = unit
         if (scale, unit) == ("speed", "time"):
             # Three seconds faster is three seconds shorter.
             scale, sign = "duration", -sign

@@ -107,7 +107,7 @@ def denials(at: Layout, topic: Run, *, edited: bool) -> tuple[bool, bool]:
         n
         for n in words
         if n in at.clause and (n not in at.taken or n in at.about)
-        if w.form(n + 1 + (w.form(n + 1) in ("a", "any"))) not in cues.AFFIRMING
+        if w.form(n + 1 + (w.form(n + 1) in ("a", "any", "to"))) not in cues.AFFIRMING
         if w.lower[n] != "neither" or n > first
     ]
     at.taken.update(words)
