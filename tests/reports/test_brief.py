@@ -125,7 +125,9 @@ def test_a_verdict_against_the_plain_count_says_why():
     assert (each.record, each.verdict) == ("7–12", "ahead")
     assert against_count(each).startswith("mostly in rivals' reviews")
     assert against_count(Profile(report, "Loch").rivals["Mere"]) == ""
-    assert brief(report).findings[0].note.startswith("Tarn leads, given that reviewers favour")
+    assert brief(report).findings[0].note == (
+        "More are reviews of Mere, which flatter it. Allowing for that, Tarn leads."
+    )
 
 
 def test_reviews_of_one_product_give_its_brief_and_a_warning():

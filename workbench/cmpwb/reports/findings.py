@@ -79,8 +79,9 @@ def _is_tilted(report: Report, each: Tally) -> bool:
     return is_adjusted(report) and abs(each.par - each.games / 2) >= max(1, each.games / 20)
 
 
-def _bias(report: Report) -> str:
-    return f"reviewers {'favour' if report.home.advantage > 0 else 'are hard on'} what they review"
+def _at_home(report: Report, each: Tally) -> bool:
+    """Whether more of a tilted record's games are in the product's reviews than in its rivals'."""
+    return (each.par > each.games / 2) == (report.home.advantage > 0)
 
 
 def _on(report: Report) -> str:
@@ -103,8 +104,10 @@ def rivalry(report: Report, heading: str, rival: str, each: Tally, note: str = "
     )
     leader = {"ahead": name, "behind": rival}.get(each.verdict)
     if _is_tilted(report, each):
-        lead = f"{leader} leads" if leader else "Neither clearly leads"
-        note = f"{lead}, given that {_bias(report)}. {note}".strip()
+        lead = f"{leader} leads" if leader else "neither clearly leads"
+        host = name if _at_home(report, each) else rival
+        bias = "flatter" if report.home.advantage > 0 else "are hard on"
+        note = f"More are reviews of {host}, which {bias} it. Allowing for that, {lead}."
     return Finding(
         "rival",
         name,
@@ -148,7 +151,8 @@ def on_topic(
     if _is_tilted(report, each):
         usual = min(n - 1, round(each.par if sign > 0 else each.games - each.par))
         would = "win" if sign > 0 else "lose"
-        notes.append(f"An equal would {would} about {usual:,}, as {_bias(report)}.")
+        whose = "its own" if _at_home(report, each) else "rivals'"
+        notes.append(f"More are in {whose} reviews, so an equal product would {would} {usual:,}.")
     if also := [t for t, x in found[1:] if x.verdict == side]:
         notes.append(f"Also {side} on {joined(also, 2)}.")
     title = f"{name} against {rival} on {topic}" if rival else f"{name} on {topic}"
@@ -206,7 +210,7 @@ def moving(
         rest += f" and {then:,} on {others[0]}"
         heading += f"{', then' if then < most else ' and'} {others[0]}"
     sure: Sure = "clear" if _differ(most, then) else "could be chance"
-    note = "The order of reasons is not settled." if then > 1 and sure != "clear" else ""
+    note = "The order is not settled." if then > 1 and sure != "clear" else ""
     sentence = "Of ", count_text, f"{rest}."
     return Finding(kind, name, heading, sentence, drawer, shown, sure, note, topic)
 

@@ -5,6 +5,7 @@ from calendar import month_abbr
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from cmpwb.catalogue.topics import content_words
 from cmpwb.reports.attention import Example
 from cmpwb.reports.wins import VAGUE_TOPICS, grouped, sides
 from cmpwb_store.claims import Claim
@@ -69,7 +70,8 @@ def gloss(said: Said) -> str:
     """Why a quote stands under a topic whose name it lacks. Else empty."""
     if not isinstance(said, Claim) or said.topic in VAGUE_TOPICS:
         return ""
-    plain = said.topic.casefold() in f"{said.quote} {said.aspect}".casefold()
+    words = f"{said.quote} {said.aspect}".casefold()
+    plain = any(word in words for word in content_words(said.topic))
     return "" if plain else f"; “{said.aspect}” counts as {said.topic}"
 
 
@@ -97,9 +99,10 @@ def merit(claim: Claim, longest: int = BRIEF) -> float:
     shown = f"{before}{cue}{after}".casefold()
     words = set(_WORD.findall(shown))
 
-    def nearness(word: str) -> float:
-        """1 if it is in the cue, less the further from it, and 0 if it is not shown."""
-        places = (found.start() for found in re.finditer(rf"\b{re.escape(word[:6])}", shown))
+    def nearness(name: str) -> float:
+        """1 if a word of it is in the cue, less the further from it, and 0 if none is shown."""
+        stems = {word[:6] for word in content_words(name)}
+        places = (found.start() for found in _WORD.finditer(shown) if found[0][:6] in stems)
         gaps = (max(0, len(before) - at, at - len(before + cue)) for at in places)
         return max((1 - min(gap, 50) / 70 for gap in gaps), default=0)
 
@@ -112,7 +115,7 @@ def merit(claim: Claim, longest: int = BRIEF) -> float:
         score -= 0.04 * (not named) if side.subject else 0.25 * (not named) + 0.08 * (1 - named)
     if claim.topic not in VAGUE_TOPICS:
         topic, aspect = nearness(claim.topic.casefold()), nearness(claim.aspect.casefold())
-        score += 0.35 * (max(topic, 0.4 * aspect) - 1)
+        score += 0.45 * (max(topic, 0.4 * aspect) - 1)
     return score
 
 
