@@ -126,7 +126,7 @@ def test_a_verdict_against_the_plain_count_says_why():
     assert against_count(each).startswith("mostly in rivals' reviews")
     assert against_count(Profile(report, "Loch").rivals["Mere"]) == ""
     assert brief(report).findings[0].note == (
-        "More are reviews of Mere, which flatter it. Allowing for that, Tarn leads."
+        "Most are reviews of Mere, which flatter it. Allowing for that, Tarn leads."
     )
 
 

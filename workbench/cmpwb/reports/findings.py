@@ -107,7 +107,7 @@ def rivalry(report: Report, heading: str, rival: str, each: Tally, note: str = "
         lead = f"{leader} leads" if leader else "neither clearly leads"
         host = name if _at_home(report, each) else rival
         bias = "flatter" if report.home.advantage > 0 else "are hard on"
-        note = f"More are reviews of {host}, which {bias} it. Allowing for that, {lead}."
+        note = f"Most are reviews of {host}, which {bias} it. Allowing for that, {lead}."
     return Finding(
         "rival",
         name,
@@ -152,7 +152,7 @@ def on_topic(
         usual = min(n - 1, round(each.par if sign > 0 else each.games - each.par))
         would = "win" if sign > 0 else "lose"
         whose = "its own" if _at_home(report, each) else "rivals'"
-        notes.append(f"More are in {whose} reviews, so an equal product would {would} {usual:,}.")
+        notes.append(f"Most are in {whose} reviews, so an equal product would {would} {usual:,}.")
     if also := [t for t, x in found[1:] if x.verdict == side]:
         notes.append(f"Also {side} on {joined(also, 2)}.")
     title = f"{name} against {rival} on {topic}" if rival else f"{name} on {topic}"
