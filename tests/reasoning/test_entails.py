@@ -101,6 +101,12 @@ def test_part_of_an_amount_proves_nothing(price):
         ("The K9 costs $5 a day.", "The K9 costs $5."),
         ("The bus leaves at 11:30. The tram leaves at 1:15.", "The tram leaves before the bus."),
         ("Ann is taller than Bo. He is 5 feet tall.", "Ann is 5 feet tall."),
+        ("My aunt is shorter than Cy. She is 5 feet tall.", "Cy is 5 feet tall."),
+        ("Tim is younger than his sister. She is 15 years old.", "Tim is 15 years old."),
+        ("Ann jumps higher than Bo.", "Ann is taller than Bo."),
+        ("Ann is not as tall as some boys. Bo is a boy.", "Ann is not as tall as Bo."),
+        ("The K9 is faster than the R20 on ice.", "The K9 is faster than the R20."),
+        ("Ann earns more than Bo.", "Ann is richer than Bo."),
         ("The Slate Pro costs $500.", "The Slate costs $500."),
     ],
 )

@@ -6,8 +6,13 @@ from fractions import Fraction
 import pytest
 
 import cmpwb as api
+from cmpwb.language.parser import Unparsed, load_parser
+from cmpwb.language.parser_folder import BUNDLED
+from cmpwb.reasoning.notation import written_form
 from cmpwb.reasoning.quantities import UNITS, quantity
+from cmpwb.reasoning.structure_forms import structure_form
 from cmpwb.reasoning.units import conversion
+from cmpwb.structures.model import bundled_structure_model
 from cmpwb.structures.screening import may_compare
 from cmpwb_store.structure_labels import PLAIN
 
@@ -45,6 +50,9 @@ FORMS = {
     ),
     "The K9 is 20-30% faster than the R20.": 'μ_speed(K9) > μ_speed(R20)  [incomplete: "20-30%"]',
     "The K9 is easier to use than the R20.": "μ_ease(K9, to use) > μ_ease(R20, to use)",
+    "The women ate more than men did.": "μ_amount(eat(women)) > μ_amount(eat(men))",
+    "Ann is twice taller than Bo.": "μ_height(Ann) = 2 × μ_height(Bo)",
+    "The K9 is not as fast as some cars.": "∃x ∈ {car}: μ_speed(K9) < μ_speed(x)",
     "The K9 is superior to the R20.": "μ_quality(K9) > μ_quality(R20)",
     "The K9 might be faster than the R20.": 'μ_speed(K9) > μ_speed(R20)  [incomplete: "might"]',
     "I wish the K9 was faster than the R20.": 'μ_speed(K9) > μ_speed(R20)  [incomplete: "wish"]',
@@ -62,6 +70,16 @@ def test_form(text, form):
 def test_entails_gives_a_sentence_the_form_that_predict_does(text):
     [found] = api.load()(text).structures
     assert api.entails([], text).json()["hypothesis"]["formula"] == found.form["formula"]
+
+
+def test_an_unsure_form_stands_only_if_it_accounts_for_every_word():
+    def doubted(text):
+        [parse] = load_parser(BUNDLED).parse([Unparsed(text)])
+        [found] = bundled_structure_model().analyse(text, parse)
+        return written_form(structure_form(text, parse, found, edited=False, sure=False))
+
+    assert doubted("Ann is taller than Bo.") == "μ_height(Ann) > μ_height(Bo)"
+    assert doubted("Cy left, and Ann is taller than Bo.") == '?  [incomplete: "taller"]'
 
 
 def test_if_not_raises_a_comparison_unless_it_starts_a_condition():

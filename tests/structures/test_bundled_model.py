@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from itertools import pairwise
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -89,9 +90,12 @@ def test_ordinary_sentences(parse_text, text, form):
     assert [s.logical_form for s in structures if s.type not in PLAIN] == ([form] if form else [])
 
 
-def test_inspection_explains_the_answer_given(own_examples):
-    model, overruled = bundled_structure_model(), 0
-    for text, parse, *_ in own_examples:
+def test_inspection_explains_the_answer_given(parse_text):
+    """The words are shuffled, since nothing is overruled where the model is sure."""
+    model, overruled, random = bundled_structure_model(), 0, Random(0)
+    words = "the new kettle is much faster than my old stove but costs 5 dollars more".split()
+    texts = [" ".join(random.sample(words, len(words))) for _ in range(12)]
+    for text, parse in zip(texts, parse_text(*texts), strict=True):
         for structure in model.analyse(text, parse):
             inspection = model.inspect(text, parse, structure.predicate)
             assert inspection.structure == structure

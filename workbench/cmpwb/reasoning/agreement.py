@@ -62,6 +62,8 @@ def with_agreed_scales(sentences: Sequence[Analysed]) -> list[Analysed]:
         same = [each for each in uses[:n] if each.word == use.word and each.things & use.things]
         if use.word and same:
             uses[n] = use._replace(scale=same[0].scale, direction=same[0].direction)
+        elif n and use.things == {"it"} and use.scale == "amount":
+            uses[n] = use._replace(scale=uses[n - 1].scale)
         elif shared and len(named) < 2:
             uses[n] = use._replace(scale=named.pop() if named else shared[0].scale)
     agreed = iter(uses)

@@ -64,17 +64,18 @@ def comparison(at: Layout, side: Side, thing: f.Term, *, denied: bool) -> f.Form
         if at.clause[0] == at.start - 1 and w.form(at.start - 1) == "the":
             raise f.Unread(w.said(at.clause), CONDITION)
         return with_thing(f.Unsaid())
+    praised = {w.tag(n) for n in ground} == {"ADJ"} or w.lower[ground[0]] == "enough"
+    if praised and at.is_operator() and ground[0] == at.start + 2 and side.frame.verb in ("", "be"):
+        raise f.Unread(w.said(range(at.start, ground[0] + 1)), "it compares nothing")
     another_time = is_time(w, ground) and not is_time(w, side.slot)
     if w.said(ground).lower() == "nothing":
         return with_thing(f.Name("nothing"))
     if at.argument("ground") in ("phrase_value", "amount_value") or another_time:
         return _against_clause(at, side, thing, against, choice)
-    if (
-        w.is_preposition(ground[0] - 1)
-        and w.form(ground[0] - 2) in ("than", "as")
-        and not at.counterpart
-    ):
-        return against(side.within(Phrase(w.lower[ground[0] - 1], ground)).degree(thing))
+    role = w.form(ground[0] - 1)
+    placed = w.is_preposition(ground[0] - 1) and w.form(ground[0] - 2) in ("than", "as")
+    if placed and (not at.counterpart or side.frame.run(role) not in ((), at.counterpart)):
+        return against(side.within(Phrase(role, ground)).degree(thing))
     # In "more books than pens", the ground stands in for the books.
     bare = all(w.tag(node) in ("NOUN", "ADJ") for node in ground)
     if side.counted and not at.counterpart and (bare or not side.slot):
@@ -94,6 +95,7 @@ def _against_clause(
     verb = main_verb(w, run, [n for n in run[:1] if w.tag(n) == "PROPN"])
     found = frame(w, run, verb)
     subject, echo = found.run("subject"), found.verb in ("", "be", "do", "can", "will")
+    echo = echo or (found.verb == side.frame.verb == "have" and not found.run("object"))
     same = echo and w.said(subject).lower() in ("", "it", "they", "he", "she")
     rest = found.without(subject).phrases
     if same and [each.role for each in rest] == ["time"]:

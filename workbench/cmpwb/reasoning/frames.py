@@ -70,6 +70,7 @@ def main_verb(w: Words, nodes: Sequence[int], after: Collection[int] = ()) -> in
     for node in nodes:
         verbal = w.tag(node) == "VERB" and w.form(node - 1) not in (*cues.ARTICLES, "to", "-")
         verbal = verbal and not w.is_preposition(node - 1) and w.form(node) not in cues.COMPARING
+        small = w.is_preposition(node) or w.form(node) in cues.FILLERS
         if w.is_auxiliary(node) and (found is None or w.is_auxiliary(found)):
             found = node
         elif found is not None and w.verb(found) in ("be", "have"):
@@ -78,7 +79,7 @@ def main_verb(w: Words, nodes: Sequence[int], after: Collection[int] = ()) -> in
                 return node
             if w.tag(node) == "DET" and found:
                 break
-        elif verbal or (follows_subject(node) and w.verb(node) and not w.is_preposition(node)):
+        elif verbal or (follows_subject(node) and w.verb(node) and not small):
             return node
     return found
 
@@ -125,7 +126,7 @@ def _phrase(w: Words, run: Run, *, opens: bool) -> Iterator[Phrase]:
         if w.lower[run[-1]] not in cues.FILLERS:
             yield Phrase(w.lower[run[-1]])
         run = run[:-1]
-    if not run:
+    if not run or w.said(run) == "the":
         return
     first, rest = w.lower[run[0]], run[1:]
     if opens and w.is_preposition(run[0]):
@@ -144,9 +145,9 @@ def _phrase(w: Words, run: Run, *, opens: bool) -> Iterator[Phrase]:
 def frame(w: Words, nodes: Collection[int], verb: int | None, whole: Sequence[Run] = ()) -> Frame:
     """Of these words and the `whole` phrases, which are not taken apart."""
     whole = [run for run in whole if run]
-    leading = {
-        run[0] - 1 for run in whole if w.is_preposition(run[0] - 1) and w.form(run[0] - 1) != "of"
-    }
+    # In "with a fan that runs quieter", the fan is the subject.
+    inner = (run[0] - 1 for run in whole if w.form(run[-1] + 1) not in cues.RELATIVES)
+    leading = {n for n in inner if w.is_preposition(n) and w.form(n) != "of"}
     helping = {n for n in nodes if w.is_auxiliary(n) and verb is not None and n <= verb}
     rest = {n for n in nodes if n != verb and w.lower[n] not in cues.PLAIN_NEGATORS} - helping
     amounts = (w.amount((n,)) for n in rest if w.tag(n) == "NUM")
@@ -168,10 +169,11 @@ def frame(w: Words, nodes: Collection[int], verb: int | None, whole: Sequence[Ru
             role = _ORDER[agent] if first else "object"
         named.append(Phrase("subject" if agent and role == "by" else role, run))
     if passive and not agent and verb is not None:
-        name = w.lower[verb]
+        name = "have" if w.lower[verb] == "got" else w.lower[verb]
     if name not in ("be", "can") and any(w.verb(n) == "can" for n in helping):
         name = f"can {name}"
-    becoming = name in cues.BECOMING and verb is not None and w.tag(verb + 1) in ("ADJ", "ADV")
+    graded = verb is not None and (w.tag(verb + 1) in ("ADJ", "ADV") or w.form(verb + 1) == "any")
+    becoming = name in cues.BECOMING and graded
     linking = name in cues.BEING - cues.BECOMING or (becoming and "object" not in dict(named))
     return Frame("be" if linking or name == "become" else name, tuple(named))
 

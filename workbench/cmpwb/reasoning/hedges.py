@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from cmpwb.language import cues
 from cmpwb.reasoning import forms as f
-from cmpwb.reasoning.words import Run, Words
+from cmpwb.reasoning.words import NOUNS, Run, Words
 
 QUESTION = "it is asked, and not stated"
 CONDITION = "it holds only under a condition"
@@ -41,9 +41,13 @@ def hedges(w: Words, node: int, clause: Run, phrases: Collection[int]) -> Iterat
     for n in (n for n in outside if first < n < last):
         word, after = w.lower[n], w.form(n + 1)
         near = n in clause or start < n < node
-        modal = (word in _MODALS and w.tag(n) != "PROPN") or (word, after) == ("can", "be")
+        modal = (word in _MODALS and w.tag(n) not in NOUNS and w.form(n - 1) != "a") or (
+            word == "can" and after in ("be", "get")
+        )
         aims = w.verb(n) in _AIMS and (after in ("to", "it", "a", "an") or after.endswith("thing"))
-        reports = aims or (w.tag(n) == "VERB" and w.verb(n) in _ATTITUDES)
+        avows = word in ("say", "tell") and "i" in w.lower[max(n - 3, 0) : n]
+        avows = avows and cues.DENIALS.isdisjoint(w.lower[:n])
+        reports = aims or (w.tag(n) == "VERB" and w.verb(n) in _ATTITUDES and not avows)
         adverb = word in _ADVERBS and (near or {w.form(n - 1), after} <= {",", ".", ""})
         raising = after == "not" and n not in (0, clause[0] - 1)
         if word in _CONDITIONS and w.form(n - 1) != "even" and not raising:
@@ -53,6 +57,8 @@ def hedges(w: Words, node: int, clause: Run, phrases: Collection[int]) -> Iterat
 
 
 def _reaches(w: Words, verb: int, clause: Run) -> bool:
-    """Not past a comma that a new statement follows: "I tried both, and this is faster"."""
+    """Not into a relative clause, nor a new statement: "I tried both, and this is faster"."""
     between = [w.lower[n] for n in range(verb, clause[0])]
+    if {"which", "who"} & {*between[2:]}:
+        return False
     return "," not in between or cues.CONNECTIVES.isdisjoint(between[between.index(",") :])

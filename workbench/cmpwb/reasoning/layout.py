@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import takewhile
 
 from cmpwb.language import cues, lexicon
 from cmpwb.reasoning import forms as f
@@ -19,7 +20,7 @@ from cmpwb.reasoning.quantities import (
 )
 from cmpwb.reasoning.scales import Pole
 from cmpwb.reasoning.things import Things
-from cmpwb.reasoning.words import NOUNS, Run, Words
+from cmpwb.reasoning.words import NOUNS, Run, Words, runs
 from cmpwb_store.records import Role, Span, Structure
 from cmpwb_store.structure_labels import COMPARATIVES, MEASUREMENTS, PLAIN
 
@@ -41,9 +42,19 @@ class Layout:
         self.figure, self.ground, self.domain, self.reason = (
             self._phrase(s.role(name)) for name in ("figure", "ground", "domain", "reason")
         )
-        self.counterpart, self.about = w.at(s.counterpart), w.at(*s.about)
-        self.taken = {*self.predicate, *self.counterpart, *self.about}
-        self.taken.update(node for role in s.roles for node in self._phrase(role))
+        self.counterpart = w.at(s.counterpart)
+        # "When she jumps" is a clause of its own, and no part of what is measured.
+        self.about = tuple(
+            node for run in runs(w.at(*s.about)) for node in takewhile(self._in_clause, run)
+        )
+        self.about = tuple(
+            n for n in self.about if (n + 1,) != self.domain[:1] or w.tag(n) != "ADP"
+        )
+        self.figure = self._described(self.figure)
+        self.taken = {*self.predicate, *self.figure, *self.counterpart, *self.about}
+        self.taken.update(
+            n for each in s.roles if each.role != "figure" for n in self._phrase(each)
+        )
         words = sorted(self._phrase(role) for role in s.roles if role.role == "scale" and role.head)
         later = words and self.ground and words[-1] > self.ground and s.type != "change"
         self.second = words.pop() if later else ()
@@ -52,10 +63,9 @@ class Layout:
             self.predicate[0] if w.tag(self.word[0]) in NOUNS else min(self.predicate + self.word)
         )
         self.unit: Run = ()
-        self.by = self._factor() or self._amount(
-            self._phrase(s.role("plus")), self.argument("plus")
-        )
-        measured = self._phrase(s.role("measurement"))
+        plus = self._phrase(s.role("plus")) or self._unlabelled(COMPARATIVES)
+        self.by = self._factor() or self._amount(plus, self.argument("plus"))
+        measured = self._phrase(s.role("measurement")) or self._unlabelled(["measurement_explicit"])
         measured += self.predicate * (s.type == "measurement_implicit")
         self.value = self._moment(measured) or self._amount(measured)
         whole = quantity(w.said(self.ground))
@@ -68,10 +78,31 @@ class Layout:
         self.pole = self._pole()
         if s.type in PLAIN:
             self._find_standard()
+        if s.type == "superlative" and not self.domain:
+            self._find_domain()
         self.clause = w.clause(self.predicate[0], self.taken)
 
     def _phrase(self, role: Role | None) -> Run:
         return self.w.at(role.phrase or role.head) if role else ()
+
+    def _in_clause(self, node: int) -> bool:
+        return self.w.lower[node] in ("and", "or") or self.w.lower[node] not in cues.CONNECTIVES
+
+    def _described(self, figure: Run) -> Run:
+        """In "Bo is a boy who is taller", Bo."""
+        w = self.w
+        if not figure or w.form(figure[-1] + 1) not in cues.RELATIVES:
+            return figure
+        verb = figure[0] - 1 - (w.form(figure[0]) not in cues.ARTICLES)
+        linked = w.form(verb) in ("is", "was") and w.tag(verb - 1) == "PROPN"
+        return w.all[w.clause(verb, ())[0] : verb] if linked else figure
+
+    def _unlabelled(self, kinds: Collection[str]) -> Run:
+        """An amount with a unit just before the degree word, which the model gave no role."""
+        node = self.start - 1
+        free = self.s.type in kinds and node >= 0 and node not in self.taken
+        read = self.w.amount((node,), self.taken) if free else None
+        return read[1] if read and read[0].unit and not counts_things(read[0].unit) else ()
 
     def argument(self, name: str) -> str:
         role = self.s.role(name)
@@ -99,6 +130,19 @@ class Layout:
                     self.about = tuple(n for n in self.about if not node <= n <= run[-1])
                     self.taken.update((node, node + 1, *ground))
 
+    def _find_domain(self) -> None:
+        """A clause straight after the noun narrows the rivals: "the best pen that I own"."""
+        w, node = self.w, self.word[-1] + 1
+        while node in (*self.figure, *self.about) and w.tag(node) in (*NOUNS, "ADJ"):
+            node += 1
+        opens = w.form(node) in ("that", "i", "we", "you") and w.tag(node - 1) in NOUNS
+        run = tuple(n for n in w.clause(node + 1, (node,)) if n >= node) if opens else ()
+        if len(run) > 1 and self.taken.isdisjoint(run) and w.form(node + 1) not in ("'s", "is"):
+            self.domain = run[
+                : next((n for n in range(2, len(run)) if w.lower[run[n]] == "is"), None)
+            ]
+            self.taken.update(self.domain)
+
     def _factor(self) -> Quantity | None:
         """It may be the predicate itself: "has doubled", "a third the price"."""
         if said := self._phrase(self.s.role("times")):
@@ -120,7 +164,8 @@ class Layout:
         w = self.w
         if not run:
             return None
-        if argument not in ("", "amount_value"):
+        whole = quantity(w.said(run))
+        if argument not in ("", "amount_value") and not (whole and whole.amounts):
             return Quantity("much" if "high" in argument else "little", words=w.said(run).lower())
         core = w.all[min(run) : max(run) + 1]
         core = core[w.lower[core[0]] == "a" and w.form(core[0] + 1)[:1].isdigit() :] or core

@@ -8,16 +8,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cmpwb.language import cues
+from cmpwb.language import cues, noun_kinds
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
 from cmpwb.reasoning.numerals import is_numeral, number
 from cmpwb.reasoning.quantities import counts_things, unit_dimension, unit_of
 from cmpwb.reasoning.sentences import Clause
-from cmpwb.reasoning.things import ELIDED, head
+from cmpwb.reasoning.things import ELIDED, head, label
 
 _PERSONAL = ("he", "she")
 _POINTING = (*_PERSONAL, "it", "they", "that", "this")
+# On these, a thing has the degree of what it does. But who lifts 50 kg need not weigh 50 kg.
+_OF_EVENTS = ("time", "duration", "price", "distance")
 
 
 class Context:
@@ -30,7 +32,7 @@ class Context:
         self.measures: list[f.Measure] = []
         self.units: dict[str, str] = {}
 
-    def linked(self, clause: Clause) -> f.Formula:
+    def linked(self, clause: Clause, *, asked: bool) -> f.Formula:
         own = list(_things(clause.formula))
         topic = self._thing(clause.topic, own, None)
 
@@ -40,7 +42,9 @@ class Context:
             node = node.mapped(link)
             if isinstance(node, f.Holds) and (members := self._members(node.name)):
                 return f.Or(tuple(f.Same(node.terms[0], each) for each in members))
-            return self._with_units(self._sides(node)) if isinstance(node, f.Compare) else node
+            if isinstance(node, f.Compare):
+                return self._with_units(self._sides(node, asked))
+            return node
 
         formula = f.And((clause.formula,)).mapped(link).members[0]
         self.last = list(_things(formula))
@@ -59,12 +63,16 @@ class Context:
         if isinstance(term, f.Part):
             noun = before.noun if isinstance(before, f.Part) else head(before)
             noun = noun if term.noun == ELIDED and noun else term.noun
-            own_part = (
-                isinstance(topic, f.Name) and topic.proper and term.owner in map(f.Name, _PERSONAL)
-            )
-            term = f.Part(noun, topic if topic and own_part else self._thing(term.owner, own, None))
+            owners = [self._thing(term.owner, [] if label(term.owner) in _POINTING else own, None)]
+            if label(term.owner) in _PERSONAL:
+                # "His sister" is the sister just named, or else the subject's.
+                owners += [m.owner for m in self.last if isinstance(m, f.Part) and m.noun == noun]
+                owners = owners[:1] if len(owners) > 2 else owners
+                owners += [topic] if isinstance(topic, f.Name) and topic.proper else []
+            term = f.Part(noun, owners[-1])
         elif isinstance(term, f.Name) and term.words.lower() in _POINTING:
-            return self._antecedent(term, before, topic)
+            found = self._antecedent(term, before)
+            return term if found in (topic, *own) else found
         bag = _bag(term) - {"one", "ones"}
         known = [each for each in self.things if _bag(each) == bag]
         if not known:
@@ -78,12 +86,12 @@ class Context:
             return replace(term, words=re.sub(r"(?<= )ones?$", head(before), term.words))
         return term
 
-    def _antecedent(self, pronoun: f.Name, before: f.Term, topic: f.Term | None) -> f.Term:
+    def _antecedent(self, pronoun: f.Name, before: f.Term) -> f.Term:
         """The last subject. Names do not tell "he" from "she", so those need a lone person."""
         if pronoun.words in _PERSONAL:
-            named = [each for each in self.last if isinstance(each, f.Name) and each.proper]
-            return named[0] if len(named) == 1 and named[0] != topic else pronoun
-        return pronoun if isinstance(before, f.Unsaid) or before == topic else before
+            people = list(filter(_may_be_person, self.last))
+            return people[0] if len(people) == 1 else pronoun
+        return pronoun if isinstance(before, f.Unsaid) else before
 
     def _members(self, kind: str) -> list[f.Term]:
         """ "The three" are the things compared so far, if there are three."""
@@ -93,9 +101,10 @@ class Context:
         closed = not any(map(f.free_variables, measured)) and len(measured) > 1
         return measured if closed and number(kind.split()[:1]) == len(measured) else []
 
-    def _sides(self, node: f.Compare) -> f.Compare:
+    def _sides(self, node: f.Compare, asked: bool) -> f.Compare:
         """What is understood of one side is understood of the other."""
-        known = {each: self._measure(each) for each in node.walk() if isinstance(each, f.Measure)}
+        measures = [each for each in node.walk() if isinstance(each, f.Measure)]
+        known = {each: self._measure(each, asked, len(measures) == 1) for each in measures}
         for said, meant in list(known.items()):
             (thing, words), other = _parts(said), [m for m in known if known[m] == m != said]
             for each in other if said != meant and thing else ():
@@ -103,7 +112,7 @@ class Context:
                     known[each] = _replaced(meant, {thing: _parts(each)[0]})
         return _replaced(node, known)
 
-    def _measure(self, measure: f.Measure) -> f.Measure:
+    def _measure(self, measure: f.Measure, asked: bool, alone: bool) -> f.Measure:
         """After "the ferry left at 9 on Monday", "the ferry left earlier" is about Monday too."""
         thing, words = _parts(measure)
         if measure in self.measures or f.free_variables(measure):
@@ -113,7 +122,7 @@ class Context:
             other, more = _parts(each)
             timed = each.time == measure.time or isinstance(each.of, f.Event)
             same = (each.scale, other) == (measure.scale, thing) and words <= more
-            unsaid = all(_may_go_unsaid(measure.scale, word) for word in more - words)
+            unsaid = all(_may_go_unsaid(each.scale, word, asked, alone) for word in more - words)
             if same and unsaid and (timed or words < more):
                 fuller.add(each if timed else replace(each, time=measure.time))
         if len({_parts(each)[1] for each in fuller}) == 1:
@@ -143,29 +152,34 @@ def loose_ends(formula: f.Formula) -> Iterator[f.Gap]:
     """Words that a formula keeps only as a label. A proof stands, but they may have held one."""
     for node in formula.walk():
         match node:
-            case f.Name(label) | f.Holds(label) | f.Part(label) | f.Argument(label):
-                words = label.split()
+            case f.Name(said) | f.Holds(said) | f.Part(said) | f.Argument(said):
+                words = said.split()
             case _:
                 continue
         if not isinstance(node, f.Holds) and (
-            label.lower() in _POINTING or words[-1:] in (["one"], ["ones"])
+            said.lower() in _POINTING or words[-1:] in (["one"], ["ones"])
         ):
-            yield f.Gap(label, "it is not linked to what it stands for")
+            yield f.Gap(said, "it is not linked to what it stands for")
         # The 7 of "Pixel 7" is part of a name.
         elif any(
             is_numeral(word.lower().strip("$€£%")) and before == before.lower()
             for before, word in zip(["", *words], words, strict=False)
         ):
-            yield f.Gap(label, "this number is not read as an amount")
-        elif isinstance(node, f.Holds) and unit_of(label) and not counts_things(label):
-            yield f.Gap(label, "it is read as a thing, and not as a unit")
-        elif "than" in words or cues.COMPARING & {*words[:1]} or label.startswith("that "):
-            yield f.Gap(label, "these words are kept only as a label")
+            yield f.Gap(said, "this number is not read as an amount")
+        elif isinstance(node, f.Holds) and unit_of(said) and not counts_things(said):
+            yield f.Gap(said, "it is read as a thing, and not as a unit")
+        elif "than" in words or {*words[:1]} & {*cues.COMPARING, "that", "before", "after"}:
+            yield f.Gap(said, "these words are kept only as a label")
 
 
 def _things(node: f.Node) -> Iterator[f.Term]:
     found = (each for each in node.walk() if isinstance(each, f.Name | f.Part))
     yield from dict.fromkeys(each for each in found if not f.free_variables(each))
+
+
+def _may_be_person(term: f.Term) -> bool:
+    named = isinstance(term, f.Name) and (term.proper or term.words in _PERSONAL)
+    return named or "noun.person" in noun_kinds.kinds(head(term))[-1:]
 
 
 def _words(term: f.Term) -> list[str]:
@@ -202,11 +216,13 @@ def _parts(measure: f.Measure) -> tuple[f.Term | None, frozenset[f.Argument]]:
     )
 
 
-def _may_go_unsaid(scale: str, word: f.Argument) -> bool:
-    """Who is better at chess need not be better, and who swims faster need not be faster."""
-    if word.role == "verb":
-        return bool(scales.dimension(scale)) and scale != "speed"
-    return word.role == "time" or (word.term is not None and scale not in scales.SKILLS)
+def _may_go_unsaid(scale: str, word: f.Argument, asked: bool, alone: bool) -> bool:
+    """It does not follow from "better at chess", "faster on ice" or "$5 a day" that a thing is
+    better, is faster or costs $5. A measure is `alone` if it is set against an amount."""
+    if word.role in ("verb", "per"):
+        return scale in _OF_EVENTS if word.role == "verb" else not (asked and alone)
+    varies = scale in scales.SKILLS or (asked and scales.is_physical(scale))
+    return word.role == "time" or (word.term is not None and (scale in _OF_EVENTS or not varies))
 
 
 def _replaced(node: f.N, parts: Mapping[Any, Any]) -> f.N:

@@ -33,7 +33,7 @@ def has_two_tenses(nodes: Iterable[f.Node]) -> bool:
         each
         for each in below
         if isinstance(each, f.Event)
-        or (isinstance(each, f.Holds) and each.time)
+        or (isinstance(each, f.Holds | f.Measure) and each.time)
         or (isinstance(each, f.Measure) and not isinstance(each.of, f.Event))
     )
     return len({each.time for each in timed}) > 1
@@ -106,6 +106,8 @@ class _Writer:
                 return f"{write(one)} = {write(other)}"
             case f.Happens(inside) | f.Given(_, inside):
                 return write(inside)
+            case f.Not(f.Not(body)):
+                return write(body)
             case f.Not(body):
                 return self.denial(_stated(body))
             case f.And(members) | f.Or(members):

@@ -127,16 +127,9 @@ def _only_bounds(w: Words, structure: Structure) -> bool:
     return after_number or tuple(map(w.form, range(node + 1, node + 4))) == ("than", "half", "of")
 
 
-def _is_idle(w: Words, node: int) -> bool:
-    word = w.lower[node]
-    small = word in (*cues.FILLERS, *cues.ARTICLES, "than", "as", "either", "neither", "nor")
-    linking = w.is_preposition(node) or w.is_auxiliary(node) or w.verb(node) == "be"
-    return small or linking or w.is_break(node) or not any(map(str.isalnum, word))
-
-
 def _loose(w: Words, each: Reading, taken: set[int]) -> f.Gap | None:
     """Words of a structure's clause that its form leaves out."""
-    loose = [node for node in each.clause if node not in taken and not _is_idle(w, node)]
+    loose = [node for node in each.clause if node not in taken and not w.is_idle(node)]
     return f.Gap(w.said(next(runs(loose))), f.NO_RULE) if loose else None
 
 
@@ -150,7 +143,7 @@ def _other_clauses(w: Words, readings: Sequence[Reading], taken: set[int]) -> It
     )
     unbroken = taken.union(*(each[1] for each in numbers if each))
     for run in runs(n for n in w.all if n not in covered and (n in unbroken or not w.is_break(n))):
-        if all(node in taken or _is_idle(w, node) for node in run) and (
+        if all(node in taken or w.is_idle(node) for node in run) and (
             taken >= {*run} or main_verb(w, run) is None or run[-1] + 1 in covered or len(run) < 3
         ):
             continue

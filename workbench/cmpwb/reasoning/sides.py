@@ -77,7 +77,9 @@ class Side:
     def _event(self, thing: f.Term) -> tuple[str, tuple[f.Argument, ...]]:
         """The verb, if it says more than the scale does, and its arguments."""
         verb, subject = self.frame.verb, self.frame.run("subject")
-        if verb in ("be", "have") or (verb in cues.MEASURING and scales.is_physical(self.scale)):
+        if self.scale == "wealth" and verb in ("earn", "make"):
+            verb = "earn"
+        elif verb in ("be", "have") or (verb in cues.MEASURING and scales.is_physical(self.scale)):
             verb = ""
         known = {self.slot: thing}
         arguments = [*self.frame.arguments(self.things, known)]
@@ -113,8 +115,12 @@ def figure_side(at: Layout) -> Side:
     noun = w.noun(figure[: at.things.head_end(figure)][-1:])
     amount = operator or at.s.type == "measurement_implicit"
     counted = bool(figure) and amount and not scales.is_named_by(at.pole.scale, noun)
-    counted = counted and (modified or (operator and at.pole.scale == "number"))
     nodes, verb = setting(at)
+    acts = verb is not None and w.verb(verb) != "be"
+    if operator and at.pole.scale == "number" and not modified and not counterpart and acts:
+        # Where the women ate more, it is not women that are counted.
+        at.pole = at.pole._replace(scale="amount")
+    counted = counted and (modified or (operator and at.pole.scale == "number"))
     nodes -= {figure[0] - 1} if modified else set()
     if counted:
         cut = next((n for n, node in enumerate(figure) if n and opens_phrase(w, node)), len(figure))
@@ -122,7 +128,7 @@ def figure_side(at: Layout) -> Side:
     if counted and counterpart and unit_of(noun) and not counts_things(noun):
         # To drive more miles is to drive farther.
         figure, counterpart, counted, modified = counterpart, (), False, False
-    elif amount and at.unit and not counted and verb is not None and w.verb(verb) != "be":
+    elif amount and at.unit and not counted and acts:
         nodes |= {*figure} if counterpart else set()
         figure, counterpart, counted = at.unit, counterpart or figure, True
     found = frame(w, nodes, verb, [figure, counterpart])
@@ -140,6 +146,13 @@ def figure_side(at: Layout) -> Side:
         if linking:
             return side(found.with_subject(figure), counterpart, figure)
         return side(found, counterpart or subject, figure)
+    opening = at.start - 1 - (w.form(at.start - 1) in cues.ARTICLES)
+    inner = w.is_preposition(opening) and w.form(opening) not in ("of", "among", "at")
+    seen = at.argument("domain") == "phrase_value" and found.verb not in ("be", *cues.HAVING)
+    if modified and not at.ground and (inner or seen):
+        # "Far from the nearest shop" ranks shops, and not those who are far from them.
+        at.taken -= {*counterpart, *nodes}
+        return side(Frame("", ()).with_subject(figure), figure)
     if modified and subject and found.verb == "be" and not counterpart:
         return side(found.without(figure), subject, kind=figure)
     if modified and subject:
@@ -153,7 +166,7 @@ def figure_side(at: Layout) -> Side:
         else figure
     )
     if not linking and found.verb != "have":
-        return side(found, slot)
+        return side(found if slot or subject else found.with_subject(()), slot)
     kind = next((run for run in nouns if run[0] > at.start), ())
     at.taken -= {node for run in nouns if run != kind for node in run if w.tag(node) in NOUNS}
     return side(found.without(*nouns).with_subject(figure), slot, kind=kind)

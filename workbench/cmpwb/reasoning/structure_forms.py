@@ -17,17 +17,8 @@ from cmpwb.reasoning.words import Run, Words
 from cmpwb_store.records import Parse, Structure
 from cmpwb_store.structure_labels import COMPARATIVES, EXTREMES, MEASUREMENTS, PLAIN
 
-_BOUNDING = (
-    "at",
-    "least",
-    "most",
-    "almost",
-    "nearly",
-    "about",
-    "roughly",
-    "exactly",
-    "approximately",
-)
+_UNSURE = "the model is unsure which words play which part"
+_BOUNDING = "at least most almost nearly about roughly exactly approximately".split()
 
 
 class Reading(NamedTuple):
@@ -40,9 +31,18 @@ class Reading(NamedTuple):
     facts: tuple[f.Formula, ...] = ()
 
 
-def structure_form(text: str, parse: Parse, structure: Structure, *, edited: bool) -> f.Form:
-    """A denial that a user has `edited` is never doubted."""
-    return reading(Words(text, parse), structure, edited=edited).form
+def structure_form(
+    text: str, parse: Parse, structure: Structure, *, edited: bool, sure: bool = True
+) -> f.Form:
+    """Where the model is not `sure`, a form stands only if it accounts for the whole sentence.
+
+    A denial that a user has `edited` is never doubted.
+    """
+    w = Words(text, parse)
+    read = reading(w, structure, edited=edited)
+    if sure or all(node in read.taken or w.is_idle(node) for node in w.all):
+        return read.form
+    return f.Form(f.Unsaid(), (f.Gap(structure.predicate.of(text), _UNSURE),))
 
 
 def reading(w: Words, structure: Structure, *, edited: bool = False) -> Reading:
@@ -97,6 +97,8 @@ def _formula(at: Layout, side: Side, intensity: str, rank: int, edited: bool) ->
     whole = things.over(
         side.slot, of, other=things.term(at.ground) if a_thing else None, choice=each
     )
+    if not at.ground and any(isinstance(n, f.Compare) and n.left == n.right for n in whole.walk()):
+        raise f.Unread(at.w.said(at.predicate), "it does not say what is compared with what")
     return f.Not(whole) if subject_denied else whole
 
 

@@ -18,8 +18,12 @@ def setting(at: Layout) -> tuple[set[int], int | None]:
     w, free, modified = at.w, at.free(), at.modifies_figure()
     said = (run for run in (at.figure, at.counterpart) if run)
     subjects = [run[-1] for run in said if not w.is_preposition(run[0] - 1)]
-    early = [node for node in free if at.precedes_ground(node)]
-    verb = None if at.is_verbal() else main_verb(w, at.about, subjects)
+    # In "opened the door slowly and carefully", the verb lies outside the second adverb's clause.
+    governing = {n - 1 for n in at.about[:1] if w.tag(n - 1) == "VERB"} - at.taken
+    early = [node for node in sorted({*free, *governing}) if at.precedes_ground(node)]
+    # The "looking" of "the best looking car" is no verb.
+    verbs = [n for n in at.about if n - 1 != at.word[-1] or w.tag(n + 1) not in NOUNS]
+    verb = None if at.is_verbal() else main_verb(w, verbs, subjects)
     if verb is None and not at.is_verbal():
         verb = _own_verb(at, early, subjects)
     nodes = {*at.about}
@@ -35,7 +39,8 @@ def setting(at: Layout) -> tuple[set[int], int | None]:
         opening = w.clause(0, at.taken)
         fronted = opening[-1] + 2 == at.clause[0] and w.form(opening[-1] + 1) == ","
         free += opening if fronted and at.taken.isdisjoint(opening) else ()
-        nodes.update(n for run in runs({*free} - nodes) for n in _time_or_place(w, run))
+        rest = {n for n in free if w.lower[n] != "than"} - nodes
+        nodes.update(n for run in runs(rest) for n in _time_or_place(w, run))
     at.taken.update(nodes)
     return {node for node in nodes if w.form(node) != "there"}, verb
 
@@ -45,6 +50,8 @@ def _own_verb(at: Layout, nodes: list[int], subjects: list[int]) -> int | None:
     w, modified = at.w, at.modifies_figure()
     led = [n for n in nodes if any(last < n for last in subjects)]
     verb = main_verb(w, led or nodes, subjects)
+    if verb is not None and w.lower[verb + 1 : verb + 3] == ["to", "be"]:
+        return verb + 2
     if verb is None or w.verb(verb) == "be":
         return verb
     if not led or (modified and verb < at.start):
@@ -67,9 +74,12 @@ def _subject(w: Words, free: list[int], verb: int) -> Run:
 
 
 def _time_or_place(w: Words, run: Run) -> Run:
-    """A short phrase with a name, a time or an article, and so not "in fact"."""
+    """A short phrase with a name, a time or an article, and so not "in fact" or "in my view"."""
     rest = run[next((n for n, node in enumerate(run) if opens_phrase(w, node)), len(run)) :]
     if not 0 < len(rest) <= _LONGEST_SETTING or w.lower[rest[0]] in ("by", "about"):
+        return ()
+    idiom = w.form(rest[0] - 1) == "as" or any(w.is_preposition(n) for n in rest[1:2])
+    if idiom or w.kind(rest[-1]) == "cognition" or w.lower[rest[-1]] in ("that", "me", "us"):
         return ()
     amounts = (w.amount((node,)) for node in rest if w.tag(node) == "NUM")
     if any(each and each[0].unit for each in amounts) or w.tag(rest[-1]) in ("DET", "ADP"):
@@ -110,7 +120,7 @@ def denials(at: Layout, topic: Run, *, edited: bool) -> tuple[bool, bool]:
         if w.form(n + 1 + (w.form(n + 1) in ("a", "any", "to"))) not in cues.AFFIRMING
         if w.lower[n] != "neither" or n > first
     ]
-    at.taken.update(words)
+    at.taken.update(words, (n + 2 for n in words if w.lower[n + 1 : n + 3] == ["to", "mention"]))
     if topic and first - 1 in loose and at.things.quantifier(topic):
         return len(loose) % 2 == 0, True
     opening = w.lower[first] if topic else ""

@@ -37,7 +37,7 @@ def meanings(sentences: Sequence[Analysed]) -> list[Meaning | f.Gap]:
             continue
         formulas: list[f.Formula] = []
         for clause in read.clauses:
-            formula = context.linked(clause)
+            formula = context.linked(clause, asked=asked)
             if clause.changes and not asked:
                 ends = {n for n in formula.walk() if isinstance(n, f.Measure) and not n.time}
                 # What was so until now is where this change starts.

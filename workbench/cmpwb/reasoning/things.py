@@ -7,8 +7,8 @@ from itertools import count
 from cmpwb.language import cues, lexicon
 from cmpwb.reasoning import forms as f
 from cmpwb.reasoning import scales
-from cmpwb.reasoning.degrees import ZERO, bounded, plain_degree
-from cmpwb.reasoning.quantities import Quantity
+from cmpwb.reasoning.degrees import ZERO, amount_on, bounded, plain_degree
+from cmpwb.reasoning.quantities import Quantity, quantity
 from cmpwb.reasoning.words import NOUNS, Run, Words
 
 Body = Callable[[f.Term], f.Formula]
@@ -157,12 +157,16 @@ class Things:
             return f.all_of(f.Holds(once, (thing,), "past"), f.Not(f.Holds(once, (thing,))))
         if word in _DOUBTING:
             return f.Holds(f"{word}({w.noun(rest)})", (thing,))
+        size, _, last = word.rpartition("-")
+        pole = w.poles.get(last) or scales.own_pole(last)
+        if (amount := quantity(size)) and amount.unit and scales.dimension(pole.scale):
+            measured = f.Compare(f.Measure(pole.scale, thing), "=", amount_on(pole.scale, amount))
+            return f.all_of(self._modified(rest, thing), measured)
         cluster = lexicon.word_class(word, "ADJ")
         adjective = w.is_adjective(run[cut]) or "-" in word
         if adjective and cluster in (None, "adj.relational", *cues.COLOURS):
             return f.all_of(f.Holds(word, (thing,)), self._modified(rest, thing))
         if adjective and (cut or word in w.poles or _has_comparative(word)):
-            pole = w.poles.get(word) or scales.own_pole(word)
             noun = tuple(n for n in rest if n == rest[-1] or not _has_comparative(w.lower[n]))
             degree = f.Measure(pole.scale, thing, self.skill(pole.scale, noun))
             graded = plain_degree(degree, pole, self.among(noun), w.said(run[:cut]).lower())
@@ -244,7 +248,7 @@ class Things:
         w = self.w
         if not run:
             return body(f.Unsaid())
-        if len(run) > 1 and w.lower[run[0]] == "not":
+        if len(run) > 1 and w.lower[run[0]] == "not" and w.tag(run[1]) != "VERB":
             return f.Not(self.over(run[1:], body, other=other, denied=True))
         joint, parts = self.conjuncts(run)
         if joint:
@@ -276,6 +280,9 @@ class Things:
         if kind == "every" or (kind == "any" and choice):
             self.facts.append(f.Some(x, members, f.TRUE))
             return f.Every(x, others, body(x))
+        if denied and kind == "some" and opening.startswith(("some", "several")):
+            # Who is not as tall as some boys may be as tall as others.
+            return f.Not(f.Some(x, members, f.Not(body(x))))
         if kind in ("some", "any", "no"):
             some = f.Some(x, members if kind == "some" else others, body(x))
             return f.Not(some) if kind == "no" else some

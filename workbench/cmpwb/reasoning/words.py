@@ -53,6 +53,9 @@ class Words:
         run = tuple(nodes)
         said = self.said(run)
         common = run[:1] == (0,) and self.tag(0) != "PROPN" and self.parse[0].text[1:].islower()
+        common = common and not (
+            1 in run and self.tag(0) != "PRON" and self.parse[1].text.istitle()
+        )
         return said[0].lower() + said[1:] if common else said
 
     def noun(self, run: Run) -> str:
@@ -106,6 +109,13 @@ class Words:
             opens = self.tag(node + 1) in ("PRON", "DET") or self.tag(node) == "SCONJ"
             return opens or (word == "that" and self.tag(node - 1) in NOUNS)
         return word in cues.CONNECTIVES or bool(re.fullmatch(r"[-–—,;:.!?()…]+", word))
+
+    def is_idle(self, node: int) -> bool:
+        """Whether a form may leave it out."""
+        word = self.lower[node]
+        small = word in (*cues.FILLERS, *cues.ARTICLES, "than", "as", "either", "neither", "nor")
+        linking = self.is_preposition(node) or self.is_auxiliary(node) or self.verb(node) == "be"
+        return small or linking or self.is_break(node) or not any(map(str.isalnum, word))
 
     def clause(self, node: int, unbroken: Collection[int]) -> Run:
         """The words around one, up to a break on each side."""

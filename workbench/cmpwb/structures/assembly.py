@@ -17,6 +17,8 @@ OUTSIDE = ("parataxis", "discourse", "vocative", "list", "reparandum")
 CLAUSAL = ("nsubj", "csubj", "cop", "aux", "expl", "advcl", "obl", "mark")
 _QUANTITIES = (*cues.INTENSIFIERS, "$", "€", "£", "few", "several", "little")
 _VAGUE = ("bit", "little", "lot", "tad", "few", "tiny", "whole")
+# With a smaller chance, most forms of real sentences were wrong.
+_TRUSTED = 0.35
 
 
 class Choice(NamedTuple):
@@ -28,7 +30,8 @@ class Choice(NamedTuple):
 class Detail(NamedTuple):
     """What a tagger says beyond the roles. `extents` has each head's first and last word.
 
-    An argument that has none takes its phrase from the parse.
+    An argument that has none takes its phrase from the parse. `chance` is the model's own estimate
+    that every word has the right part.
     """
 
     extents: Mapping[int, tuple[int, int]] = {}
@@ -36,6 +39,7 @@ class Detail(NamedTuple):
     direction: int | None = None
     counterpart: Span | None = None
     about: tuple[Span, ...] = ()
+    chance: float = 1.0
 
 
 def assemble(
@@ -52,7 +56,7 @@ def assemble(
     construction = Construction(wording, predicate)
     heads = [choice.head for choice in choices if choice.head is not None]
     owners = _owners(wording, predicate, choices)
-    extents, *measured = detail or Detail()
+    extents, *measured, chance = detail or Detail()
     roles = []
     for role, head, argument in sorted(choices, key=lambda c: (ROLES.index(c.role), c.head or 0)):
         if head is None:
@@ -75,9 +79,9 @@ def assemble(
     if negated is None:
         figure = next((choice.head for choice in choices if choice.role == "figure"), None)
         negated = is_negated(construction, figure)
-    said = dict[str, Any](zip(Detail._fields[1:], measured, strict=True))
+    said = dict[str, Any](zip(Detail._fields[1:-1], measured, strict=True))
     structure = Structure(wording.words[predicate].span, kind, tuple(roles), negated, **said)
-    form = structure_form(text, wording.words, structure, edited=edited)
+    form = structure_form(text, wording.words, structure, edited=edited, sure=chance >= _TRUSTED)
     return structure._replace(logical_form=written_form(form), form=dumps(form.json()))
 
 

@@ -57,13 +57,23 @@ class StructureModel:
 
     def structure(self, text: str, wording: Wording, predicate: int, kind: str) -> Structure:
         candidates, scores = self.score_candidates(wording, predicate, kind)
-        chosen = choices(candidates, decoder.decode(scores, kind))
-        return self._assembled(text, wording, predicate, kind, chosen)
+        best = decoder.decode(scores, kind)
+        chance = np.exp(sum(scores.roles[j, role] for j, (role, _) in enumerate(best)))
+        return self._assembled(text, wording, predicate, kind, choices(candidates, best), chance)
 
     def _assembled(
-        self, text: str, wording: Wording, predicate: int, kind: str, chosen: list[Choice]
+        self,
+        text: str,
+        wording: Wording,
+        predicate: int,
+        kind: str,
+        chosen: list[Choice],
+        chance: float = 1.0,
     ) -> Structure:
-        detail = self.tagger.detail(wording.words, predicate, chosen) if self.tagger else Detail()
+        detail = Detail()
+        if self.tagger:
+            detail = self.tagger.detail(wording.words, predicate, chosen)
+            detail = detail._replace(chance=chance * detail.chance)
         if self.scales:
             scores = self.scales.scores([scale_features(wording, predicate, chosen)])
             if self.tagger:
@@ -111,7 +121,7 @@ class StructureModel:
         second = decoder.runner_up(scores, kind, best)
         names = ["the implicit figure" if n is None else f'"{parse[n].text}"' for n in candidates]
         return Inspection(
-            self._assembled(text, wording, node, kind, choices(candidates, best)),
+            self.structure(text, wording, node, kind),
             _probabilities(TYPE_LABELS, types),
             tuple(
                 Candidate(

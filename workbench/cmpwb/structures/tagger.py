@@ -12,6 +12,7 @@ import numpy as np
 from cmpwb.language.encoder.encoder import GRAPH, TOKENIZER, Array, Encoder, Pieces, linear
 from cmpwb.structures.assembly import Choice, Detail
 from cmpwb.structures.decoder import ARGUMENT_LABELS, ROLE_LABELS, Scores
+from cmpwb.structures.linear import log_softmax
 from cmpwb_store.records import Parse, Span
 
 # What a word is part of, for one predicate.
@@ -100,7 +101,12 @@ class Tagger:
             run = list(nodes)
             runs[part].append(Span(parse[run[0]].start, parse[run[-1]].end))
         counterpart = max(runs["counterpart"], key=lambda run: run.end - run.start, default=None)
-        return Detail(extents, None, None, counterpart, tuple(runs["about"]))
+        for role, head, _ in chosen:
+            if head is not None:
+                best |= dict.fromkeys(range(extents[head][0], extents[head][1] + 1), role)
+        logs = log_softmax(parts)
+        total = sum(logs[n - near.start, PARTS.index(best[n])] for n in near if n in best)
+        return Detail(extents, None, None, counterpart, tuple(runs["about"]), float(np.exp(total)))
 
 
 def _reach(gains: Mapping[int, float], head: int, step: int) -> int:
