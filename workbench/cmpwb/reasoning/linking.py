@@ -221,7 +221,8 @@ def _may_go_unsaid(scale: str, word: f.Argument, asked: bool, alone: bool) -> bo
     better, is faster or costs $5. A measure is `alone` if it is set against an amount."""
     if word.role in ("verb", "per"):
         return scale in _OF_EVENTS if word.role == "verb" else not (asked and alone)
-    varies = scale in scales.SKILLS or (asked and scales.is_physical(scale))
+    manner = alone and scale == "speed"
+    varies = scale in scales.SKILLS or (asked and scales.is_physical(scale) and not manner)
     return word.role == "time" or (word.term is not None and (scale in _OF_EVENTS or not varies))
 
 
