@@ -27,7 +27,8 @@ from cmpwb.structures.screening import may_compare
 from cmpwb_store.encoding import dumps
 from cmpwb_store.records import Json, Mention, Pair, Sentence, Span
 
-PARTS, PART_SENTENCES = 20, 5_000
+# It chooses twenty parts, but those past the twelfth are not taught, as the gain is too small.
+PARTS, CHOSEN_PARTS, PART_SENTENCES = 12, 20, 5_000
 _MOST_CHARS, _MOST_MENTIONS = 190, 4
 
 
@@ -97,14 +98,14 @@ def chosen(folder: Path, work: Path) -> list[Json]:
                     seen.add(key)
                     ranks[rank][export].append(found)
         turns = chain.from_iterable(zip_longest(*ranks[rank].values()) for rank in sorted(ranks))
-        rows = list(islice(filter(None, chain.from_iterable(turns)), PARTS * PART_SENTENCES))
+        rows = list(islice(filter(None, chain.from_iterable(turns)), CHOSEN_PARTS * PART_SENTENCES))
         Random(0).shuffle(rows)
         path.write_text("".join(f"{dumps(row)}\n" for row in rows), "utf-8")
     return list(map(json.loads, path.read_bytes().splitlines()))
 
 
 def part_sentences(folder: Path, work: Path, part: int) -> Iterator[Sentence]:
-    for row in chosen(folder, work)[part::PARTS]:
+    for row in chosen(folder, work)[part::CHOSEN_PARTS]:
         subject, said = row.get("subject"), [Mention(Span(*span)) for span in row["mentions"]]
         mentions = (Mention(None, subject), *said) if subject else tuple(said)
         yield Sentence(id="taught", text=row["text"], subject=subject, mentions=mentions)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from cmpwb_store.encoding import digest
-from cmpwb_store.records import Json, Record, Role, Sentence, Span
+from cmpwb_store.records import Json, Record, Role, Sentence, Span, Structure
 
 
 def record_digest(record: Record) -> bytes:
@@ -52,8 +52,14 @@ def format1_digest(record: Record, text: str) -> bytes:
         for p in record.pairs
     ]
     structures = record.structures and [
-        [_span(s.predicate), s.type, list(map(_role, s.roles)), s.negated, s.logical_form]
-        + ([s.scale, s.direction, s.counterpart, s.about] if s.scale else [])
+        [
+            _span(s.predicate),
+            s.type,
+            list(map(_role, s.roles)),
+            s.negated,
+            s.logical_form,
+            *_measured(s),
+        ]
         for s in record.structures
     ]
     parse = record.parse and [
@@ -69,6 +75,10 @@ def format1_digest(record: Record, text: str) -> bytes:
 
 def _span(span: Span | None) -> list[int] | None:
     return span and [span.start, span.end]
+
+
+def _measured(s: Structure) -> list[object]:
+    return [s.scale, s.direction, s.counterpart, s.about] if s.scale else []
 
 
 def _role(role: Role) -> list[object]:

@@ -70,7 +70,7 @@ def judged(catalogue: Catalogue, found: Found, settled: Set[str], endings: Set[s
     supports = _support(
         use._replace(name=name)
         for use, name, _ in linked
-        if not endings.issuperset(runs(split_name(name)))
+        if not {*runs(split_name(name))} <= endings
     )
     sure = settled | _vouched(catalogue.entries, supports, _counter(catalogue, found), settled)
     entries = [catalogue.entries[name] for name in supports if name in sure]

@@ -146,7 +146,10 @@ def _under(fitting: dict[int, list[int]], children: Sequence[Sequence[int]]) -> 
 
 
 def _below(fitting: Sequence[int], ends: Sequence[int]) -> _Finder:
-    soonest = list(accumulate(reversed(fitting), lambda a, b: a if ends[a] < ends[b] else b))[::-1]
+    def sooner(a: int, b: int) -> int:
+        return a if ends[a] < ends[b] else b
+
+    soonest = list(accumulate(reversed(fitting), sooner))[::-1]
 
     def find(parent: int, free: int) -> int | None:
         first = bisect_left(fitting, free)

@@ -216,7 +216,7 @@ def _common(one: Fragments, other: Fragments) -> list[_Common]:
             (_words(one.trees[c.part], c.nodes), _words(other.trees[c.part], twin.nodes)),
         )
         for c in one.contributions
-        if (twin := theirs.get((c.part, c.fragment_id)))
+        if c.fragment_id is not None and (twin := theirs.get((c.part, c.fragment_id)))
     ]
 
 

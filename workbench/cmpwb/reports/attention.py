@@ -194,7 +194,11 @@ def cover(
     for review in reviews:
         name = product(review.subject) if review.subject else None
         stars = review.value(column) if column else None
-        stars = stars if type(stars) in (int, float) and math.isfinite(stars) else None
+        stars = (
+            stars
+            if stars is not None and type(stars) in (int, float) and math.isfinite(stars)
+            else None
+        )
         topics = tuple(topic for topic, documents in found.items() if review.number in documents)
         sorts[name][_Sort(month_of(review, date_column), stars, topics)] += 1
         for topic in topics:

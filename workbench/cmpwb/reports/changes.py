@@ -23,7 +23,7 @@ class Figure(NamedTuple):
     """A share or a mean. A share is `count` out of `reviews`; a mean has no count."""
 
     value: float
-    count: int | None
+    count: int | None  # type: ignore[assignment]  # It hides tuple.count.
     reviews: int
 
 

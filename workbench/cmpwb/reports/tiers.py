@@ -46,4 +46,4 @@ def tiers(entries: Sequence[Rank]) -> dict[str, int]:
         for top, bottom in zip((0, *drawn), drawn, strict=False)
     ]
     filled = enumerate((band for band in bands if len(band) and pairs), 1)
-    return {entries[i].entity: number for number, band in filled for i in band}
+    return {entries[int(i)].entity: number for number, band in filled for i in band}
