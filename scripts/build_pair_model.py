@@ -49,7 +49,7 @@ OF_FAVOUR = ("compsent", "pixie")
 SHARES = {"ours": 3, "compsent": 1, "pixie": 1, "camera": 0.5}
 CREDITS = {"compsent": "CompSent-19", "camera": "Camera-COQE", "pixie": "Pixie"}
 # A labelled pair's worth in taught ones, the SVM's cost, and the fragments that a file keeps.
-LABELLED_TIMES, COST, MOST_FRAGMENTS = 2, 0.04, 350_000
+LABELLED_TIMES, COST, MOST_FRAGMENTS = 2, 0.06, 480_000
 
 
 class Row(NamedTuple):
