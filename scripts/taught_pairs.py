@@ -91,6 +91,9 @@ def chosen(folder: Path, work: Path) -> list[Json]:
     """The files take turns, so that the small ones are used up before the large."""
     if not (path := work / "chosen.jsonl").exists():
         names, seen = dictionaries(folder), {fingerprint(r.text) for r in our_pairs(folder)}
+        # Copies of a review have other ids, so the sentences for measuring go by their text too.
+        measured = (folder / "pairs" / "phones-dev.jsonl").read_bytes().splitlines()
+        seen |= {fingerprint(json.loads(line)["text"]) for line in measured}
         ranks = defaultdict[int, defaultdict[Path, list[Json]]](lambda: defaultdict(list))
         for export in sorted(folder.glob("*/*.csv.gz")):
             for rank, found in candidates(folder, export, names[_name(export)]):

@@ -187,6 +187,6 @@ def test_an_aspect_that_only_a_correction_has_can_be_moved(run):
 def test_an_aspect_that_is_taken_for_a_name_belongs_to_the_subject(cmpwb):
     rows = [(n, "Kestrow R20", "", f"The autofocus beats the K9's {n} times.") for n in range(4)]
     rows += [(n, "Kestrow R20", "", f"Better autofocus than the Z{n}.") for n in range(4, 8)]
-    write("r.csv", [HEADER, ("r", "Kestrow R20", "", "Autofocus is slower than the K9."), *rows])
+    write("r.csv", [HEADER, ("r", "Kestrow R20", "", "Autofocus is worse than the K9."), *rows])
     cmpwb("ingest", "r.csv", "--corpus", "c", "--subject-column", "product")
     assert losers(cmpwb)["r"] == "Kestrow R20"
