@@ -189,7 +189,7 @@ class Truths:
 
     def worded(self, nodes):
         """The whole tree leaves punctuation out, but for its root."""
-        whole = self.view in ("pair-tree", "sided-tree")
+        whole = self.view in ("pair-tree", "sided-tree", "joining-tree")
         return [
             n for n in nodes if not whole or self.words[n].upos != "PUNCT" or n == self.syntax.root
         ]

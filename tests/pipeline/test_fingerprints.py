@@ -63,7 +63,11 @@ def test_the_lexicon_outdates_what_uses_it(changed, name):
 
 def test_onnxruntime_outdates_claims_and_tells_workers_apart(changed, monkeypatch):
     before = installation.installation()
-    assert changed(lambda _: monkeypatch.setattr(digests, "version", str)) == {"claims", "pairs"}
+    assert changed(lambda _: monkeypatch.setattr(digests, "version", str)) == {
+        "claims",
+        "structures",
+        "pairs",
+    }
     monkeypatch.setattr(installation, "version", str)
     assert installation.installation() != before
 

@@ -32,7 +32,9 @@ _STANDS_FOR = {
 }
 # What the steps between the two placeholders measure. In any other view they measure nothing.
 _STEPS = {
-    **dict.fromkeys(("pair-tree", "sided-tree", "path-words", "path-classes"), "grammar"),
+    **dict.fromkeys(
+        ("pair-tree", "sided-tree", "joining-tree", "path-words", "path-classes"), "grammar"
+    ),
     **dict.fromkeys(("between-words", "between-classes", "sentence-words"), "words"),
     "skeleton": "skeleton",
 }

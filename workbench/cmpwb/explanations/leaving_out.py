@@ -10,7 +10,8 @@ from cmpwb.reader.decoding import listed_words
 from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb.reader.reader import Reader, Window
 from cmpwb.reader.referee import Question, Text
-from cmpwb.reader.words import SKIP, Array, Words, split_words
+from cmpwb.reader.weighing import SHORT_REVIEW
+from cmpwb.reader.words import SKIP, Array, Words, split_words, subject_runs
 from cmpwb_store.claims import Claim
 from cmpwb_store.records import Mention, Pair, Record, Sentence, Span
 
@@ -54,7 +55,8 @@ def claim_without(
     read = window.words[1:]
     gaps = np.where(np.diff(read, prepend=-1) > 1, SKIP, words.gaps[read])
     relation = scheme.RELATIONS.index(claim.relation)
-    refereed = reader.referee and all(sides) and all(p.entity for p in (claim.first, claim.second))
+    refereed = reader.referee and all(p.entity for p in (claim.first, claim.second))
+    refereed = refereed and (all(sides) or len(words.forms) <= SHORT_REVIEW)
 
     def logit(gone: Sequence[Span]) -> float:
         kept = ~np.isin(read, [place for span in gone for place in words.within(span)])
@@ -68,8 +70,9 @@ def claim_without(
         if not refereed:
             return float(reader.heads.calibration[relation, :2] @ own)
         weights = reader.heads.refereed[relation]
-        other = _refereed(reader, left, sides, relation)
-        return float(weights[:2] @ own + weights[len(scheme.EVIDENCE) :][:2] @ other)
+        other = _refereed(reader, left, review.subject, sides, relation)
+        second = weights[len(scheme.EVIDENCE) :][:3] @ [*other, other[0] * all(sides)]
+        return float(weights[:2] @ own + second)
 
     return logit
 
@@ -80,12 +83,17 @@ def _rows(words: Words, span: Span | None) -> tuple[int, int]:
     return (places[0] + 1, places[-1] + 1) if places else (0, 0)
 
 
-def _refereed(reader: Reader, words: Words, sides: list[Span | None], relation: int) -> list[float]:
+def _refereed(
+    reader: Reader, words: Words, subject: str | None, sides: list[Span | None], relation: int
+) -> list[float]:
     """The same two terms, from the referee."""
     assert reader.referee
-    first, second = ([words.within(span)] for span in filter(None, sides))
-    text = Text(words.forms, words.gaps, words.sentences)
-    own, opposite = reader.referee(text, Question(first, second)).logits[:, relation]
+    step = -1 if sides[1] is None else 1
+    first, second = ([words.within(span)] if span else [] for span in sides[::step])
+    named = first or subject_runs(words.forms, subject or "", second[0])
+    question = Question(named, second, not first)
+    logits = reader.referee(Text(words.forms, words.gaps, words.sentences), question).logits
+    own, opposite = logits[::step, relation]
     return [own, np.logaddexp(0, opposite)]
 
 

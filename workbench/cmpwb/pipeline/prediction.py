@@ -31,7 +31,8 @@ def predict_corpus(
     store: Store, corpus: Corpus, model: ModelFile, workers: Workers, *, everything: bool = False
 ) -> list[int]:
     """Store the model's answers, and give the sentences that have them."""
-    lone, pipeline = lone_sentences(store, corpus), Pipeline(model)
+    lone = {} if model.card["task"] == "structures" else lone_sentences(store, corpus)
+    pipeline = Pipeline(model)
     for sentences in batches(store, unlisted(store, list(lone)), 10_000):
         texts = [lone[sentence.number] for sentence in sentences]
         fill(store, pipeline, "claims", texts, workers)

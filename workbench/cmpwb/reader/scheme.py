@@ -19,9 +19,9 @@ RELATIONS = ("beats", "ties", "replaces")
 # products; doubt of its cue; a side named like the subject; neither side being the subject; and 1.
 # These are the weights before calibration.
 EVIDENCE = (1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0)
-# Where the referee was asked, it also weighs the referee's logit; that of the opposite claim;
-# there being no subject; and 1.
-REFEREED = (0.5, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0)
+# Where the referee was asked, it also weighs the referee's logit; that of the opposite claim; the
+# logit again if neither side is the subject; there being no subject; and 1.
+REFEREED = (0.5, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0)
 # Whether a pair is compared, and whether a side is favoured, weigh the judge's logits of comparison
 # and of the likelier win; the referee's; one side being the subject; and 1.
 PAIRING = ((1.0, 0.0, 0.0, 0.0, 0.0, 0.0), (0.0, 1.0, 0.0, 0.0, 0.0, 5.5))

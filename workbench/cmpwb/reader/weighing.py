@@ -10,12 +10,14 @@ from cmpwb.reader import scheme
 from cmpwb.reader.reader import Reader, Window
 from cmpwb.reader.referee import Opinion, Question, Text
 from cmpwb.reader.sides import Side
-from cmpwb.reader.words import Array, Words, subject_words
+from cmpwb.reader.words import Array, Words, subject_runs, subject_words
 from cmpwb_store.claims import Party
 
-# The referee is asked about two named products from this probability of the judge's. Where one side
-# is the subject, the judge does as well alone.
-ASKED_IN_REVIEW, ASKED_IN_POST = 0.15, 0.03
+# The referee is asked about two products when the judge's best probability is in this range. The
+# judge is sure of itself with good reason only where one of them is the subject.
+ASKED_OF_SUBJECT, ASKED_IN_REVIEW, ASKED_IN_POST = (0.28, 0.7), (0.15, 1.0), (0.03, 1.0)
+# In a review of more words than this, the judge does as well alone about the subject.
+SHORT_REVIEW = 30
 # It costs as much as the rest of the reading, so a window has a limit.
 _MOST_QUESTIONS = 8
 _SAME = 1.0
@@ -89,7 +91,8 @@ def consult_referee(
     if not reader.referee:
         return
     window, sides, pairs, probabilities, evidence, roles, _ = weighed
-    products = [None, *(product(side.party) for side in sides)]
+    short = subject and len(words.forms) <= SHORT_REVIEW
+    products = ["" if short else None, *(product(side.party) for side in sides)]
     between = defaultdict(list)
     for row, (one, other) in enumerate(pairs.tolist()):
         if products[one] != products[other] and None not in (products[one], products[other]):
@@ -97,25 +100,28 @@ def consult_referee(
     asked = []
     for (first, second), rows in between.items():
         best = probabilities[rows + between[second, first], scheme.BEATS].max()
-        if (first or "") < (second or "") and best >= (
-            ASKED_IN_REVIEW if subject else ASKED_IN_POST
-        ):
+        low, high = ASKED_IN_REVIEW if subject else ASKED_IN_POST
+        low, high = (low, high) if first else ASKED_OF_SUBJECT
+        if (first or "") < (second or "") and low <= best <= high:
             asked.append((-best, first, second))
 
     places = defaultdict(list)
     for side, name in zip(sides, products[1:], strict=True):
         places[name].append(range(window.words[side.first], window.words[side.last] + 1))
+    if subject and asked:
+        taken = {word for own in places.values() for place in own for word in place}
+        places[""] = subject_runs(words.forms, subject, taken)
     for _, first, second in sorted(asked)[:_MOST_QUESTIONS]:
         ways = between[first, second], between[second, first]
         likeliest = max(ways[0] + ways[1], key=lambda row: probabilities[row, scheme.BEATS])
         cue = int(window.words[1 + roles[likeliest, 1:, 0].argmax()])
-        question = Question(places[first], places[second], cue=cue)
+        question = Question(places[first], places[second], not first, cue)
         opinion = reader.referee(Text(words.forms, words.gaps, words.sentences), question)
         for way, rows in enumerate(ways):
             for relation, weights in enumerate(reader.heads.refereed):
                 row = max(rows, key=lambda row: probabilities[row, relation])
                 own, opposite = opinion.logits[:, relation][:: -1 if way else 1]
-                added = [own, np.logaddexp(0, opposite), not subject, 1]
+                added = [own, np.logaddexp(0, opposite), own * bool(first), not subject, 1]
                 evidence[row, relation, len(scheme.EVIDENCE) :] = added
                 probabilities[rows, relation] = 0
                 probabilities[row, relation] = _probability(evidence[row, relation] @ weights)

@@ -64,7 +64,7 @@ def _ranking(report: Report) -> Rows:
 def _head_to_head(report: Report) -> Rows:
     yield [*filter(None, [report.by]), "a", "b", "aspect", "a wins", "b wins", "leader"]
     for group, part in _sections(report):
-        for a, b, whole in part.matchups:
+        for a, b, whole in part.all_matchups:
             for topic, each in part.by_topic(a, whole.quotes).items():
                 leader = {"ahead": a, "behind": b}.get(each.verdict)
                 yield [*group, a, b, topic, each.wins, each.losses, leader]
@@ -89,7 +89,7 @@ def _certainty(win: Claim) -> object:
 
 def quotes(report: Report) -> Rows:
     """`aspect` holds the topic, as it does in the head-to-head counts."""
-    wins = [win for matchup in report.matchups for win in matchup.tally.quotes]
+    wins = [win for matchup in report.all_matchups for win in matchup.tally.quotes]
     wins = report.wins_of.get(report.focus[0], []) if len(report.focus) == 1 else wins
     columns = _columns(report, wins)
     said = ["winner", "loser", "aspect", "opinion", "quote", "source", "pair", "probability"]

@@ -156,10 +156,11 @@ class StructureModel:
         def linear(name: str, labels: int) -> Linear:
             names = arrays[f"{name}/names"].tobytes().decode().split("\0")
             stored = arrays[f"{name}/weights"]
-            # A file has columns for the labels that there were when it was made.
+            # Formats 1 and 2 lack the last predicate type, `change`.
+            held = labels - (name == "predicates" and len(stored) < labels)
             weights = np.zeros((len(names), labels), np.float32)
             weights[0] = UNSEEN
-            weights[:, : len(stored)] = stored.reshape(len(stored), len(names)).T * STEP
+            weights[:, :held] = stored.reshape(held, len(names)).T * STEP
             return Linear(names, weights)
 
         tagged = model_file.unnest("tagger", arrays)
