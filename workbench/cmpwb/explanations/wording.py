@@ -24,7 +24,6 @@ VIEW_WORDS = {
     "pair-tree": "the whole dependency tree",
     "sided-tree": "the whole tree, with the two told apart",
     "joining-tree": "the part of the tree that holds both",
-    "joining-tree": "the part of the tree that holds both",
     "nouns": "the last word of each mention",
     "kinds": "what kind of thing each mention is",
     "bag": "the sentence's words, in no order",

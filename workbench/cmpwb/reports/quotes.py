@@ -124,7 +124,7 @@ def choices(
 ) -> list[Choice]:
     """Those that are `apt` gain. `beside` is where to look for a review saying the opposite."""
     opposed = _opposed(beside)
-    surest = sorted(wanted, key=lambda w: (not apt(w), -sureness(w)))[:_WEIGHED]
+    surest = sorted(wanted, key=lambda w: (not apt(w), -sureness(w), w.quote))[:_WEIGHED]
     return [
         Choice(merit(w) + 0.1 * apt(w) - _MIXED * ((w.review.identity, sides(w)) in opposed), [w])
         for w in surest
@@ -136,7 +136,7 @@ def reason_choices(
 ) -> Iterator[Choice]:
     """A review's move and its reason, or the reason alone if its quote holds both."""
     told, opposed = grouped(moves, lambda move: move.review.identity), _opposed(beside)
-    for reason in sorted(reasons, key=sureness, reverse=True)[:_WEIGHED]:
+    for reason in sorted(reasons, key=lambda w: (-sureness(w), w.quote))[:_WEIGHED]:
         move = max(told[reason.review.identity], key=merit)
         shown = both = [move, reason]
         score = -_MIXED * any((c.review.identity, sides(c)) in opposed for c in both)
