@@ -10,7 +10,6 @@ from cmpwb.reader.decoding import listed_words
 from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb.reader.reader import Reader, Window
 from cmpwb.reader.referee import Question, Text
-from cmpwb.reader.weighing import SHORT_REVIEW
 from cmpwb.reader.words import SKIP, Array, Words, split_words, subject_runs
 from cmpwb_store.claims import Claim
 from cmpwb_store.records import Mention, Pair, Record, Sentence, Span
@@ -56,7 +55,6 @@ def claim_without(
     gaps = np.where(np.diff(read, prepend=-1) > 1, SKIP, words.gaps[read])
     relation = scheme.RELATIONS.index(claim.relation)
     refereed = reader.referee and all(p.entity for p in (claim.first, claim.second))
-    refereed = refereed and (all(sides) or len(words.forms) <= SHORT_REVIEW)
 
     def logit(gone: Sequence[Span]) -> float:
         kept = ~np.isin(read, [place for span in gone for place in words.within(span)])

@@ -32,7 +32,7 @@ FILES = (
 )
 # The share of the bundled reader's wins that were right in a blind check (docs/results.md). A
 # report quotes it until it is audited.
-MEASURED_PRECISION = 0.75
+MEASURED_PRECISION = 0.79
 
 
 class ReaderFiles(NamedTuple):

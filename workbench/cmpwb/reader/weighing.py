@@ -14,10 +14,9 @@ from cmpwb.reader.words import Array, Words, subject_runs, subject_words
 from cmpwb_store.claims import Party
 
 # The referee is asked about two products when the judge's best probability is in this range. The
-# judge is sure of itself with good reason only where one of them is the subject.
+# judge is sure of itself with good reason only where one of them is the subject. Asking about
+# the subject gains no F1 on labelled reviews, but in whole exports it weeds out false rivals.
 ASKED_OF_SUBJECT, ASKED_IN_REVIEW, ASKED_IN_POST = (0.28, 0.7), (0.15, 1.0), (0.03, 1.0)
-# In a review of more words than this, the judge does as well alone about the subject.
-SHORT_REVIEW = 30
 # It costs as much as the rest of the reading, so a window has a limit.
 _MOST_QUESTIONS = 8
 _SAME = 1.0
@@ -91,8 +90,7 @@ def consult_referee(
     if not reader.referee:
         return
     window, sides, pairs, probabilities, evidence, roles, _ = weighed
-    short = subject and len(words.forms) <= SHORT_REVIEW
-    products = ["" if short else None, *(product(side.party) for side in sides)]
+    products = ["" if subject else None, *(product(side.party) for side in sides)]
     between = defaultdict(list)
     for row, (one, other) in enumerate(pairs.tolist()):
         if products[one] != products[other] and None not in (products[one], products[other]):
