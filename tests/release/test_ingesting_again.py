@@ -23,7 +23,9 @@ def released(cmpwb):
 
 
 def quotes(cmpwb, corpus):
-    return " ".join(claim["quote"] for claim in cmpwb.lines("claims", "--corpus", corpus))
+    """Unlikely claims too, since those of these few reviews lie close to the default cut."""
+    claims = cmpwb.lines("claims", "--corpus", corpus, "--min-probability", 0.3)
+    return " ".join(claim["quote"] for claim in claims)
 
 
 @pytest.mark.parametrize("options", [(), SUBJECT, ("--update",)])
