@@ -79,7 +79,9 @@ def test_an_unsure_form_stands_only_if_it_accounts_for_every_word():
         return written_form(structure_form(text, parse, found, edited=False, sure=False))
 
     assert doubted("Ann is taller than Bo.") == "μ_height(Ann) > μ_height(Bo)"
-    assert doubted("Cy left, and Ann is taller than Bo.") == '?  [incomplete: "taller"]'
+    assert doubted("Cy left, and Ann is taller than Bo.") == (
+        '?  [incomplete: "taller": the model is unsure which words play which part]'
+    )
 
 
 def test_if_not_raises_a_comparison_unless_it_starts_a_condition():

@@ -130,4 +130,6 @@ def test_a_denial_that_the_structure_lacks_leaves_the_form_unsaid(by_hand):
         "never/ADV/2/advmod sell/VERB/0/root them/PRON/2/obj goods/NOUN/2/obj better/ADJ:JJR/4/acl"
     )
     structure = assemble(text, Wording(parse), 4, "greater", [Choice("figure", 3, "individual")])
-    assert structure.logical_form == '?  [incomplete: "never sell them goods better"]'
+    assert structure.logical_form == (
+        '?  [incomplete: "never sell them goods better": it is unclear what is denied]'
+    )

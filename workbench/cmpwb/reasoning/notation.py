@@ -16,7 +16,10 @@ _UNLABELLED = ("subject", "object", "time")
 
 
 def written_form(form: f.Form) -> str:
-    """Words that a longer gap already shows are not shown again."""
+    """A form that is only `?` says why. Words that a longer gap shows are not shown again."""
+    if isinstance(form.formula, f.Unsaid):
+        causes = "; ".join(f'"{gap.words}": {gap.why}' for gap in form.gaps)
+        return f"?  [incomplete: {causes}]"
     words = [f" {gap.words} " for gap in form.gaps]
     shown = [each for each in words if not any(each in other != each for other in words)]
     left_out = ", ".join(f'"{each.strip()}"' for each in shown)
