@@ -16,16 +16,7 @@ from cmpwb_store.structure_labels import SCALE_NAMES
 _EITHER = {"short": {"length", "height", "distance"}, "long": {"length", "distance"}}
 # Of a rent or a score, these say only that there is more or less of it.
 _MAGNITUDES = ("high", "low", "great", "big", "large", "small", *cues.OPERATORS, *cues.QUANTIFIERS)
-_ABSTRACT = (
-    "attribute",
-    "quantity",
-    "possession",
-    "cognition",
-    "relation",
-    "state",
-    "phenomenon",
-    "time",
-)
+_ABSTRACT = "attribute quantity possession cognition relation state phenomenon time".split()
 _HAPPENINGS = ("act", "event", "communication", "time")
 
 
@@ -94,19 +85,17 @@ def _use(w: Words, s: Structure) -> _Use:
 
 
 def _is_adjective(word: str) -> bool:
-    return bool(lexicon.word_class(word, "ADJ")) and word not in (
-        *cues.OPERATORS,
-        *cues.QUANTIFIERS,
-    )
+    small = word in cues.OPERATORS or word in cues.QUANTIFIERS
+    return not small and bool(lexicon.word_class(word, "ADJ"))
 
 
 def _word(w: Words, s: Structure) -> str:
     """The plain adjective that names its scale, if one does."""
     role, ground = s.role("scale"), s.role("ground")
-    own = role and role.head and not (ground and ground.head and ground.head < role.head)
-    return lexicon.adjective_of(
-        (role.head if own and role and role.head else s.predicate).of(w.text)
-    )
+    span = role and role.head
+    if not span or (ground and ground.head and ground.head < span):
+        span = s.predicate
+    return lexicon.adjective_of(span.of(w.text))
 
 
 def adjective_poles(sentences: Sequence[Analysed]) -> dict[str, Pole]:

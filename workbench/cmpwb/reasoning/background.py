@@ -5,7 +5,7 @@ Each is stated only for the symbols that a problem uses.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 
 import z3
 
@@ -34,10 +34,8 @@ class Background:
     def axioms(self) -> Iterator[Expression]:
         if len(self.names) > 1:
             yield z3.Distinct(*(self.e.term(name, {}) for name in self.names))
-        for source in (self.scales, self.times, self.standards, self.descriptions):
-            yield from source()
-        for source in (self.nouns, self.events, self.counts):
-            yield from source()
+        yield from chain(self.scales(), self.times(), self.standards(), self.descriptions())
+        yield from chain(self.nouns(), self.events(), self.counts())
 
     def _bindings(self, node: f.Node) -> Bindings:
         return {v: self.e.fresh() for v in sorted(f.free_variables(node), key=repr)}

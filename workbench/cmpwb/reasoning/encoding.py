@@ -172,9 +172,8 @@ def abstracted(node: f.Node) -> tuple[f.Node, list[f.Node]]:
     own: dict[f.Variable, f.Variable] = {}
 
     def blank(part: f.Node) -> f.Node:
-        if isinstance(part, f.Name | f.Variable | f.Part) and not own.keys() & f.free_variables(
-            part
-        ):
+        is_term = isinstance(part, f.Name | f.Variable | f.Part)
+        if is_term and own.keys().isdisjoint(f.free_variables(part)):
             terms.append(part)
             return f.Variable(f"_{len(terms)}")
         return own[part] if isinstance(part, f.Variable) else inside(part)

@@ -69,11 +69,8 @@ class Layout:
         measured += self.predicate * (s.type == "measurement_implicit")
         self.value = self._moment(measured) or self._amount(measured)
         whole = quantity(w.said(self.ground))
-        valued = (
-            self.argument("ground") == "amount_value"
-            or s.type == "change"
-            or (whole and whole.unit)
-        )
+        valued = self.argument("ground") == "amount_value" or s.type == "change"
+        valued = valued or bool(whole and whole.unit)
         self.level = (self._moment(self.ground) or self._amount(self.ground)) if valued else None
         self.pole = self._pole()
         if s.type in PLAIN:

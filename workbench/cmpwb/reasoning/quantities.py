@@ -169,10 +169,10 @@ def quantity(text: str, own_unit: str = "") -> Quantity | None:
     said, text = " ".join(words), " ".join(text.split())
     if not words:
         return Quantity("none", bound) if bound else None
-    if _MUCH.fullmatch(said) or _LITTLE.fullmatch(said):
-        return (
-            None if bound else Quantity("much" if _MUCH.fullmatch(said) else "little", words=said)
-        )
+    if _MUCH.fullmatch(said):
+        return None if bound else Quantity("much", words=said)
+    if _LITTLE.fullmatch(said):
+        return None if bound else Quantity("little", words=said)
     if said in _FACTORS:
         return Quantity("times", bound, (Amount(Fraction(_FACTORS[said])),))
     value = number(words[:-1])
@@ -208,11 +208,8 @@ def _range(words: Sequence[str]) -> Quantity | None:
             if any(low[0].value * POWERS[w] < high[0].value for w in words[cut:] if w in POWERS):
                 return None
             whole = replace(high[0], value=low[0].value, up_to=high[0].value)
-            return (
-                Quantity("amount", "between", (whole,))
-                if 0 <= whole.value < high[0].value
-                else None
-            )
+            rising = 0 <= whole.value < high[0].value
+            return Quantity("amount", "between", (whole,)) if rising else None
     return None
 
 

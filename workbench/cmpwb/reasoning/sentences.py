@@ -53,12 +53,12 @@ def sentence(w: Words, structures: Sequence[Structure], *, asked: bool) -> Sente
         raise f.Unread(w.said((0, 1)), '"yes" to a negative question may mean either')
     if w.form(0) in ("who", "what", "which", "whose", "why", "how", "where"):
         raise f.Unread(w.said((0,)), "it is no yes/no question")
-    denial = next((len(words) for words in _DENYING if w.lower[: len(words)] == words), 0)
+    denial = _denial(w)
     found = [each for each in _outermost(w, structures) if each[0].clause[0] >= denial]
     readings = [each for each, _ in found]
     taken = {*range(denial), *(node for each in readings for node in each.taken)}
-    gaps = [gap for each in readings if (gap := _loose(w, each, taken))]
-    unread = {each.clause for each in readings if _loose(w, each, taken)}
+    loose = {each.clause: gap for each in readings if (gap := _loose(w, each, taken))}
+    gaps, unread = list(loose.values()), set(loose)
     for run in _other_clauses(w, readings, taken):
         earlier = [each.topic for each in readings if each.clause[0] < run[0]]
         try:
@@ -94,6 +94,11 @@ def sentence(w: Words, structures: Sequence[Structure], *, asked: bool) -> Sente
         raise f.Unread(*((gaps[0].words, gaps[0].why) if gaps else (w.text,)))
     facts = tuple(fact for each in readings for fact in each.facts if not f.free_variables(fact))
     return Sentence(clauses, joint, facts, gaps[0] if gaps else None)
+
+
+def _denial(w: Words) -> int:
+    """How many words of "it is not true that" open the sentence."""
+    return next((len(words) for words in _DENYING if w.lower[: len(words)] == words), 0)
 
 
 def _topic(w: Words, run: Run) -> f.Term:
@@ -135,12 +140,9 @@ def _loose(w: Words, each: Reading, taken: set[int]) -> f.Gap | None:
 
 def _other_clauses(w: Words, readings: Sequence[Reading], taken: set[int]) -> Iterator[Run]:
     """A stretch with no verb goes with the one beside it: "Ann and | Bo smiled"."""
-    covered = {node for each in readings for node in each.clause}
+    covered = {*range(_denial(w)), *(node for each in readings for node in each.clause)}
     pending: list[Run] = []
     numbers = (w.amount((n,)) for n in w.all if w.tag(n) == "NUM")
-    covered.update(
-        next((range(len(words)) for words in _DENYING if w.lower[: len(words)] == words), ())
-    )
     unbroken = taken.union(*(each[1] for each in numbers if each))
     for run in runs(n for n in w.all if n not in covered and (n in unbroken or not w.is_break(n))):
         if all(node in taken or w.is_idle(node) for node in run) and (

@@ -1,5 +1,6 @@
 """What a structure measures: the degree of any one thing, on the figure's side or the ground's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cmpwb.language import cues
@@ -160,11 +161,8 @@ def figure_side(at: Layout) -> Side:
     if owned and figure and (linking or found.verb == "have"):
         own = figure[w.tag(figure[0]) in ("DET", "PRON") and len(figure) > 1 :]
         return side(found.without(figure).with_subject(counterpart), counterpart, own)
-    slot = (
-        counterpart
-        if counterpart and (at.ground or not owned) and at.s.type != "change"
-        else figure
-    )
+    matched = counterpart and (at.ground or not owned) and at.s.type != "change"
+    slot = counterpart if matched else figure
     if not linking and found.verb != "have":
         return side(found if slot or subject else found.with_subject(()), slot)
     kind = next((run for run in nouns if run[0] > at.start), ())
@@ -172,7 +170,7 @@ def figure_side(at: Layout) -> Side:
     return side(found.without(*nouns).with_subject(figure), slot, kind=kind)
 
 
-def _term(arguments: list[f.Argument] | tuple[f.Argument, ...], *roles: str) -> f.Term | None:
+def _term(arguments: Sequence[f.Argument], *roles: str) -> f.Term | None:
     return next((each.term for each in arguments if each.role in roles), None)
 
 

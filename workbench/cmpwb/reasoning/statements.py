@@ -51,9 +51,8 @@ def _frame(w: Words, clause: Run) -> Frame:
     for node in clause:
         compares = w.lower[node] in ("than", "as", *cues.COMPARING, *cues.ORDERING - {"behind"})
         bounds = is_numeral(w.form(node + 1)) and w.form(node - 1) in cues.OPERATORS
-        if (compares and not bounds and w.lower[node] not in ("before", "after")) or w.parse[
-            node
-        ].xpos == "WRB":
+        compares = compares and not bounds and w.lower[node] not in ("before", "after")
+        if compares or w.parse[node].xpos == "WRB":
             raise f.Unread(w.parse[node].text)
     if "there" in map(w.form, clause[:2]):
         phrases = frame(w, [n for n in clause if w.lower[n] != "there"], verb).phrases

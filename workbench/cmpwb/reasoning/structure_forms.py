@@ -49,11 +49,8 @@ def reading(w: Words, structure: Structure, *, edited: bool = False) -> Reading:
     at, kind = Layout(w, structure), structure.type
     named = at.taken - {*at.about}
     intensity = " ".join(at.take_before(cues.BOOSTERS)) if kind in PLAIN else ""
-    if (
-        kind in ("at_least", "at_most")
-        and not at.by
-        and (bound := BOUNDS.get(at.take_before(_BOUNDING)))
-    ):
+    unbounded = kind in ("at_least", "at_most") and not at.by
+    if unbounded and (bound := BOUNDS.get(at.take_before(_BOUNDING))):
         at.by = Quantity("none", bound)
     rank = rank_of(at) if kind == "superlative" else 1
     side = figure_side(at)
@@ -117,14 +114,8 @@ def _measured(at: Layout, degree: f.Degree) -> f.Formula:
     start, end = at_time(degree, "past"), at_time(degree, "")
     ends = [(one, amount) for one, amount in ((start, at.level), (end, at.value)) if amount]
     # "From 25 minutes to 50".
-    unit = next(
-        (
-            amount.unit or "%" * (amount.kind == "share")
-            for _, amount in ends
-            if amount.unit or amount.kind == "share"
-        ),
-        "",
-    )
+    units = (amount.unit or "%" * (amount.kind == "share") for _, amount in ends)
+    unit = next(filter(None, units), "")
     said = []
     for one, amount in ends:
         value = amount_on(scale, amount)

@@ -87,20 +87,15 @@ def _time_or_place(w: Words, run: Run) -> Run:
     if any(w.tag(n) == "AUX" or w.lower[n] in (*cues.DENIALS, "than", "as") for n in rest):
         return ()
     named = any(w.tag(n) in ("PROPN", "DET", "NUM", "PRON") for n in rest)
-    return (
-        rest
-        if named or is_time(w, rest) or is_time(w, rest[1:]) or "per" in map(w.form, rest)
-        else ()
-    )
+    timed = is_time(w, rest) or is_time(w, rest[1:]) or "per" in map(w.form, rest)
+    return rest if named or timed else ()
 
 
 def cut_phrases(at: Layout) -> Iterator[f.Gap]:
     """Words that belong to the figure or the ground, and that its phrase leaves out."""
     w, free = at.w, at.free()
-    for run in (at.figure, at.counterpart, at.ground * (not at.level)):
-        for node, tags in (
-            ((run[0] - 1, (*NOUNS, "ADJ", "NUM")), (run[-1] + 1, (*NOUNS, "NUM"))) if run else ()
-        ):
+    for run in filter(None, (at.figure, at.counterpart, at.ground * (not at.level))):
+        for node, tags in ((run[0] - 1, (*NOUNS, "ADJ", "NUM")), (run[-1] + 1, (*NOUNS, "NUM"))):
             nominal = w.tag(run[0 if node < run[0] else -1]) not in ("DET", "PRON", "VERB", "ADV")
             if node in free and w.tag(node) in tags and nominal:
                 yield f.Gap(w.parse[node].text, "it seems to belong to a phrase that leaves it out")

@@ -62,11 +62,7 @@ class Things:
         if first in ("that", "those") and len(run) > 2 and w.form(run[1]) == "of":
             return f.Part(noun or ELIDED, self.term(run[2:]))
         end = self.head_end(run)
-        if (
-            end < len(run) - 1
-            and w.lower[run[end]] in ("of", "in", "at")
-            and self._is_owner(run, end)
-        ):
+        if self._is_owner(run, end):
             owned = self.term(run[:end], like)
             words = owned.noun if isinstance(owned, f.Part) else w.plain(self._bare(run[:end]))
             return f.Part(words, self.term(run[end + 1 :]))
@@ -89,7 +85,10 @@ class Things:
 
     def _is_owner(self, run: Run, cut: int) -> bool:
         """In "the lid of the jar", but not in "a box of cereal" or "God of War"."""
-        w, after = self.w, run[cut + 1]
+        w = self.w
+        if cut >= len(run) - 1 or w.lower[run[cut]] not in ("of", "in", "at"):
+            return False
+        after = run[cut + 1]
         definite = w.lower[after] in ("the", "this", "that", *_OWNING) or w.tag(after) == "PROPN"
         measure = w.lower[run[cut]] == "of" and scales.is_named_by(None, w.lower[run[cut - 1]])
         return (definite or measure) and w.tag(run[cut - 1]) == "NOUN"
@@ -212,11 +211,8 @@ class Things:
         for phrase, kind in _QUANTIFIERS.items():
             if tuple(map(w.form, run[start : start + len(phrase)])) == phrase:
                 rest = run[start + len(phrase) :]
-                whole = (
-                    rest
-                    or kind in ("every", "any")
-                    or phrase[-1].endswith(("one", "body", "thing"))
-                )
+                pronoun = phrase[-1].endswith(("one", "body", "thing"))
+                whole = rest or pronoun or kind in ("every", "any")
                 return (kind, rest) if whole and w.tag(run[0]) != "PROPN" else None
         found = w.amount(run[:1], {run[0] - 1, run[-1]}) if len(run) > 1 else None
         if not found or not found[0].amounts or not (rest := run[len(found[1]) :]):
@@ -265,9 +261,8 @@ class Things:
         found = self.quantifier(run)
         end, personal = run[self.head_end(run) - 1], not isinstance(other, f.Name) or other.proper
         if not found and w.lower[run[0]] in ("a", "an") and len(run) > 1:
-            found = (
-                ("some", run[1:]) if existential or (personal and w.kind(end) == "person") else None
-            )
+            if existential or (personal and w.kind(end) == "person"):
+                found = "some", run[1:]
         elif not found and existential and w.is_plural(end) and w.tag(run[0]) in ("NOUN", "ADJ"):
             found = "some", run
         if not found:
