@@ -124,10 +124,10 @@ def pairs_with_opinion(
     return tuple(pair for (pair,) in rows)
 
 
-def stored_trees(
-    store: Store, corpus: Corpus, maker: str, view: int, *, labelled: bool = False
+def labelled_trees(
+    store: Store, corpus: Corpus, maker: str, view: int
 ) -> Iterator[list[tuple[str, str]]]:
-    """Batches of (pair id, tree in brackets) for one of a maker's views."""
+    """Batches of a labelled pair's id and its tree in brackets, in one of a maker's views."""
     after = 0
     while rows := store.rows(
         "SELECT p.id, p.sentence_id || ':' || p.key,"
@@ -135,14 +135,13 @@ def stored_trees(
         " FROM pairs p CROSS JOIN sentences s ON s.id = p.sentence_id"
         " LEFT JOIN pair_trees t ON t.pair_id = p.id AND maker = ?2"
         " WHERE +p.corpus_id = ?3 AND p.id > ?4 AND tree IS NOT NULL"
-        " AND (NOT ?5 OR coalesce(label, class, given ->> 'category') NOTNULL"
+        " AND (coalesce(label, class, given ->> 'category') NOTNULL"
         " OR EXISTS (SELECT 1 FROM corrections c WHERE (c.sentence_id, c.key) = (s.id, p.key)))"
         " ORDER BY p.id LIMIT 5000",
         view,
         maker,
         corpus.number,
         after,
-        labelled,
     ):
         after = rows[-1][0]
         yield [row[1:] for row in rows]

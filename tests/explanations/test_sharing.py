@@ -5,8 +5,7 @@ import random
 import pytest
 
 from cmpwb.display.trees import draw_shared
-from cmpwb.explanations.fragments import compare_trees
-from cmpwb.explanations.sharing import leading
+from cmpwb.explanations.sharing import compare_trees, leading
 from cmpwb.pairs.pair_tree import PairTree
 from cmpwb.pairs.recipe import named_kernel
 from cmpwb_kernels import Tree

@@ -13,7 +13,7 @@ from cmpwb.display.text import bar, inert
 from cmpwb.display.trees import LIT
 from cmpwb.explanations.explanation import Explanation
 from cmpwb.explanations.parts import Fragments, Neighbour, Reason
-from cmpwb.explanations.wording import bracketed, view_words
+from cmpwb.explanations.wording import bracketed, side_spans, view_words
 from cmpwb_kernels.contribution import Contribution
 from cmpwb_store.records import Span
 from cmpwb_store.structure_labels import PLAIN
@@ -167,8 +167,7 @@ def structure_lines(explanation: Explanation) -> Iterator[Text]:
 def neighbour_lines(near: Neighbour, *, lead: int | None = None) -> Sequence[Text]:
     """Its sentence, then its label and what it shares. `lead` cuts what precedes its mentions."""
     text = bracketed(near.sentence, near.pair)
-    mentions = [near.sentence.mentions[i] for i in near.pair[:2]] if near.sentence.mentions else []
-    first = min((mention.span.start for mention in mentions if mention.span), default=0)
+    first = min((span.start for span in side_spans(near.sentence, near.pair)), default=0)
     if lead and first > 2 * lead:
         text = "…" + text[first - lead :]
     shares = f"; both have: {near.common}" if near.common else ""

@@ -48,10 +48,8 @@ def explain_claim(text: str, claim: Claim, logit: Without, of_pair: Explanation)
     reasons: list[Reason] = []
     for run in phrases(dict(zip(places, shares, strict=False))):
         start, stop = places.index(run[0]), places.index(run[-1]) + 1
-        words, share = (
-            f'"{text[spans[start].start : spans[stop - 1].end]}"',
-            sum(shares[start:stop]),
-        )
+        words = f'"{text[spans[start].start : spans[stop - 1].end]}"'
+        share = sum(shares[start:stop])
         if len(reasons) < _TRIED and share:
             words += _without(score, halving.drop(start, stop), share)
         reasons.append(Reason(words, share, tuple(map(quoted, spans[start:stop]))))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _SLIGHT = 0.3
 # A reason this much weaker than the strongest is left to "everything else".
 _WEAK = 0.1
+_SHOWN = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,11 +84,11 @@ class Explanation:
             f"score {self.score:+.2f}"
         )
 
-    def strongest(self, sign: int, count: int = 3) -> list[Reason]:
+    def strongest(self, sign: int) -> list[Reason]:
         """The few reasons for (1) or against (-1)."""
         least = _WEAK * max((abs(reason.value) for reason in self.findings), default=0)
         chosen = [each for each in self.findings if sign * each.value > max(least, 0.005)]
-        return sorted(chosen, key=lambda reason: -abs(reason.value))[:count]
+        return sorted(chosen, key=lambda reason: -abs(reason.value))[:_SHOWN]
 
     def pieces(self) -> Iterator[Piece]:
         """The words and sides in order."""

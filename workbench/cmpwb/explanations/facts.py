@@ -72,9 +72,9 @@ def _fact(cause: Cause, words: PairWords) -> str:
     names = {side: name for side, (_, name) in words.sides.items()}
     if kind == "verdict":
         cue = "" if cause.word is None else f'"{words.words[cause.word].text}"'
-        return _verdict(detail, cue or "a word", names)
+        return verdict_words(detail, cue or "a word", names)
     if kind == "setting":
-        return _setting(names[detail[0]], detail[1], detail[2:])
+        return setting_words(detail, names)
     if kind == "near":
         place = _NEAR.get(detail[1], "is, in the grammar, at most three steps above")
         return f"{names[detail[-1]]} {place} {names[detail[0]]}"
@@ -107,7 +107,9 @@ def _steps(count: int, *, more: bool = False) -> str:
     return f"in the grammar, the two are {count}{' or more' * more} steps apart"
 
 
-def _setting(name: str, sign: str, value: str) -> str:
+def setting_words(label: str, names: dict[str, str]) -> str:
+    """A label of the view `setting` that is about one side. `names` are those of a and b."""
+    name, sign, value = names[label[0]], label[1], label[2:]
     if sign == "=":
         return f"{name} {_KINDS[value]}"
     if sign == ":":
@@ -117,7 +119,8 @@ def _setting(name: str, sign: str, value: str) -> str:
     return f'"{value}" is just {way} {name}' if value else f"no word is written just {way} {name}"
 
 
-def _verdict(label: str, cue: str, names: dict[str, str]) -> str:
+def verdict_words(label: str, cue: str, names: dict[str, str]) -> str:
+    """A label of the view `verdict`. `cue` is what to call the comparing word."""
     name, _, value = label.partition("=")
     if label in _VERDICTS:
         return _VERDICTS[label]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
+from cmpwb.explanations.facts import ALWAYS, setting_words, verdict_words
 from cmpwb.explanations.wording import view_words
 from cmpwb_kernels import Tree
 
@@ -52,28 +53,9 @@ _RELATIONS = {
 }
 _ZONES = {"<": "before A", "=": "between the two", ">": "after B"}
 _NEAR = {"<": "shortly before", ">": "shortly after", "^": "above"}
-_KINDS = {
-    "model": "is a model number",
-    "name": "is a name",
-    "reference": 'is a reference, such as "it"',
-    "unsaid": "is not named",
-    "reviewed": "is under review",
-}
-_ROLES = {"figure": "described", "ground": "the yardstick", "none": "left out"}
-_FACTS = {
-    "linked": "a comparison sets one against the other",
-    "apart": "no comparison sets one against the other",
-    "negated": "a comparison is negated",
-    "question": "the sentence is a question",
-    "same-name": "the two have the same name",
-    "between=0": "no other mention is between the two",
-    "between=1": "one other mention is between the two",
-    "between=2": "several mentions are between the two",
-    "path=8": "the grammar links the two through 6 words or more",
-    "path=2": "the grammar links the two directly",
-    "path=3": "the grammar links the two through 1 word",
-    "distance=1": "the two are side by side",
-    "distance=5": "the two are 15 words apart or more",
+_SIDES = {"a": "A", "b": "B"}
+_OPPOSED = {"a=figure,b=ground": "A against B", "a=ground,b=figure": "B against A"}
+_COMPARATIVES = {
     "comparative-before": "a comparative comes before A",
     "comparative-between": "a comparative is between the two",
     "comparative-after": "a comparative comes after B",
@@ -108,7 +90,7 @@ def spelled(view: str, fragment: str) -> Spelled:
     skipped = len(re.findall(r"\[\*[ \]]", fragment))
     if view in _STARS:
         facts = [_fact(view, label) for label in tree.labels if label not in _ROOTS]
-        words = ", and ".join(facts) or "what every pair has"
+        words = ", and ".join(facts) or ALWAYS
     elif view in _CHAINS:
         words = f"{_chain(view, tree)} ({_CHAINS[view]})"
     else:
@@ -167,29 +149,19 @@ def _node(view: str, label: str) -> str:
 
 
 def _fact(view: str, label: str) -> str:
-    if view == "zones" and label[0] in _ZONES:
+    if view == "zones":
         return f"{_word(view, label[1:])} {_ZONES[label[0]]}"
     if view.startswith("bag"):
         return f'"{label}" ' + ("in the sentence" if view == "bag" else _ZONES["="])
-    if about := re.fullmatch(r"([ab])([=:<>^])(.*)", label, re.DOTALL):
-        return _side(view, about[1].upper(), about[2], about[3])
-    if roles := re.fullmatch(r"(\w+):a=(\w+),b=(\w+)", label):
-        a, b = (_ROLES.get(role, f"its {role}") for role in roles.groups()[1:])
-        return f'in a comparison of type "{roles[1]}", A is {a} and B is {b}'
-    kind, _, number = label.partition("=")
-    if label in _FACTS or not number.isdecimal():
-        return _FACTS.get(label, f"the fact {label}")
-    if kind == "distance":
-        return f"the two are {2 ** (int(number) - 1) - 1} to {2 ** int(number) - 2} words apart"
-    return f"the grammar links the two through {int(number) - 2} words"
-
-
-def _side(view: str, side: str, mark: str, rest: str) -> str:
+    if view == "verdict":
+        kind, _, roles = label.partition(":")
+        cue = f'a word of type "{kind}"' if roles else "a comparing word"
+        if roles in _OPPOSED:
+            return f"in the grammar, {cue} sets {_OPPOSED[roles]}"
+        return verdict_words(label, cue, _SIDES)
+    if view == "setting":
+        return _COMPARATIVES.get(label) or setting_words(label, _SIDES)
+    side, mark, word = _SIDES[label[0]], label[1], label[2:]
     if view == "near":
-        return f"{_word(view, rest)} {_NEAR.get(mark, 'near')} {side}"
-    if view != "setting":
-        return f'{side} {"ends in" if view == "nouns" else "is a kind of"} "{rest}"'
-    if mark in "=:":
-        return f"{side} {_KINDS.get(rest, rest) if mark == '=' else f'is {_relation(rest)}'}"
-    place = "before" if mark == "<" else "after"
-    return f'"{rest}" just {place} {side}' if rest else f"no word {place} {side}"
+        return f"{_word(view, word)} {_NEAR[mark]} {side}"
+    return f'{side} {"ends in" if view == "nouns" else "is a kind of"} "{word}"'

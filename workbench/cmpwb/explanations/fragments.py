@@ -1,38 +1,20 @@
-"""The fragments that make a pair's score, and what two pairs share."""
+"""The fragments that make a pair's score."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Sequence
 
 from cmpwb.explanations.parts import READER_VIEW, Fragments
 from cmpwb.models.model import Model
 from cmpwb.pairs.classifier import PairClassifier, Term
 from cmpwb.pairs.instances import given_trees, viewers
 from cmpwb.pairs.pair_tree import PairTree
-from cmpwb.pairs.recipe import GIVEN_VIEW, KernelChoice, check_view, named_kernel
+from cmpwb.pairs.recipe import GIVEN_VIEW, check_view
 from cmpwb.pairs.views import Viewer, star
 from cmpwb.reader.pair_reading import PairReading, read_pairs
 from cmpwb_kernels import Tree
-from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.machine import Contribution
 from cmpwb_kernels.shared import SharedFragment, shared_fragments
-from cmpwb_store.corpora import holds_trees
-from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
-from cmpwb_store.predictions import stored_trees
-from cmpwb_store.records import Corpus, Json, Pair, Parse, Sentence
-
-
-class Compared(NamedTuple):
-    """`value` is the unnormalised kernel, which the shared fragments' weights sum to."""
-
-    trees: tuple[PairTree, PairTree]
-    kernel: Kernel
-    value: float
-    similarity: float
-    shared: list[SharedFragment]
+from cmpwb_store.records import Json, Pair, Parse, Sentence
 
 
 def classifier_of(model: Model) -> PairClassifier:
@@ -105,13 +87,9 @@ def fragments_json(explained: Fragments, model: Model) -> Json:
             entry["instance"] = contribution.support
             if rank < 20:
                 part = contribution.part
-                trees = (
-                    explained.trees[part].tree,
-                    detector.support_trees(contribution.support)[part],
-                )
-                entry["shared"] = shared_json(
-                    shared_fragments(detector.parts[part].kernel, *trees)[:5]
-                )
+                own, kernel = explained.trees[part].tree, detector.parts[part].kernel
+                theirs = detector.support_trees(contribution.support)[part]
+                entry["shared"] = shared_json(shared_fragments(kernel, own, theirs)[:5])
         fragments.append(entry)
     answer = explained.prediction._asdict()
     if category := answer.pop("category"):
@@ -133,36 +111,6 @@ def shared_json(shared: Sequence[SharedFragment]) -> list[Json]:
         }
         for fragment in shared
     ]
-
-
-def comparison_kernel(model: Model, choice: KernelChoice) -> tuple[str, Kernel]:
-    """The view and kernel to compare with: the model's own if it has only one, else the paper's."""
-    parts = model.pairs.detector.parts if model.pairs else ()
-    view = "pair-tree"
-    settings: Json = {"name": "snk"}
-    if model.pairs and len(parts) == 1:
-        view, settings = model.pairs.views[0], parts[0].kernel.settings()
-        settings["vectors"] = parts[0].kernel.vectors
-    settings |= choice.settings() | ({"name": choice.kernel} if choice.kernel else {})
-    return choice.view or view, named_kernel(**settings)
-
-
-def compare_trees(kernel: Kernel, one: PairTree, other: PairTree) -> Compared:
-    gram = replace(kernel, normalize=False).gram([one.tree, other.tree])
-    similarity = float(gram[0, 1] / np.sqrt(gram[0, 0]) / np.sqrt(gram[1, 1]))
-    shared = shared_fragments(kernel, one.tree, other.tree)
-    return Compared((one, other), kernel, float(gram[0, 1]), similarity, shared)
-
-
-def view_batches(
-    store: Store, corpus: Corpus, model: Model, part: int, *, labelled: bool
-) -> Iterator[list[tuple[str, str]]]:
-    """Batches of a pair's id and its tree, in brackets, for the predicted pairs."""
-    view = classifier_of(model).views[part]
-    if view.startswith(GIVEN_VIEW):
-        part = int(view.removeprefix(GIVEN_VIEW)) - 1
-    if bool(holds_trees(store, corpus)) == view.startswith(GIVEN_VIEW):
-        yield from stored_trees(store, corpus, model.file.maker, part, labelled=labelled)
 
 
 def _direction(text: str, reading: PairReading) -> str:

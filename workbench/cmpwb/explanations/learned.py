@@ -200,11 +200,8 @@ def _of_part(model: Model, index: int, part: Weighed, sample: _Sample | None) ->
         found = survey(part, trees, sample.classes, sample.predicted)
         totals = np.bincount(sample.classes, minlength=len(names))
         here = found.counts, found.pushes, effects(found.pushes, found.counts, part.about, totals)
-        pushes, misled, harms = (
-            found.pushes.copy(),
-            found.misled,
-            _harms(part, found, sample, totals),
-        )
+        pushes, misled = found.pushes.copy(), found.misled
+        harms = _harms(part, found, sample, totals)
         measures = (here[2], harms, np.abs(part.weights))
         best = np.concatenate([foremost(each, pushes, _SPELLED) for each in measures])
         texts |= spell(part, trees, found.holders, np.setdiff1d(best, list(texts)))

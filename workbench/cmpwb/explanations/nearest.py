@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cmpwb.corpora.browsing import stored_parse
 from cmpwb.explanations.examples import rough_trees
-from cmpwb.explanations.fragments import classifier_of, shared_json, tree_of, view_batches
+from cmpwb.explanations.fragments import classifier_of, shared_json, tree_of
 from cmpwb.explanations.parts import Fragments, Neighbour
 from cmpwb.explanations.wording import answer_words
 from cmpwb.models.model import Model
 from cmpwb.pairs.instances import Column
+from cmpwb.pairs.recipe import GIVEN_VIEW
 from cmpwb.pipeline.parsing import fill_parses
 from cmpwb.pipeline.workers import Workers
 from cmpwb_kernels import Tree
@@ -16,6 +17,7 @@ from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.shared import SharedFragment, nearest, shared_fragments
 from cmpwb_store.corpora import holds_trees, list_corpora
 from cmpwb_store.database import Store
+from cmpwb_store.predictions import labelled_trees
 from cmpwb_store.records import Corpus, Json, Sentence, Span
 from cmpwb_store.sentences import get_pair, sentence_numbers
 
@@ -35,15 +37,19 @@ def parse_labelled(store: Store, model: Model, workers: Workers) -> None:
         fill_parses(store, sentence_numbers(store, corpus, "labelled"), model.parser, workers)
 
 
-def _labelled_trees(store: Store, model: Model) -> Iterator[list[tuple[str, str]]]:
+def _candidates(store: Store, model: Model) -> Iterator[list[tuple[str, str]]]:
     """Batches of ids and first views: those that predicting stored, and then any others."""
     view = classifier_of(model).views[0]
+    given = view.startswith(GIVEN_VIEW)
+    place = int(view.removeprefix(GIVEN_VIEW)) - 1 if given else 0
     for corpus in labelled_corpora(store, model):
+        if bool(holds_trees(store, corpus)) != given:
+            continue
         stored: set[int] = set()
-        for batch in view_batches(store, corpus, model, 0, labelled=True):
+        for batch in labelled_trees(store, corpus, model.file.maker, place):
             stored.update(_sentence(name) for name, _ in batch)
             yield batch
-        if model.structures and not holds_trees(store, corpus):
+        if not given:
             rest = [n for n in sentence_numbers(store, corpus, "labelled") if n not in stored]
             yield [
                 (sentence.pair_id(pair), tree)
@@ -81,7 +87,7 @@ def neighbours(
     corpora = labelled_corpora(store, model)
     parsers = list(dict.fromkeys((model.parser, *(corpus.parser for corpus in corpora))))
     found = []
-    for name in most_alike(kernel, own.tree, sentence.number, _labelled_trees(store, model), count):
+    for name in most_alike(kernel, own.tree, sentence.number, _candidates(store, model), count):
         other, pair = get_pair(store, name)
         parse = stored_parse(store, other, parsers) or ()
         tree = tree_of(other, parse, pair, classifier.views[0], model).tree

@@ -1,31 +1,27 @@
-"""Of all that two pairs share, what is worth reading first."""
+"""What two pairs share under a kernel, and which of it is worth reading first."""
 
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+import numpy as np
 
 from cmpwb.corpora.browsing import Subject, with_parse
 from cmpwb.explanations.causes import PLACEHOLDERS
 from cmpwb.explanations.examples import sampled_trees
-from cmpwb.explanations.fragments import (
-    Compared,
-    compare_trees,
-    comparison_kernel,
-    pair_fragments,
-    tree_of,
-)
+from cmpwb.explanations.fragments import pair_fragments, tree_of
 from cmpwb.explanations.parts import Fragments
 from cmpwb.explanations.patterns import Pattern, literal
 from cmpwb.limits import MAX_PATTERN_CHARS
 from cmpwb.models.model import Model
 from cmpwb.pairs.pair_tree import PairTree
-from cmpwb.pairs.recipe import KernelChoice
+from cmpwb.pairs.recipe import KernelChoice, named_kernel
 from cmpwb_kernels import Tree
 from cmpwb_kernels.fragments import fragment_text
 from cmpwb_kernels.kernel import Kernel
-from cmpwb_kernels.shared import SharedFragment
+from cmpwb_kernels.shared import SharedFragment, shared_fragments
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus, Json, Span
 
@@ -35,6 +31,16 @@ _MOST_COUNTED = 150
 _REPEATED = 0.4
 # What the model's strongest fragment gains, where the largest and rarest has 1.
 _WEIGHED = 0.5
+
+
+class Compared(NamedTuple):
+    """`value` is the unnormalised kernel, which the shared fragments' weights sum to."""
+
+    trees: tuple[PairTree, PairTree]
+    kernel: Kernel
+    value: float
+    similarity: float
+    shared: list[SharedFragment]
 
 
 @dataclass
@@ -114,6 +120,25 @@ class Likeness(NamedTuple):
     beside: Beside
     compared: Compared
     leads: list[Lead]
+
+
+def comparison_kernel(model: Model, choice: KernelChoice) -> tuple[str, Kernel]:
+    """The view and kernel to compare with: the model's own if it has only one, else the paper's."""
+    parts = model.pairs.detector.parts if model.pairs else ()
+    view = "pair-tree"
+    settings: Json = {"name": "snk"}
+    if model.pairs and len(parts) == 1:
+        view, settings = model.pairs.views[0], parts[0].kernel.settings()
+        settings["vectors"] = parts[0].kernel.vectors
+    settings |= choice.settings() | ({"name": choice.kernel} if choice.kernel else {})
+    return choice.view or view, named_kernel(**settings)
+
+
+def compare_trees(kernel: Kernel, one: PairTree, other: PairTree) -> Compared:
+    gram = replace(kernel, normalize=False).gram([one.tree, other.tree])
+    similarity = float(gram[0, 1] / np.sqrt(gram[0, 0]) / np.sqrt(gram[1, 1]))
+    shared = shared_fragments(kernel, one.tree, other.tree)
+    return Compared((one, other), kernel, float(gram[0, 1]), similarity, shared)
 
 
 def set_beside(
@@ -220,12 +245,7 @@ def _common(one: Fragments, other: Fragments) -> list[_Common]:
     ]
 
 
-def _push(
-    lead: Lead,
-    compared: Compared,
-    view: str,
-    common: Sequence[_Common],
-) -> float:
+def _push(lead: Lead, compared: Compared, view: str, common: Sequence[_Common]) -> float:
     fragment = lead.fragment
     texts = {each.text for each in (fragment, *lead.inside)}
     own = list(map(_words, compared.trees, (fragment.nodes_a, fragment.nodes_b)))

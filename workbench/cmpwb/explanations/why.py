@@ -11,7 +11,7 @@ from cmpwb.explanations.leaving_out import claim_without, pair_without
 from cmpwb.explanations.pair_reasons import ReaderPart, pair_reasons, reader_part, word_shares
 from cmpwb.explanations.parts import Fragments, Share
 from cmpwb.explanations.summary import summary
-from cmpwb.explanations.wording import PairWords, answer_words, side_names
+from cmpwb.explanations.wording import PairWords, answer_words, side_names, side_spans
 from cmpwb.language.doc import Doc, ScoredPair, by_sentence, record_of
 from cmpwb.language.entities import Entities, EntityList
 from cmpwb.language.tokens import fit_parse
@@ -152,7 +152,7 @@ def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> 
     else:
         toward = "a comparison" if case else "class +1"
         labelled, wrong = pair.label is not None, pair.label != prediction.label
-    mentions = [sentence.mentions[i] for i in pair[:2]] if sentence.mentions else []
+    wordless = [Share(None, prediction.score - explained.bias)]
     why = Explanation(
         id=sentence.pair_id(pair),
         sentence=sentence,
@@ -160,7 +160,7 @@ def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> 
         model=model,
         fragments=explained,
         text=sentence.text,
-        sides=tuple(mention.span for mention in mentions if mention.span),
+        sides=side_spans(sentence, pair),
         answer=answer_words(sentence, pair, prediction),
         label=answer_words(sentence, pair, pair) if labelled else None,
         wrong=labelled and wrong,
@@ -168,9 +168,7 @@ def explain_pair(sentence: Sentence, parse: Parse, pair: Pair, model: Model) -> 
         score=prediction.score,
         probability=1 - prediction.probability if turned else prediction.probability,
         bias=explained.bias,
-        shares=word_shares(case, tallies, reader)
-        if case
-        else [Share(None, prediction.score - explained.bias)],
+        shares=word_shares(case, tallies, reader) if case else wordless,
         findings=pair_reasons(words, tallies, reader),
         notes=(*(words.unsaid() if words else ()), *filter(None, [explained.direction])),
     )

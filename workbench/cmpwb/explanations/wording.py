@@ -6,7 +6,7 @@ from cmpwb.explanations.parts import READER_VIEW
 from cmpwb.language.lexicon import is_graded
 from cmpwb.pairs.pair_tree import PairTree
 from cmpwb.pairs.views import Viewer
-from cmpwb_store.records import Pair, Prediction, Sentence
+from cmpwb_store.records import Pair, Prediction, Sentence, Span
 from cmpwb_store.structure_labels import COMPARATIVES
 
 VIEW_WORDS = {
@@ -72,11 +72,16 @@ def side_names(sentence: Sentence, pair: Pair) -> list[str]:
     return [f"[{name}]" for name in names]
 
 
+def side_spans(sentence: Sentence, pair: Pair) -> tuple[Span, ...]:
+    """Where the sentence names the pair's two sides, if it does."""
+    mentions = [sentence.mentions[i] for i in pair[:2]] if sentence.mentions else []
+    return tuple(mention.span for mention in mentions if mention.span)
+
+
 def bracketed(sentence: Sentence, pair: Pair) -> str:
     """The sentence with the pair's two mentions in brackets."""
     text = sentence.text
-    mentions = [sentence.mentions[i] for i in pair[:2]] if sentence.mentions else []
-    for start, end in sorted((m.span for m in mentions if m.span), reverse=True):
+    for start, end in sorted(side_spans(sentence, pair), reverse=True):
         text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
     return text
 
@@ -129,12 +134,9 @@ class PairWords:
         notes = []
         for node, name in self.sides.values():
             if self.case.layout.reviewed.get(node) is False:
-                word = self.words[node].text
-                here = (
-                    f'the model takes "{word}" to mean it'
-                    if word
-                    else "the sentence does not name it"
-                )
+                here = "the sentence does not name it"
+                if word := self.words[node].text:
+                    here = f'the model takes "{word}" to mean it'
                 notes.append(f"{name} is under review; {here}.")
         return notes
 

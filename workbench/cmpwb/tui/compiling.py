@@ -41,7 +41,7 @@ def compile_apart(kernel: str) -> None:
 
 
 if __name__ == "__main__":
-    from cmpwb.explanations.fragments import compare_trees
+    from cmpwb.explanations.sharing import compare_trees
     from cmpwb.pairs.recipe import named_kernel
     from cmpwb.pairs.views import star
 

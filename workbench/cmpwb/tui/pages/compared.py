@@ -41,8 +41,9 @@ def partner(
 ) -> tuple[Subject, str]:
     """A pair to set beside this one, and why it was chosen."""
     from cmpwb.explanations.examples import sampled_trees
-    from cmpwb.explanations.fragments import comparison_kernel, pair_fragments, tree_of
+    from cmpwb.explanations.fragments import pair_fragments, tree_of
     from cmpwb.explanations.nearest import most_alike, neighbours
+    from cmpwb.explanations.sharing import comparison_kernel
     from cmpwb.models.model import load_model
     from cmpwb.pairs.recipe import KernelChoice
 
