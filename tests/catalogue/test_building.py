@@ -137,7 +137,7 @@ def test_models_that_differ_by_a_number_or_a_variant_stay_apart():
 def test_a_brand_that_no_review_is_about_is_found_from_its_names():
     names = ["Zent", "Zent", "Zent Nova S7", "Zent S7", "S7", "Zent Flip", "Zent Nova S8"]
     catalogue = build(PHONES, names, "Orva Lumo 7")
-    assert catalogue.is_brand("Zent") and not catalogue.is_brand("Zent Flip")
+    assert [catalogue.entries[name].kind for name in ("Zent", "Zent Flip")] == ["brand", "product"]
     assert {catalogue.link(name, "Orva Lumo 7") for name in names[2:5]} == {"Zent Nova S7"}
     assert catalogue.brand("Zent Nova S7") == "Zent"
 

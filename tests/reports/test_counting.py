@@ -91,6 +91,6 @@ def test_a_moves_reasons_are_its_own_reviews_topics_that_favour_the_new_product(
         {"from": "Tarn", "to": "Brio", "count": 4, "reasons": [price, signal]}
     ]
     assert found["departures"] == [{"from": "Tarn", "count": 1, "reasons": [signal]}]
-    why = Profile(report, "Tarn").why_left
+    why = report.reasons(Profile(report, "Tarn").left)
     sources = {topic: [quote.review.source for quote in quotes] for topic, quotes in why.items()}
     assert sources == {"price": ["r0", "r1"], "signal": ["r1", "r4"]}

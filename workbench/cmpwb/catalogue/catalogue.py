@@ -76,10 +76,6 @@ class Catalogue:
         entry = self._entry(name)
         return entry and (entry.name if entry.kind == "brand" else entry.brand)
 
-    def is_brand(self, name: str) -> bool:
-        """Whether it is a brand alone, as in "my Toyota"."""
-        return name in self.entries and self.entries[name].kind == "brand"
-
     @cached_property
     def makers(self) -> set[str]:
         """The brands whose products are reviewed or often named, as a carrier's are not."""

@@ -107,7 +107,7 @@ def matchup_table(report: Report, top: int) -> Table:
     def row(matchup: Matchup) -> _Row:
         a, b, whole = matchup
         leading = list(report.by_topic(a, whole.quotes).items())[:3]
-        leader = {"ahead": a, "behind": b}.get(whole.verdict, "")
+        leader = whole.leader(b) or ""
         if why := summary.against_count(whole):
             leader = f"{leader or 'neither'}: {why}"
         return [a, b, whole.record, leader, ", ".join(f"{t} {each.record}" for t, each in leading)]
@@ -268,14 +268,9 @@ def quote_lines(report: Report, product: str, wins: Sequence[Claim]) -> Iterator
         for win in part:
             sure = "labelled" if win.labelled else f"p={win.probability:.2f}"
             lead = f"  {'to ' * win.moved}{win.winner}: "
-            yield Text.assemble(
-                (inert(lead), "green" if win.winner == product else "yellow"),
-                quote_line(win),
-                (
-                    inert(f"  {summary.noun(report)} {win.review.source}, claim {win.id}, {sure}"),
-                    "dim",
-                ),
-            )
+            source = f"  {summary.noun(report)} {win.review.source}, claim {win.id}, {sure}"
+            style = "green" if win.winner == product else "yellow"
+            yield Text.assemble((inert(lead), style), quote_line(win), (inert(source), "dim"))
 
 
 def report_parts(report: Report, top: int, width: int) -> Iterator[RenderableType]:

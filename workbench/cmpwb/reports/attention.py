@@ -7,7 +7,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cmpwb.catalogue.topics import word_forms
 from cmpwb.reports.periods import Period, period_number
@@ -193,12 +193,7 @@ def cover(
     worst: dict[tuple[str | None, str], list[tuple[float, int, str]]] = defaultdict(list)
     for review in reviews:
         name = product(review.subject) if review.subject else None
-        stars = review.value(column) if column else None
-        stars = (
-            stars
-            if stars is not None and type(stars) in (int, float) and math.isfinite(stars)
-            else None
-        )
+        stars = _finite(review.value(column)) if column else None
         topics = tuple(topic for topic, documents in found.items() if review.number in documents)
         sorts[name][_Sort(month_of(review, date_column), stars, topics)] += 1
         for topic in topics:
@@ -221,6 +216,10 @@ def cover(
         for key, held in worst.items()
     }
     return Coverage(words, dict(sorts), examples)
+
+
+def _finite(cell: Any) -> float | None:
+    return cell if type(cell) in (int, float) and math.isfinite(cell) else None
 
 
 def _stars_column(corpus: Corpus) -> str | None:

@@ -45,9 +45,8 @@ class Brief(NamedTuple):
             behind = [each for each in troubles if (each.product, each.topic) == (name, topic)]
             why = joined(_TROUBLES[each.kind].format(name) for each in behind)
             what = topic if self.product else f"{topic} for {name}"
-            doubt = (
-                "" if any(e.sure == "clear" for e in behind) else ", though the evidence is thin"
-            )
+            clear = any(each.sure == "clear" for each in behind)
+            doubt = "" if clear else ", though the evidence is thin"
             return f"Look first at {what}: {why}{doubt}."
         return ""
 
@@ -152,9 +151,8 @@ def _of_two(report: Report) -> Brief:
     a, b, whole = report.matchups[0]
     found = [find.rivalry(report, "Head to head", b, whole) if whole.games else None]
     for name, other in ((a, b), (b, a)):
-        found.append(
-            find.on_topic(report, report.by_topic(name, whole.quotes), "loses", name, other)
-        )
+        topics = report.by_topic(name, whole.quotes)
+        found.append(find.on_topic(report, topics, "loses", name, other))
     for name, other in ((a, b), (b, a)):
         found.append(find.moving(report, name, report.flows.get((name, other), ()), "leave", name))
     gaps = "" if whole.games else f"No {noun(report)} prefers one of {a} and {b} to the other."
@@ -164,9 +162,8 @@ def _of_two(report: Report) -> Brief:
 def _of_field(report: Report) -> Brief:
     kinds, found = report.kinds, list[Finding | None]()
     duels = [m for m in report.matchups if not kinds.same_line(m.a, m.b)]
-    for a, b, whole in ([m for m in duels if not (kinds.note(m.a) or kinds.note(m.b))] or duels)[
-        :1
-    ]:
+    placed = [m for m in duels if not (kinds.note(m.a) or kinds.note(m.b))]
+    for a, b, whole in (placed or duels)[:1]:
         found.append(find.rivalry(report, f"Main rivals: {a} and {b}", b, whole))
     reviewed = (name for name, _ in Counter(report.coverage.reviews).most_common() if name)
     names = list(dict.fromkeys([*most_discussed(report), *reviewed]))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cmpwb.reports.report import Report
 from cmpwb.reports.tallies import Tally, tally
-from cmpwb.reports.wins import gather, grouped
+from cmpwb.reports.wins import commonest, gather, grouped
 from cmpwb_store.claims import Claim
 from cmpwb_store.records import Json
 
@@ -47,8 +47,7 @@ def unconfirmed(report: Report) -> list[Unconfirmed]:
             for name in (claim.first.entity, claim.second.entity):
                 if name and not report.shows(name):
                     quotes[name].append(claim)
-    found = (Unconfirmed(name, claims) for name, claims in quotes.items())
-    return sorted(found, key=lambda each: (-len(each.quotes), each.entity))
+    return [Unconfirmed(*each) for each in commonest(quotes).items()]
 
 
 def possible_twins(report: Report) -> list[Twins]:
@@ -56,7 +55,7 @@ def possible_twins(report: Report) -> list[Twins]:
     wins = report.wins_of
     if report.focus:
         wins = grouped(wins.get(report.focus[0], ()), lambda win: win.other(report.focus[0]))
-    busiest = sorted(filter(report.shows, wins), key=lambda name: (-len(wins[name]), name))
+    busiest = list(filter(report.shows, commonest(wins)))
     top = {*report.focus, *busiest[:_MUCH_USED]}
     found = []
     for names in report.kinds.twins:

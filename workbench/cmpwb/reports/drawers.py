@@ -26,6 +26,10 @@ class Pile(NamedTuple):
     entries: Sequence[Sequence[Said]]
     result: Literal["won", "lost", "level"] = "level"
 
+    @property
+    def cost(self) -> int:
+        return sum(min(len(s.quote), LONGEST) + _OVERHEAD for entry in self.entries for s in entry)
+
 
 class Drawer(NamedTuple):
     title: str
@@ -120,12 +124,9 @@ class Drawers:
     def _scale(self) -> float | None:
         """The largest at which the drawers fit the budget, or None if they fit uncut."""
         costs = [
-            (
-                len(p.entries),
-                sum(min(len(s.quote), LONGEST) + _OVERHEAD for e in p.entries for s in e),
-            )
+            (len(pile.entries), pile.cost)
             for _, drawer in self._drawers.values()
-            for p in drawer.piles
+            for pile in drawer.piles
         ]
         if sum(cost for _, cost in costs) <= BUDGET:
             return None

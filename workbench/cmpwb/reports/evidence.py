@@ -45,10 +45,8 @@ def corpus_evidence(
     claims = linked_claims(
         store, corpus, model, min_probability=min_probability, gold=True, level=level
     )
-    catalogue, audit = (
-        CorpusLayers(store, corpus, model).catalogue,
-        corpus_audit(store, corpus, model),
-    )
+    catalogue = CorpusLayers(store, corpus, model).catalogue
+    audit = corpus_audit(store, corpus, model)
     # An ingest may have changed some meanwhile.
     read &= read_documents(store, corpus, model)
     return Evidence(model.name, claims, catalogue, level, min_probability, audit, read)

@@ -22,8 +22,8 @@ Sure = Literal["clear", "could be chance", "too few to be sure"]
 FEW: Sure = "too few to be sure"
 # Fewer reviews than this are an anecdote.
 PATTERN = 3
-# A topic costs stars if its reviews' mean is this many standard errors low. Many are tried.
-_CLEARLY_LOW = 3
+# A topic costs stars if its reviews' mean is low by this many stars and standard errors.
+_FEWER_STARS, _CLEARLY_LOW = 0.2, 3
 
 
 class Finding(NamedTuple):
@@ -102,8 +102,8 @@ def rivalry(report: Report, heading: str, rival: str, each: Tally, note: str = "
         f" that compare{'s' * (each.games == 1)} {name} with {label(rival)}{_on(report)}, "
         f"{_verb(most, 'prefer')} {first}{on} and {least:,} {second}{split}."
     )
-    leader = {"ahead": name, "behind": rival}.get(each.verdict)
     if _is_tilted(report, each):
+        leader = each.leader(rival)
         lead = f"{leader} leads" if leader else "neither clearly leads"
         host = name if _at_home(report, each) else rival
         bias = "flatter" if report.home.advantage > 0 else "are hard on"
@@ -221,13 +221,9 @@ def star_cost(profile: Profile, called: str) -> Finding | None:
     for topic, own, _, others in profile.attention:
         low, rest, whole = own.stars, own.other_stars, own.everyone
         examples = report.coverage.examples(name, topic)
-        if (
-            low is None
-            or rest is None
-            or rest - low < 0.2
-            or own.mentions < PATTERN
-            or not examples
-        ):
+        if low is None or rest is None or not examples:
+            continue
+        if rest - low < _FEWER_STARS or own.mentions < PATTERN:
             continue
         variance = whole.squares / whole.rated - (whole.total / whole.rated) ** 2
         rated = own.mentioning.rated

@@ -37,7 +37,7 @@ class Kinds:
 
     def resolve(self, typed: str) -> str | None:
         name = self._catalogue.resolve(typed)
-        return name and ((self.level == "brand" and self._catalogue.brand(name)) or name)
+        return name and self._at_level(name)
 
     def brand(self, name: str) -> str | None:
         """None where the report is of brands."""
@@ -45,7 +45,9 @@ class Kinds:
 
     def of_subject(self, subject: str) -> str:
         """The name that a value of the subject column has in the report."""
-        name = self._catalogue.subjects.get(subject, subject)
+        return self._at_level(self._catalogue.subjects.get(subject, subject))
+
+    def _at_level(self, name: str) -> str:
         return (self.level == "brand" and self._catalogue.brand(name)) or name
 
     def is_confirmed(self, name: str) -> bool:
@@ -57,7 +59,7 @@ class Kinds:
         """The user's list. If it has no product under review, it is a list of their rivals."""
         listed, reviewed = self._catalogue.listed, set(self._catalogue.subjects.values())
         names = listed | reviewed if listed and listed.isdisjoint(reviewed) else listed
-        return {(self.level == "brand" and self._catalogue.brand(n)) or n for n in names}
+        return set(map(self._at_level, names))
 
     def note(self, name: str) -> str:
         """Why a name takes no place in the ranking, however many games it has. Else empty."""
@@ -69,6 +71,9 @@ class Kinds:
             return f"{age} generation"
         # Where no product is under review, as in a forum, brands are what people compare.
         return "brand alone" if self._reviewed and name in self._catalogue.makers else ""
+
+    def kind(self, name: str) -> str:
+        return self.note(name) or self.level
 
     def label(self, name: str) -> str:
         alone = self.note(name) == "brand alone" or name in self._lines

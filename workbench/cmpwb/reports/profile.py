@@ -7,8 +7,8 @@ from typing import NamedTuple
 from cmpwb.reports.attention import Attention
 from cmpwb.reports.periods import trend
 from cmpwb.reports.report import Report
-from cmpwb.reports.tallies import Tally, tally
-from cmpwb.reports.wins import VAGUE_TOPICS, grouped
+from cmpwb.reports.tallies import Tally, Verdict, tally
+from cmpwb.reports.wins import VAGUE_TOPICS, commonest, grouped
 from cmpwb_store.claims import Claim
 
 # A topic's figures stand beside those of this many rivals.
@@ -67,19 +67,17 @@ class Profile:
     @property
     def strengths(self) -> dict[str, Tally]:
         """The topics whose whole interval is above a half, the surest first."""
-        ahead = (
-            (t, x) for t, x in self.topics.items() if x.verdict == "ahead" and t not in VAGUE_TOPICS
-        )
-        return dict(sorted(ahead, key=lambda item: -item[1].low))
+        return dict(sorted(self._settled("ahead"), key=lambda item: -item[1].low))
 
     @property
     def weaknesses(self) -> dict[str, Tally]:
-        behind = (
-            (t, x)
-            for t, x in self.topics.items()
-            if x.verdict == "behind" and t not in VAGUE_TOPICS
-        )
-        return dict(sorted(behind, key=lambda item: item[1].high))
+        return dict(sorted(self._settled("behind"), key=lambda item: item[1].high))
+
+    def _settled(self, verdict: Verdict) -> list[tuple[str, Tally]]:
+        topics = self.topics.items()
+        return [
+            (t, each) for t, each in topics if each.verdict == verdict and t not in VAGUE_TOPICS
+        ]
 
     @cached_property
     def came_from(self) -> dict[str, list[Claim]]:
@@ -100,11 +98,6 @@ class Profile:
         """Every move from it but to its own generations, named or not."""
         named = (m for name, ms in self.left_for.items() if not self.is_own(name) for m in ms)
         return [*named, *self.departures]
-
-    @cached_property
-    def why_left(self) -> dict[str, list[Claim]]:
-        """The topics on which those who left favour where they went, the commonest first."""
-        return self.report.reasons(self.left)
 
     @cached_property
     def attention(self) -> list[TopicAttention]:
@@ -133,8 +126,7 @@ class Profile:
         return self.report.moves_of.get(self.entity, ())
 
     def _flows(self, moves: list[Claim]) -> dict[str, list[Claim]]:
-        flows = grouped(moves, lambda move: move.other(self.entity))
-        return dict(sorted(flows.items(), key=lambda flow: (-len(flow[1]), flow[0])))
+        return commonest(grouped(moves, lambda move: move.other(self.entity)))
 
 
 def most_discussed(report: Report) -> list[str]:

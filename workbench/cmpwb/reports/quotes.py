@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cmpwb.catalogue.topics import content_words
 from cmpwb.reports.attention import Example
-from cmpwb.reports.wins import VAGUE_TOPICS, grouped, sides
+from cmpwb.reports.wins import VAGUE_TOPICS, grouped, reviewed, sides
 from cmpwb_store.claims import Claim
 
 Said = Claim | Example
@@ -60,10 +60,9 @@ def citation(said: Said, noun: str) -> str:
     if isinstance(said, Example):
         stars = "" if said.stars is None else f", {said.stars:g} star{'s' * (said.stars != 1)}"
         return f"{noun} {said.source}{stars}"
-    reviewed = {1: said.winner, -1: said.loser}.get(said.home)
-    month = said.review.month
+    product, month = reviewed(said), said.review.month
     when = f", {month_abbr[int(month[5:])]} {month[:4]}" if month else ""
-    return f"{noun} {said.review.source}{f' of {reviewed}' if reviewed else ''}{when}"
+    return f"{noun} {said.review.source}{f' of {product}' if product else ''}{when}"
 
 
 def gloss(said: Said) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from cmpwb.reports.wins import FIELD, VAGUE_TOPICS, grouped, sides
+from cmpwb.reports.wins import FIELD, VAGUE_TOPICS, commonest, grouped, sides
 from cmpwb_store.claims import Claim
 
 
@@ -25,5 +25,4 @@ class Reasons:
             for win in self._wins.get(move.review.identity, ()):
                 if sides(win) in ((new, old), (new, FIELD), (FIELD, old)):
                     found[win.topic].setdefault(move.review.identity, win)
-        order = sorted(found, key=lambda topic: (-len(found[topic]), topic))
-        return {topic: list(found[topic].values()) for topic in order}
+        return commonest({topic: list(wins.values()) for topic, wins in found.items()})

@@ -10,11 +10,7 @@ from typing import NamedTuple
 from cmpwb.catalogue.generations import split_generation
 from cmpwb.language.entities import EntityList
 from cmpwb.reports.attention import Coverage
-from cmpwb.reports.filters import (
-    in_order,
-    usable_dates,
-    value_text,
-)
+from cmpwb.reports.filters import in_order, usable_dates, value_text
 from cmpwb.reports.kinds import Kinds
 from cmpwb.reports.periods import Period, fitting_period
 from cmpwb.reports.ranking import NO_HOME, UNKNOWN_HOME, Fit, Home, Rank, rank
@@ -25,6 +21,7 @@ from cmpwb.reports.wins import (
     Game,
     against_field,
     by_product,
+    commonest,
     games_of,
     gather,
     grouped,
@@ -115,8 +112,7 @@ class Report:
             for move in gather(self.claims, "replaces", self.date_column, field=True)
             if move.second.entity and (move.review.identity, move.loser) not in named
         ]
-        found = sorted(by_product(moves).items(), key=lambda item: (-len(item[1]), item[0]))
-        return {name: left for name, left in found if self.shows(name)}
+        return commonest({n: left for n, left in by_product(moves).items() if self.shows(n)})
 
     @cached_property
     def reasons(self) -> Reasons:
@@ -235,15 +231,9 @@ class Report:
     def topics(self) -> dict[str, int]:
         """How many claims each has, ties and unnamed products included. The commonest first."""
         said = {
-            (
-                claim.review.identity,
-                claim.relation,
-                claim.winner,
-                claim.loser,
-                claim.aspect,
-            ): claim.topic
-            for claim in self.claims
-            if claim.relation != "replaces" and self.topic in (None, claim.topic)
+            (c.review.identity, c.relation, c.winner, c.loser, c.aspect): c.topic
+            for c in self.claims
+            if not c.moved and self.topic in (None, c.topic)
         }
         return dict(sorted(Counter(said.values()).items(), key=lambda item: (-item[1], item[0])))
 
@@ -258,20 +248,15 @@ class Report:
 
     def by_topic(self, product: str, wins: Sequence[Claim]) -> dict[str, Tally]:
         """The product's record in these wins, with the most discussed topic first."""
-        parts = sorted(grouped(wins, lambda w: w.topic).items(), key=lambda p: (-len(p[1]), p[0]))
-        homes = self.topic_homes
-        return {topic: tally(product, part, homes.get(topic, self.home)) for topic, part in parts}
+        return {
+            topic: tally(product, part, self.topic_homes.get(topic, self.home))
+            for topic, part in commonest(grouped(wins, lambda win: win.topic)).items()
+        }
 
     @cached_property
     def flows(self) -> dict[tuple[str, str], list[Claim]]:
         """The moves by (from, to), the commonest first."""
-        flows = grouped(self.moves, lambda move: (move.loser, move.winner))
-        return dict(sorted(flows.items(), key=lambda flow: (-len(flow[1]), flow[0])))
-
-    @cached_property
-    def switches(self) -> list[tuple[str, str]]:
-        """The flows that are not between generations of one product."""
-        return [flow for flow in self.flows if not self.kinds.same_line(*flow)]
+        return commonest(grouped(self.moves, lambda move: (move.loser, move.winner)))
 
     @cached_property
     def trend_period(self) -> Period | None:

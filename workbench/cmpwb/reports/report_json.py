@@ -34,8 +34,7 @@ def report_json(report: Report) -> Json:
         "home_advantage_interval": [round(bound, 3) for bound in home.interval],
         "audit": report.audit.json() if report.audit.checked else None,
         "ranking": [
-            entry._asdict() | {"kind": report.kinds.note(entry.entity) or report.kinds.level}
-            for entry in report.ranking
+            entry._asdict() | {"kind": report.kinds.kind(entry.entity)} for entry in report.ranking
         ],
         "head_to_head": [_matchup(report, matchup) for matchup in report.all_matchups],
         "topics": [{"topic": topic, "claims": count} for topic, count in report.topics.items()],
@@ -83,8 +82,7 @@ def _matchup(report: Report, matchup: Matchup) -> Json:
     a, b, whole = matchup
 
     def counts(each: Tally) -> Json:
-        leader = {"ahead": a, "behind": b}.get(each.verdict)
-        return {"a_wins": each.wins, "b_wins": each.losses, "leader": leader}
+        return {"a_wins": each.wins, "b_wins": each.losses, "leader": each.leader(b)}
 
     topics = report.by_topic(a, whole.quotes)
     aspects = [{"aspect": topic, **counts(each)} for topic, each in topics.items()]

@@ -13,6 +13,7 @@ from cmpwb.reports.ranking import Rank
 from cmpwb.reports.report import Report
 from cmpwb.reports.report_json import trend_rows
 from cmpwb.reports.summary import measure_name, overview, reasons_text
+from cmpwb.reports.wins import reviewed
 from cmpwb_store.claims import Claim
 from cmpwb_store.signs import STARS
 
@@ -57,7 +58,7 @@ def _ranking(report: Report) -> Rows:
     for group, part in _sections(report):
         placed = set(part.ranked)
         for place, entry in enumerate(sorted(part.ranking, key=lambda r: r not in placed), 1):
-            cells = entry._asdict() | {"kind": part.kinds.note(entry.entity) or part.kinds.level}
+            cells = entry._asdict() | {"kind": part.kinds.kind(entry.entity)}
             yield [*group, place, *(cells[field] for field in fields)]
 
 
@@ -66,8 +67,7 @@ def _head_to_head(report: Report) -> Rows:
     for group, part in _sections(report):
         for a, b, whole in part.all_matchups:
             for topic, each in part.by_topic(a, whole.quotes).items():
-                leader = {"ahead": a, "behind": b}.get(each.verdict)
-                yield [*group, a, b, topic, each.wins, each.losses, leader]
+                yield [*group, a, b, topic, each.wins, each.losses, each.leader(b)]
 
 
 def _columns(report: Report, wins: Sequence[Claim]) -> list[str]:
@@ -96,9 +96,8 @@ def quotes(report: Report) -> Rows:
     yield [*said, *columns, "typed aspect", "under review"]
     for win in wins:
         cells = (cell_text(win.review.meta, column) for column in columns)
-        reviewed = {1: win.winner, -1: win.loser}.get(win.home, "")
         told = win.winner, win.loser, win.topic, win.cue, win.quote, win.review.source, win.id
-        yield [*told, _certainty(win), *cells, win.aspect, reviewed]
+        yield [*told, _certainty(win), *cells, win.aspect, reviewed(win)]
 
 
 def _summary(report: Report) -> Rows:
@@ -176,11 +175,11 @@ def _mentions(report: Report) -> Rows:
 def _changes(report: Report, products: Sequence[str]) -> Rows:
     yield ["product", "measure", "period before", "before", "period now", "now", "clear"]
     for name in (None, *products):
-        found = changes(report, name)
-        for each in found.changes if found else ():
-            before, now = round(each.before.value, 3), round(each.now.value, 3)
-            said = name or "(all)", measure_name(report, each)
-            yield [*said, found and found.before, before, found and found.now, now, each.clear]
+        if found := changes(report, name):
+            for each in found.changes:
+                before, now = round(each.before.value, 3), round(each.now.value, 3)
+                said = name or "(all)", measure_name(report, each)
+                yield [*said, found.before, before, found.now, now, each.clear]
 
 
 def _unconfirmed(report: Report) -> Rows:

@@ -73,8 +73,12 @@ def unranked(report: Report) -> list[Rank]:
 
 
 def switching(report: Report) -> list[tuple[str, str | None, list[Claim]]]:
-    """(from, to, moves), the commonest first. `to` is None for a place that is not named."""
-    named = [(old, new, report.flows[old, new]) for old, new in report.switches]
+    """(from, to, moves), the commonest first. `to` is None for a place that is not named.
+
+    Moves between generations of one product are left out.
+    """
+    flows, same_line = report.flows.items(), report.kinds.same_line
+    named = [(old, new, moves) for (old, new), moves in flows if not same_line(old, new)]
     unnamed = [(old, None, moves) for old, moves in report.departures.items()]
     return sorted([*named, *unnamed], key=lambda flow: -len(flow[2]))
 
@@ -86,10 +90,8 @@ def reasons_text(report: Report, moves: Sequence[Claim], most: int | None = None
 
 def standing(report: Report) -> str:
     """As much of an order as the games support."""
-    level, ranked = (
-        report.kinds.level,
-        [e for e in report.ranked if e.entity != report.sole_subject],
-    )
+    level = report.kinds.level
+    ranked = [entry for entry in report.ranked if entry.entity != report.sole_subject]
     others = " other" if report.sole_subject else ""
     if len(ranked) < 2:
         return (

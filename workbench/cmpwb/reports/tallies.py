@@ -44,6 +44,10 @@ class Tally(NamedTuple):
             return "unsettled"
         return "ahead" if self.low > 0.5 else "behind" if self.high < 0.5 else "unsettled"
 
+    def leader(self, rival: str) -> str | None:
+        """The product or its `rival`, if either is clearly ahead."""
+        return {"ahead": self.product, "behind": rival}.get(self.verdict)
+
     @property
     def margin(self) -> float:
         """How many games it is above par."""

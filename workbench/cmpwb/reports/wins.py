@@ -32,6 +32,11 @@ def sides(claim: Claim) -> tuple[str, str]:
     return claim.first.entity or FIELD, claim.second.entity or FIELD
 
 
+def reviewed(claim: Claim) -> str:
+    """The side that is under review, or ""."""
+    return {1: claim.winner, -1: claim.loser}.get(claim.home, "")
+
+
 def gather(
     claims: Iterable[Claim], relation: Relation, date_column: str | None, *, field: bool = False
 ) -> list[Claim]:
@@ -95,6 +100,11 @@ def grouped(wins: Iterable[Claim], key: Callable[[Claim], Key]) -> dict[Key, lis
     for win in wins:
         groups[key(win)].append(win)
     return dict(groups)
+
+
+def commonest(groups: dict[Key, list[Claim]]) -> dict[Key, list[Claim]]:
+    """The largest group first, and equal ones in the order of their keys."""
+    return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])))
 
 
 def by_product(wins: Iterable[Claim]) -> dict[str, list[Claim]]:
