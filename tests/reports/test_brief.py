@@ -86,6 +86,33 @@ def test_a_brief_names_the_rival_the_weakness_and_the_reason_for_leaving():
     assert opening.advice.startswith("Look first at price: where Mere is furthest behind")
 
 
+def leaving(*reasons):
+    """The finding from reviews that each leave Mere for Tarn, with a (topic, quote, chance)."""
+    left = moved("Mere", "Tarn", "I left Mere for Tarn.")
+    opening = brief(report_of([(None, [left, said("Tarn", "Mere", *r)]) for r in reasons], "Mere"))
+    return next(each for each in opening.findings if each.kind == "leave"), opening.advice
+
+
+def test_a_handful_of_reviews_make_no_reason_for_leaving():
+    found, advice = leaving(*[("price", None, 0.9)] * 4)
+    assert found.heading == "Why people leave it: no clear reason"
+    assert found.sure == "too few to be sure"
+    assert found.text.endswith("4 give a reason: price.") and "leaving" not in advice
+    found, advice = leaving(*[("price", None, 0.9)] * 5, *[("speed", None, 0.9)] * 2)
+    assert found.heading == "Why people leave it: price" and "reason for leaving" in advice
+    assert found.text.endswith("5 prefer the new choice on price and 2 on speed.")
+
+
+def test_a_reason_for_leaving_is_shown_with_a_quote_that_names_it():
+    silent, late = "Tarn beats Mere.", f"{'Well, ' * 40}who knows? It beats them on price"
+    reasons = [("price", silent, 1.0)] * 5
+    assert leaving(*reasons, ("price", "Is the price lower?", 0.5))[0].json()["quote"] != silent
+    # Here the topic is in the part of the quote that is cut.
+    found, _ = leaving(("price", silent, 1.0), ("price", late, 1.0))
+    assert found.text.endswith("2 give a reason.")
+    assert found.json()["quote"] == "I left Mere for Tarn."
+
+
 def test_a_page_of_posts_says_nothing_of_reviews_owners_or_home_advantage():
     text = re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]*>", " ", "".join(page(report_of(FORUM))))
     assert not re.findall(r"(?i)review|owner|home|\bpar\b|fair share", text)

@@ -8,7 +8,15 @@ from cmpwb.reports.changes import changes
 from cmpwb.reports.drawers import Drawer, games_drawer, mentions_drawer, moves_drawer
 from cmpwb.reports.periods import period_number, trend
 from cmpwb.reports.profile import Profile
-from cmpwb.reports.quotes import Choice, Said, choices, example_choices, reason_choices, source
+from cmpwb.reports.quotes import (
+    Choice,
+    Said,
+    choices,
+    example_choices,
+    names_topic,
+    reason_choices,
+    source,
+)
 from cmpwb.reports.ranking import ENOUGH_GAMES
 from cmpwb.reports.report import Report
 from cmpwb.reports.summary import counted, figure_text, is_adjusted, joined, measure_name, noun
@@ -22,6 +30,8 @@ Sure = Literal["clear", "could be chance", "too few to be sure"]
 FEW: Sure = "too few to be sure"
 # Fewer reviews than this are an anecdote.
 PATTERN = 3
+# A reason for moving is read from two claims, either of which may be wrong, so it takes more.
+_ENOUGH_REASONS = 5
 # A topic costs stars if its reviews' mean is low by this many stars and standard errors.
 _FEWER_STARS, _CLEARLY_LOW = 0.2, 3
 
@@ -186,28 +196,31 @@ def moving(
     count_text = counted(drawer.size, noun(report))
     tell = f" that tell{'s' * (drawer.size == 1)} of {route}, "
     heading = f"Why people leave {called}" if leaving else f"Why people come to {called}"
-    if not reasons:
-        sentence = "Of ", count_text, f"{tell}none makes a comparison that says why."
-        return Finding(kind, name, f"{heading}: not said", sentence, drawer, choices(moves), FEW)
-    most = max(map(len, reasons.values()))
+    most = max(map(len, reasons.values()), default=0)
+    few = most < _ENOUGH_REASONS
     commonest = [win for wins in reasons.values() if len(wins) == most for win in wins]
     beside = [*report.moves_of.get(name, ()), *report.wins_of.get(name, ())]
     shown = list(reason_choices(moves, commonest, beside))
+    shown = list(filter(names_topic, shown)) or ([] if few else shown)
+    giving = f"{tell}{_verb(drawer.piles[0].size, 'give')} a reason"
+    if not shown:
+        rest = f"{giving}." if reasons else f"{tell}none makes a comparison that says why."
+        heading += ": no clear reason" if reasons else ": not said"
+        return Finding(kind, name, heading, ("Of ", count_text, rest), drawer, choices(moves), FEW)
     # Of reasons that are given equally often, that with the best quote is named first.
     best = max(shown, key=lambda choice: choice.merit).quotes[-1]
     topic = next(win.topic for win in commonest if win is best)
     shown = [choice for choice in shown if choice.quotes[-1] in reasons[topic]]
     others = [other for other in reasons if other != topic]
-    if most < PATTERN:
-        topics = f"{', such as' if others[2:] else ':'} {joined([topic, *others[:2]])}"
-        rest = f"{tell}{_verb(drawer.piles[0].size, 'give')} a reason{topics}."
-        heading += f": few say; {'one names' if most == 1 else 'two name'} {topic}"
-        return Finding(kind, name, heading, ("Of ", count_text, rest), drawer, shown, FEW)
+    if few:
+        sentence = "Of ", count_text, f"{giving}{', such as' if others else ':'} {topic}."
+        return Finding(kind, name, f"{heading}: no clear reason", sentence, drawer, shown, FEW)
     then = len(reasons[others[0]]) if others else 0
     rest = f"{tell}{most:,} prefer {'the new choice' if leaving else 'it'} on {topic}"
     heading += f": {topic}"
     if then > 1:
         rest += f" and {then:,} on {others[0]}"
+    if then >= _ENOUGH_REASONS:
         heading += f"{', then' if then < most else ' and'} {others[0]}"
     sure: Sure = "clear" if _differ(most, then) else "could be chance"
     note = "The order is not settled." if then > 1 and sure != "clear" else ""

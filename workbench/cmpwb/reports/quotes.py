@@ -94,17 +94,7 @@ def merit(claim: Claim, longest: int = BRIEF) -> float:
 
     The reader is sure of it, it is short, and it names the two sides and the topic.
     """
-    before, cue, after = excerpt(claim, longest)
-    shown = f"{before}{cue}{after}".casefold()
-    words = set(_WORD.findall(shown))
-
-    def nearness(name: str) -> float:
-        """1 if a word of it is in the cue, less the further from it, and 0 if none is shown."""
-        stems = {word[:6] for word in content_words(name)}
-        places = (found.start() for found in _WORD.finditer(shown) if found[0][:6] in stems)
-        gaps = (max(0, len(before) - at, at - len(before + cue)) for at in places)
-        return max((1 - min(gap, 50) / 70 for gap in gaps), default=0)
-
+    words = set(_WORD.findall("".join(excerpt(claim, longest)).casefold()))
     score = sureness(claim) - 0.2 * ("?" in claim.quote)
     score -= min(0.3, max(0, len(claim.quote) - 0.8 * longest) / 600)
     for side in (claim.first, claim.second):
@@ -113,9 +103,28 @@ def merit(claim: Claim, longest: int = BRIEF) -> float:
         # The citation names the product under review, so its quote need not.
         score -= 0.04 * (not named) if side.subject else 0.25 * (not named) + 0.08 * (1 - named)
     if claim.topic not in VAGUE_TOPICS:
-        topic, aspect = nearness(claim.topic.casefold()), nearness(claim.aspect.casefold())
-        score += 0.45 * (max(topic, 0.4 * aspect) - 1)
+        score += 0.45 * (_topicality(claim, longest) - 1)
     return score
+
+
+def _topicality(claim: Claim, longest: int) -> float:
+    """1 if the topic is named in the cue, less if further off or by its aspect, and else 0."""
+    before, cue, after = excerpt(claim, longest)
+    shown = f"{before}{cue}{after}".casefold()
+
+    def nearness(name: str) -> float:
+        stems = {word[:6] for word in content_words(name)}
+        places = (found.start() for found in _WORD.finditer(shown) if found[0][:6] in stems)
+        gaps = (max(0, len(before) - at, at - len(before + cue)) for at in places)
+        return max((1 - min(gap, 50) / 70 for gap in gaps), default=0)
+
+    return max(nearness(claim.topic), 0.4 * nearness(claim.aspect))
+
+
+def names_topic(choice: Choice) -> bool:
+    """Whether as much of its main quote as is shown has a word of the topic or the aspect."""
+    said = choice.quotes[-1]
+    return isinstance(said, Claim) and _topicality(said, room(choice.quotes)) > 0
 
 
 def choices(
