@@ -28,6 +28,8 @@ PAGES = [ROOT / "README.md", ROOT / "NOTICE.md", *sorted((ROOT / "docs").glob("*
         "docs/explanations.md",
         "docs/reasoning.md",
         "docs/annotating.md",
+        "docs/experiments.md",
+        "docs/structures.md",
     ],
 )
 def test_the_commands_shown_work(demo, tmp_path, page):
