@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cmpwb.corrections.claims import find_claim
 from cmpwb.corrections.correction import same_side
@@ -20,9 +20,6 @@ from cmpwb_store.parses import load_parses
 from cmpwb_store.records import Json, Mention, Pair, Parse, Sentence, Side, Structure
 from cmpwb_store.reviews import sentence_at
 from cmpwb_store.sentences import get_pair, get_sentence
-
-if TYPE_CHECKING:
-    pass
 
 
 class Subject(NamedTuple):

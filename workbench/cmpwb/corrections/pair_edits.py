@@ -1,6 +1,6 @@
 """Labelling a pair or a claim with one answer."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from cmpwb.corrections.claims import find_claim
 from cmpwb.corrections.correction import same_side
@@ -14,9 +14,6 @@ from cmpwb_store.errors import CmpwbError
 from cmpwb_store.predictions import load_analyses
 from cmpwb_store.records import Pair, Sentence, Side
 from cmpwb_store.sentences import get_pair
-
-if TYPE_CHECKING:
-    pass
 
 # `a` and `b` name the winner, and `tie` is a comparison with none.
 Answer = Literal["accept", "reject", "a", "b", "tie"]

@@ -17,7 +17,7 @@ from cmpwb.display.text import inert
 from cmpwb.explanations.patterns import literal
 from cmpwb.models.files import find_model, model_tags
 from cmpwb.pipeline.pipeline import Pipeline
-from cmpwb.tui.dialogs import Confirm, Pick
+from cmpwb.tui.dialogs import Confirm, Dialog, Pick
 from cmpwb.tui.jobs import Job
 from cmpwb.tui.theme import TERMINAL, THEME
 from cmpwb_kernels.errors import KernelError
@@ -116,6 +116,15 @@ class Bench(App[None]):
         self.clear_notifications()
         self.notify(inert(message), severity=severity, timeout=12 if error else 3, markup=False)
 
+    def ask(self, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
+        """Open a dialog. `then` gets its answer, and is not called if there is none."""
+
+        def closed(answer: Result | None) -> None:
+            if answer is not None:
+                then(answer)
+
+        self.push_screen(dialog, closed)
+
     def changed(self) -> None:
         """Let the page in sight catch up. The others do so when they are next shown."""
 
@@ -149,7 +158,6 @@ class Bench(App[None]):
         title: str,
         *commands: Sequence[str],
         then: Callable[[str], object] | None = None,
-        progressed: Callable[[Job], object] | None = None,
     ) -> None:
         """Run `cmpwb` commands in turn, such as ["predict", "--corpus=x"], one job at a time.
 
@@ -161,15 +169,10 @@ class Bench(App[None]):
             return
         job = self.job = Job(title, commands)
 
-        def moved() -> None:
-            self.changed()
-            if progressed:
-                progressed(job)
-
         async def run() -> None:
             output = None
             try:
-                output = await job.run(self.path, moved)
+                output = await job.run(self.path, self.changed)
                 self.tell(f"{title}: done.")
             except (CmpwbError, OSError) as error:
                 self.tell(f"{title} failed. {error}", error=True)
@@ -195,7 +198,7 @@ class Bench(App[None]):
             question = (
                 f"{self.job.title} is still running. Stop it and quit? What it finished is kept."
             )
-            self.push_screen(Confirm("Quit", question), lambda yes: self.exit() if yes else None)
+            self.ask(Confirm("Quit", question), lambda _: self.exit())
 
     def _as_stored(self, subject: Subject | None) -> Subject | None:
         """The pair as the store has it now, or None if it has gone. A typed one stays."""
@@ -233,10 +236,8 @@ class Bench(App[None]):
         self.revision += 1
         self.changed()
 
-    def browse_pairs(self, ids: Sequence[str], title: str, *, model: str | None = None) -> None:
+    def browse_pairs(self, ids: Sequence[str], title: str) -> None:
         """Open Browse on just these pairs, of any corpora, in this order. Escape drops the list."""
-        if model:
-            self.use(model=model)
         self.listing = Query(among=tuple(ids), title=title)
         self.pattern = "", None
         self.action_go("browse")
@@ -273,18 +274,15 @@ class Bench(App[None]):
     def action_pick_corpus(self) -> None:
         corpora = {corpus.name: corpus for corpus in list_corpora(self.store)}
 
-        def picked(name: str | None) -> None:
-            if name:
-                self.use(corpus=corpora[name])
-                self.call_after_refresh(self.arrive)
+        def picked(name: str) -> None:
+            self.use(corpus=corpora[name])
+            self.call_after_refresh(self.arrive)
 
-        self.push_screen(Pick("Open a corpus", {name: name for name in corpora}), picked)
+        self.ask(Pick("Open a corpus", {name: name for name in corpora}), picked)
 
     def action_pick_model(self) -> None:
         models = {tag.name: tag.summary for tag in model_tags(self.store)}
-        self.push_screen(
-            Pick("Use a model", models), lambda name: self.use(model=name) if name else None
-        )
+        self.ask(Pick("Use a model", models), lambda name: self.use(model=name))
 
     def prediction_command(self, model: str) -> list[str]:
         assert self.corpus

@@ -130,29 +130,23 @@ class Correcting(Page):
         if len(choices) == 1:
             self._name_model(sets[0])
         else:
-            bench.push_screen(
-                Pick(f"Train {self.TASK} on the labels of", choices), self._name_model
-            )
+            bench.ask(Pick(f"Train {self.TASK} on the labels of", choices), self._name_model)
 
-    def _name_model(self, corpora: tuple[str, ...] | None) -> None:
+    def _name_model(self, corpora: tuple[str, ...]) -> None:
         model = self.bench.model
-        if corpora:
-            own = model.card["task"] == self.TASK and not model.card.get("bundled")
-            question = f"It learns only from the labels in {', '.join(corpora)}, yours included."
-            question += f" The name {model.name} would replace that model." * own
-            names = chain([f"my-{self.TASK}"], (f"my-{self.TASK}-{n}" for n in count(2)))
-            free = next(name for name in names if not model_digest(self.bench.store, name))
-            ask = Ask("Name the new model", question, free)
-            self.bench.push_screen(ask, partial(self._train, corpora))
+        own = model.card["task"] == self.TASK and not model.card.get("bundled")
+        question = f"It learns only from the labels in {', '.join(corpora)}, yours included."
+        question += f" The name {model.name} would replace that model." * own
+        names = chain([f"my-{self.TASK}"], (f"my-{self.TASK}-{n}" for n in count(2)))
+        free = next(name for name in names if not model_digest(self.bench.store, name))
+        self.bench.ask(Ask("Name the new model", question, free), partial(self._train, corpora))
 
     def after_training(self, name: str) -> list[str]:
         """The command that applies the new model."""
         return self.bench.prediction_command(name)
 
-    def _train(self, corpora: tuple[str, ...], name: str | None) -> None:
+    def _train(self, corpora: tuple[str, ...], name: str) -> None:
         bench = self.bench
-        if not name:
-            return
         if name != bench.model.name and model_digest(bench.store, name):
             bench.tell(f"The model {name!r} exists. Choose another name, or use it (m) first.")
             return

@@ -82,11 +82,13 @@ class Pick(Dialog[Value], Generic[Value]):
 
 
 class Ask(Dialog[str]):
-    """A line of text, which starts as `value`."""
+    """A line of text, which starts as `value`. An empty one is no answer, unless `optional`."""
 
-    def __init__(self, title: str, question: str, value: str = "") -> None:
+    def __init__(
+        self, title: str, question: str, value: str = "", *, optional: bool = False
+    ) -> None:
         super().__init__(title)
-        self.question, self.value = question, value
+        self.question, self.value, self.optional = question, value, optional
 
     def compose(self) -> ComposeResult:
         with self.box:
@@ -94,7 +96,8 @@ class Ask(Dialog[str]):
             yield Input(inert(self.value), compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.action_close(event.value.strip())
+        typed = event.value.strip()
+        self.action_close(typed if typed or self.optional else None)
 
 
 class Confirm(Dialog[bool]):
@@ -102,7 +105,7 @@ class Confirm(Dialog[bool]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "close(True)", show=False),
-        Binding("n", "close(False)", show=False),
+        Binding("n", "close", show=False),
     ]
 
     def __init__(self, title: str, question: str) -> None:

@@ -181,9 +181,9 @@ class ExperimentsScreen(Page):
 
     def action_set_up(self) -> None:
         if entry := self.entry:
-            self.app.push_screen(
+            self.bench.ask(
                 Editor(f"Set up an experiment, from {entry.name}", entry.file),
-                lambda text: self._start("custom", text) if text else None,
+                lambda text: self._start("custom", text),
             )
 
     def _start(self, name: str, text: str, resumed: Run | None = None) -> None:
@@ -214,10 +214,9 @@ class ExperimentsScreen(Page):
             self.bench.tell("Move to a finished run first.")
             return
 
-        def write(name: str | None) -> None:
-            if name:
-                out = f"--out={Path(name).expanduser()}"
-                self.bench.start_job(f"Writing {name}", ["runs", "export", str(run.id), out])
+        def write(name: str) -> None:
+            out = f"--out={Path(name).expanduser()}"
+            self.bench.start_job(f"Writing {name}", ["runs", "export", str(run.id), out])
 
         question = "A file that ends in .md, .csv or .tex:"
-        self.app.push_screen(Ask("Export", question, f"{run.name}.md"), write)
+        self.bench.ask(Ask("Export", question, f"{run.name}.md"), write)

@@ -216,15 +216,14 @@ class BrowseScreen(Labelling):
 
         bench, typed = self.bench, self.holding.typed.value.strip()
 
-        def picked(view: str | None) -> None:
-            if view is not None:
-                if not typed:
-                    self.action_find()
-                self._seek(typed, view or None)
+        def picked(view: str) -> None:
+            if not typed:
+                self.action_find()
+            self._seek(typed, view or None)
 
         if bench.corpus:
             views = view_choices(searchable_views(bench.store, bench.corpus, bench.model))
-            bench.push_screen(Pick("Search this view", views), picked)
+            bench.ask(Pick("Search this view", views), picked)
 
     def action_toggle_filter(self, name: str) -> None:
         self._change(**{name: not getattr(self.bench.listing, name)})
@@ -251,12 +250,8 @@ class BrowseScreen(Labelling):
         )
 
     def _pick(self, field: str, title: str, choices: dict[str, str]) -> Pick[str]:
-        def picked(value: str | None) -> None:
-            if value is not None:
-                self._change(**{field: value or None})
-
         dialog = Pick(title, {"": "(any)"} | choices)
-        self.bench.push_screen(dialog, picked)
+        self.bench.ask(dialog, lambda value: self._change(**{field: value or None}))
         return dialog
 
     def action_clear(self) -> None:

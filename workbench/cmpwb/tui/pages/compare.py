@@ -1,8 +1,9 @@
 """Compare: two pair trees, and the fragments that they share under a kernel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
@@ -53,6 +54,13 @@ _SETTINGS = {
 }
 
 
+def _adjusting_keys(name: str) -> Iterator[Binding]:
+    key, sign, *_ = _SETTINGS[name]
+    what = f"{sign}, the {name}"
+    yield Binding(key, f"adjust('{name}', 1)", name.title(), False, tooltip=f"Raise {what}")
+    yield Binding(key.upper(), f"adjust('{name}', -1)", f"Lower {what}", False)
+
+
 def _row(cells: Sequence[Text]) -> Text:
     for cell in cells[:-1]:
         cell.align("right", 6)
@@ -89,20 +97,7 @@ class CompareScreen(Page):
         Binding("h", "hide", "Hide", tooltip="Hide or show the subtrees that share nothing"),
         Binding("k", "kernel(1)", "Kernel", tooltip="Next kernel"),
         Binding("K", "kernel(-1)", "Previous kernel", False),
-        *(
-            binding
-            for name, (key, sign, _, _) in _SETTINGS.items()
-            for binding in (
-                Binding(
-                    key,
-                    f"adjust('{name}', 1)",
-                    name.title(),
-                    False,
-                    tooltip=f"Raise {sign}, the {name}",
-                ),
-                Binding(key.upper(), f"adjust('{name}', -1)", f"Lower {sign}, the {name}", False),
-            )
-        ),
+        *chain.from_iterable(map(_adjusting_keys, _SETTINGS)),
         opener("v", "view", "View", "Choose the view that the kernel sees"),
         Binding("space", "pin", "Pin", False, tooltip="Pin the left pair, or drop the pin"),
         *(replace(binding, show=False) for binding in step_keys("pair of the list")),
@@ -320,10 +315,8 @@ class CompareScreen(Page):
 
         given = min(len(subject.sentence.trees) for subject in self.shown.beside.subjects)
         views = [f"{GIVEN_VIEW}{n + 1}" for n in range(given)] or list(VIEWS)
-        self.bench.push_screen(
-            Pick("The tree that the kernel sees", {view: view for view in views}),
-            lambda view: self._choose(view=view) if view else None,
-        )
+        dialog = Pick("The tree that the kernel sees", {view: view for view in views})
+        self.bench.ask(dialog, lambda view: self._choose(view=view))
 
     def action_pin(self) -> None:
         bench = self.bench

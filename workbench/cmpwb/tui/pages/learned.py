@@ -170,12 +170,8 @@ class LearnedScreen(Page):
     @on(Menu.Moved, "#fragments")
     def _follow(self) -> None:
         each, bench = self.fragment, self.bench
-        corpus, model, keys, misleading = (
-            bench.corpus,
-            bench.model,
-            bench.keys,
-            self.order == "misleading",
-        )
+        corpus, model, keys = bench.corpus, bench.model, bench.keys
+        misleading = self.order == "misleading"
         self.held.border_title = "Sentences that hold it"
         self.rows.search, self.rows.note = None, "Searching…" if each and corpus else ""
         self.rows.load(Query(among=()))
@@ -260,11 +256,8 @@ class LearnedScreen(Page):
         self._change(size=_after(self.filters["size"], [None, *sorted(sizes)]))
 
     def action_view(self) -> None:
-        def picked(view: str | None) -> None:
-            if view is not None:
-                self._change(view=view or None)
-
-        self.bench.push_screen(Pick("Filter by view", view_choices(self.bench.model.views)), picked)
+        dialog = Pick("Filter by view", view_choices(self.bench.model.views))
+        self.bench.ask(dialog, lambda view: self._change(view=view or None))
 
 
 def _after(value: Any, values: list[Any]) -> Any:

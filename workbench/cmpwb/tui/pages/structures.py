@@ -1,8 +1,8 @@
 """Structures: a sentence's predicates and roles, how they were decided, and correcting them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual import on
@@ -161,13 +161,12 @@ class StructuresScreen(Correcting):
         self.rows.action_move(by)
 
     def action_predicate(self) -> None:
-        def picked(kind: str | None) -> None:
-            if kind is not None and (kind or None) != self.kind:
+        def picked(kind: str) -> None:
+            if (kind or None) != self.kind:
                 self.kind, self._take_first = kind or None, True
                 self.catch_up()
 
-        kinds = {"": "(any)"} | _TYPES
-        self.bench.push_screen(Pick("Filter by predicate type", kinds), picked)
+        self.bench.ask(Pick("Filter by predicate type", {"": "(any)"} | _TYPES), picked)
 
     def _editable(self) -> Sheet | None:
         if self.sheet and self.sheet.sentence.number:
@@ -183,13 +182,6 @@ class StructuresScreen(Correcting):
         # Until the page shows the result, another edit would start from what this one replaces.
         sheet, self.sheet = self.sheet, None
         self.write(work, self.bench.tell, failed=lambda: setattr(self, "sheet", sheet))
-
-    def _pick(self, title: str, choices: Mapping[Any, str], then: Callable[[Any], object]) -> None:
-        def picked(value: Any) -> None:
-            if value is not None:
-                then(value)
-
-        self.bench.push_screen(Pick(title, choices), picked)
 
     def _current(self) -> tuple[Sheet, Structure] | None:
         if (sheet := self._editable()) and not self.slots:
@@ -214,10 +206,10 @@ class StructuresScreen(Correcting):
             self._edit(lambda store: sheet.save(store, edited()), f"Corrected the {role}.")
 
         if name is None:
-            self._pick("The predicate's type", _TYPES, retype)
+            self.bench.ask(Pick("The predicate's type", _TYPES), retype)
         else:
             words = {-1: "(unsaid)" if name == "figure" else "(none)"} | _words(sheet, [structure])
-            self._pick(f"The head word of the {name}", words, partial(give, name))
+            self.bench.ask(Pick(f"The head word of the {name}", words), partial(give, name))
 
     def action_insert(self) -> None:
         if not (sheet := self._editable()):
@@ -227,10 +219,9 @@ class StructuresScreen(Correcting):
             added = partial(sheet.added, sheet.parse[node].span, kind)
             self._edit(lambda store: sheet.save(store, added()), "Added the predicate.")
 
-        self._pick(
-            "The new predicate",
-            _words(sheet, sheet.structures),
-            lambda node: self._pick("Its type", _TYPES, partial(add, node)),
+        self.bench.ask(
+            Pick("The new predicate", _words(sheet, sheet.structures)),
+            lambda node: self.bench.ask(Pick("Its type", _TYPES), partial(add, node)),
         )
 
     def action_delete(self) -> None:

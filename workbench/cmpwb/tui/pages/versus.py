@@ -6,12 +6,13 @@ from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
+from cmpwb import workbench
 from cmpwb.corpora.browsing import Subject, find_subject
 from cmpwb.display import why
 from cmpwb.display.differences import STYLES, answer_cells, group_lines, verdict_lines
@@ -28,13 +29,11 @@ from cmpwb.evaluation.differences import (
 from cmpwb.explanations.explanation import Explanation
 from cmpwb.models.files import model_tags
 from cmpwb.pipeline.pipeline import Pipeline
-from cmpwb.pipeline.workers import Workers
 from cmpwb.tui.correcting import Labelling
 from cmpwb.tui.dialogs import Pick
 from cmpwb.tui.page import opener
 from cmpwb.tui.widgets.chips import Chips, chip
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
-from cmpwb.workbench import Workbench
 from cmpwb_store.browse import has_unpredicted
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError
@@ -235,7 +234,7 @@ class VersusScreen(Labelling):
                 work = partial(_explain, subject, self.names[side])
                 self.background(work, pane.tell, lane="model", group=group, failed=pane.say)
 
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+    def on_descendant_focus(self) -> None:
         self.set_class(self.focused is not self.groups, "-reading")
 
     @on(Menu.Chosen)
@@ -261,13 +260,12 @@ class VersusScreen(Labelling):
         first = self.models[0] if self.models else self.bench.model
         tags = {tag.name: tag for tag in model_tags(self.bench.store) if tag.name != first.name}
 
-        def picked(name: str | None) -> None:
-            if name:
-                self.models = first, tags[name]
-                self.bench.use(model=first.name)
+        def picked(name: str) -> None:
+            self.models = first, tags[name]
+            self.bench.use(model=first.name)
 
         choices = {name: tag.summary for name, tag in tags.items()}
-        self.bench.push_screen(Pick(f"Set against {first.name}", choices), picked)
+        self.bench.ask(Pick(f"Set against {first.name}", choices), picked)
 
     def action_predict(self) -> None:
         if self.bench.corpus and self.models:
@@ -277,4 +275,4 @@ class VersusScreen(Labelling):
 
 
 def _explain(subject: Subject, model: str, store: Store) -> Explanation:
-    return Workbench(store.path, Workers(jobs=1)).explain(subject, model=model, nearest=False)
+    return workbench.open(store.path).explain(subject, model=model, nearest=False)

@@ -1,6 +1,7 @@
 """The Report page's keys for changing a claim, adding one, and auditing."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -96,13 +97,6 @@ class Checking(Labelling):
             lambda claim: self.bench.tell(f"Labelled: {claim}. Press u to undo."),
         )
 
-    def _ask(self, title: str, question: str, value: str, then: Callable[[str], object]) -> None:
-        def answered(said: str | None) -> None:
-            if said:
-                then(said)
-
-        self.bench.push_screen(Ask(title, question, value), answered)
-
     def action_reverse(self) -> None:
         if found := self._claim():
             self._change(found[0], reverse=True)
@@ -113,13 +107,12 @@ class Checking(Labelling):
         name, claim = found
         parts = {"first": claim.first.name, "second": claim.second.name, "aspect": claim.aspect}
 
-        def picked(part: str | None) -> None:
-            if part:
-                title, now = f"Change the {part}", parts[part]
-                self._ask(title, claim.quote[:600], now, lambda x: self._change(name, **{part: x}))
+        def picked(part: str) -> None:
+            dialog = Ask(f"Change the {part}", claim.quote[:600], parts[part])
+            self.bench.ask(dialog, lambda words: self._change(name, **{part: words}))
 
         choices = {part: f"{part}: {words}" for part, words in parts.items()}
-        self.bench.push_screen(Pick(f"{claim}. Change", choices), picked)
+        self.bench.ask(Pick(f"{claim}. Change", choices), picked)
 
     def action_insert(self) -> None:
         bench, subject = self.bench, self.selected()
@@ -143,17 +136,15 @@ class Checking(Labelling):
                 "aspect": ("What they are compared on", "overall"),
             }
 
-            def answered(part: str, value: str | None) -> None:
-                if value:
-                    given[part] = value
-                    ask(number, text)
+            def answered(part: str, value: str) -> None:
+                given[part] = value
+                ask(number, text)
 
             if part := next((part for part in questions if part not in given), None):
                 title, value = questions[part]
-                self._ask(title, text[:1000], value, lambda said: answered(part, said))
+                bench.ask(Ask(title, text[:1000], value), partial(answered, part))
             elif "relation" not in given:
-                pick = Pick("What the first does", _RELATIONS)
-                bench.push_screen(pick, lambda relation: answered("relation", relation))
+                bench.ask(Pick("What the first does", _RELATIONS), partial(answered, "relation"))
             else:
                 model = bench.model
                 self.write(
@@ -161,7 +152,8 @@ class Checking(Labelling):
                     lambda claim: bench.tell(f"Added: {claim}. Press u to undo."),
                 )
 
-        self._ask("Add a claim", "The review's own id.", chosen.source if chosen else "", review)
+        source = chosen.source if chosen else ""
+        bench.ask(Ask("Add a claim", "The review's own id.", source), review)
 
     def action_audit(self) -> None:
         bench, model = self.bench, self.bench.model

@@ -12,6 +12,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
+from cmpwb import workbench
 from cmpwb.catalogue.linking import Level
 from cmpwb.corpora.browsing import Subject, find_subject
 from cmpwb.display.marking import headline, sides
@@ -19,7 +20,6 @@ from cmpwb.display.report import answer_lines, brief_parts, interval_plot, quote
 from cmpwb.display.text import inert
 from cmpwb.models.files import ModelFile
 from cmpwb.pipeline.claims import check_claims_model, has_unread
-from cmpwb.pipeline.workers import Workers
 from cmpwb.reports.brief import product_brief
 from cmpwb.reports.profile import Profile
 from cmpwb.reports.report import Report
@@ -29,7 +29,6 @@ from cmpwb.tui.page import opener
 from cmpwb.tui.report.checking import Checking
 from cmpwb.tui.report.views import VIEWS, Row, answer_text, padded, row_line, rows
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
-from cmpwb.workbench import Workbench
 from cmpwb_store.claims import Claim
 from cmpwb_store.corpora import holds_trees
 from cmpwb_store.database import Store
@@ -44,7 +43,7 @@ def build(store: Store, corpus: Corpus, tag: ModelFile, where: list[str], level:
         raise CmpwbError(f"The corpus {corpus.name!r} holds trees, which name no products.")
     if has_unread(store, corpus, tag):
         raise CmpwbError(f"{tag.name} has not read all of {corpus.name}. Press p to read it.")
-    bench = Workbench(store.path, Workers(jobs=1))
+    bench = workbench.open(store.path)
     report = bench.report(corpus.name, model=tag.name, where=where, level=level).report
     _ = report.ranked, report.topic_homes  # Fitted here, off the screen's thread.
     return report
@@ -240,11 +239,11 @@ class ReportScreen(Checking):
         self.reload()
 
     def action_find(self) -> None:
-        def picked(name: str | None) -> None:
-            if name and name in self.products:
+        def picked(name: str) -> None:
+            if name in self.products:
                 self.ranking.move_to(self.products.index(name))
 
-        self.bench.push_screen(Pick("Go to", {name: name for name in self.products}), picked)
+        self.bench.ask(Pick("Go to", {name: name for name in self.products}), picked)
 
     def action_overview(self) -> None:
         if self.report and self.profile:
@@ -305,13 +304,13 @@ class ReportScreen(Checking):
             )
 
     def action_where(self) -> None:
-        def answered(test: str | None) -> None:
-            if test is not None:
-                self.where = [test] if test else []
-                self.reload()
+        def answered(test: str) -> None:
+            self.where = [test] if test else []
+            self.reload()
 
         question = "A test of a column, such as stars>=4. Leave it empty to keep every review."
-        self.bench.push_screen(Ask("Keep reviews where", question, "".join(self.where)), answered)
+        dialog = Ask("Keep reviews where", question, "".join(self.where), optional=True)
+        self.bench.ask(dialog, answered)
 
     def action_export(self) -> None:
         bench = self.bench
@@ -321,11 +320,10 @@ class ReportScreen(Checking):
         options += [f"--level={self.level}"]
         options += [f"--where={test}" for test in (self.report.where if self.report else ())]
 
-        def answered(name: str | None) -> None:
-            if name:
-                command = ["report", *options, f"--out={Path(name).expanduser()}"]
-                bench.start_job(f"Writing {name}", command)
+        def answered(name: str) -> None:
+            command = ["report", *options, f"--out={Path(name).expanduser()}"]
+            bench.start_job(f"Writing {name}", command)
 
         question = "A new file that ends in .html, .xlsx or .csv."
         free = next(name for n in count(1) if not Path(name := f"report-{n}.html").exists())
-        bench.push_screen(Ask("Export the report", question, free), answered)
+        bench.ask(Ask("Export the report", question, free), answered)

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 class Holders(Listing):
     search: "TreeSearch | None" = None
 
-    def __init__(self, captioned: Callable[[str], object], *, id: str | None = None) -> None:
-        super().__init__(captioned, draw=self._lit_line, id=id)
+    def __init__(self, captioned: Callable[[str], object]) -> None:
+        super().__init__(captioned, draw=self._lit_line)
 
     def lit(self, row: Row | None) -> "Lit | None":
         return self.search.light(self.page.bench.store, row) if self.search and row else None

@@ -25,13 +25,9 @@ class Listing(Menu):
     """`captioned` hears where the cursor is, as "3 of 1,200"."""
 
     def __init__(
-        self,
-        captioned: Callable[[str], object],
-        *,
-        draw: Callable[[Row], Text] = row_line,
-        id: str | None = None,
+        self, captioned: Callable[[str], object], *, draw: Callable[[Row], Text] = row_line
     ) -> None:
-        super().__init__(id=id)
+        super().__init__()
         self.places: list[int] = []
         self.complete = False
         self._captioned, self._draw_row = captioned, draw

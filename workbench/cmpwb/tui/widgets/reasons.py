@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container, Horizontal, Vertical
 
+from cmpwb import workbench
 from cmpwb.corpora.browsing import Subject, with_parse
 from cmpwb.display import why
 from cmpwb.display.marking import headline, sides
@@ -17,12 +18,10 @@ from cmpwb.display.text import inert
 from cmpwb.display.trees import LIT, draw_parse, draw_tree
 from cmpwb.explanations.explanation import Explanation
 from cmpwb.explanations.parts import READER_VIEW, Neighbour, Reason
-from cmpwb.pipeline.workers import Workers
 from cmpwb.tui.page import FIND_KEY, Page, opener
 from cmpwb.tui.widgets.bars import clickable
 from cmpwb.tui.widgets.chips import Chips, chip
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
-from cmpwb.workbench import Workbench
 from cmpwb_kernels.contribution import Contribution
 from cmpwb_store.database import Store
 from cmpwb_store.records import Parse, Span
@@ -162,19 +161,15 @@ class Reasons(Vertical):
         self.clear("Working…")
 
         def work(store: Store) -> tuple[Parse, Explanation]:
-            bench = Workbench(store.path, Workers(jobs=1))
-            explanation = bench.explain(subject, model=name, nearest=False)
+            explanation = workbench.open(store.path).explain(subject, model=name, nearest=False)
             return with_parse(store, subject, explanation.model.parser), explanation
 
         self.page.background(work, self._show, lane="model", group="reasons", failed=self.clear)
 
     def _show(self, result: tuple[Parse, Explanation]) -> None:
         self.parse, explanation = result
-        self.explanation, explained, name = (
-            explanation,
-            explanation.fragments,
-            self.page.bench.model.name,
-        )
+        self.explanation = explanation
+        explained, name = explanation.fragments, self.page.bench.model.name
         self.words.set_class(not self.parse, "-absent")
         *rows, (total, _) = why.reason_rows(explanation)
         self.rows = [reason for _, reason in rows]
@@ -255,7 +250,7 @@ class Reasons(Vertical):
         explained, each = explanation.fragments, self.fragment
         words = explained.words(each) if each else []
         if self.depth == "reasons":
-            explanation, reason = explanation, next(iter(self.rows[self.reasons.cursor :]), None)
+            reason = next(iter(self.rows[self.reasons.cursor :]), None)
             below = [*why.answer_lines(explanation), *why.note_lines(explanation)]
             self.sentence.shade(explanation, below, reason.spans if reason else ())
         else:
