@@ -64,7 +64,7 @@ def _is_amount(text: str) -> bool:
 
 
 def _is_dated(name: str) -> bool:
-    return plain_name(name) in DATE_NAMES or bool(_DATED.search(name))
+    return column_key(name) in DATE_NAMES or bool(_DATED.search(name))
 
 
 def date_orders(rows: Iterable[Mapping[str, Any]]) -> set[Order]:
@@ -92,7 +92,7 @@ def settled_column(
     """
     dated = dates or _is_dated(name)
     serial = (
-        dates or (plain_name(name) in DATE_NAMES and name != "time") or bool(_DAYS.search(name))
+        dates or (column_key(name) in DATE_NAMES and name != "time") or bool(_DAYS.search(name))
     )
     kinds: Counter[str] = Counter()
     units: Counter[str] = Counter()
@@ -144,9 +144,10 @@ def default_brand_column(columns: Mapping[str, Column]) -> str | None:
 
 
 def _plainly_named(columns: Iterable[str], names: list[str]) -> str | None:
-    keys = {plain_name(column): column for column in columns}
+    keys = {column_key(column): column for column in columns}
     return next((keys[name] for name in names if name in keys), None)
 
 
-def plain_name(name: str) -> str:
+def column_key(name: str) -> str:
+    """ "Review Text", "review_text" and "reviewText" are the same column."""
     return re.sub(r"[\W_]+", "", name.casefold())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cmpwb_store.cells import LONGEST, Order, iso_date
 from cmpwb_store.cells import number as number_in
-from cmpwb_store.columns import DATE_NAMES, plain_name
+from cmpwb_store.columns import DATE_NAMES, column_key
 from cmpwb_store.encoding import digest
 from cmpwb_store.records import Json
 
@@ -104,7 +104,7 @@ def review_keys(
 ) -> tuple[bytes, bytes]:
     """The `review_key` and the `kin` of the stored review with this number."""
     signs = signs_of(subject, meta)
-    stars = [number_in(str(v)) for name, v in meta.items() if STARS.fullmatch(plain_name(name))]
+    stars = [number_in(str(v)) for name, v in meta.items() if STARS.fullmatch(column_key(name))]
     key = _copy_key(wording, len(text.split()), signs, stars[:1])
     return key or digest(number), kin_key(text, signs)
 
@@ -163,7 +163,7 @@ def _roles(names: tuple[str, ...]) -> list[tuple[str, str, str]]:
     """Each column that has a role, with its plain name. The surest date comes first."""
     found = []
     for name in names:
-        key = plain_name(name)
+        key = column_key(name)
         role = next((role for role, form in _ROLES.items() if re.fullmatch(form, key)), None)
         found += [(name, key, role)] if role else []
     return sorted(found, key=lambda each: ([*DATE_NAMES, each[1]].index(each[1]), each[1]))

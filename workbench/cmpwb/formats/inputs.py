@@ -12,7 +12,7 @@ from cmpwb.formats.checks import check_record
 from cmpwb.formats.exports.columns import ID_HEADINGS, expected_headings
 from cmpwb.formats.exports.delimited import delimited_rows
 from cmpwb.formats.exports.frames import frame_rows
-from cmpwb.formats.exports.header import HEAD_ROWS, column_key
+from cmpwb.formats.exports.header import HEAD_ROWS
 from cmpwb.formats.exports.json_records import object_records, read_json
 from cmpwb.formats.exports.parquet import parquet_rows
 from cmpwb.formats.exports.plain_text import read_lines, read_paragraphs
@@ -35,6 +35,7 @@ from cmpwb.formats.source import (
     open_text,
     whole_lines,
 )
+from cmpwb_store.columns import column_key
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Record
 

@@ -14,7 +14,7 @@ from cmpwb.reports.periods import Period, period_number
 from cmpwb.reports.wins import month_of
 from cmpwb_store.catalogue import documents_with, sentence_texts
 from cmpwb_store.claims import Review
-from cmpwb_store.columns import plain_name
+from cmpwb_store.columns import column_key
 from cmpwb_store.database import Store
 from cmpwb_store.records import Corpus, Json
 from cmpwb_store.signs import STARS
@@ -224,14 +224,14 @@ def _finite(cell: Any) -> float | None:
 
 def _stars_column(corpus: Corpus) -> str | None:
     numeric = [name for name, column in corpus.columns.items() if column.kind == "number"]
-    named = [name for name in numeric if STARS.fullmatch(plain_name(name))]
-    return min(named, key=lambda name: plain_name(name) == _MAY_BE_VOTES, default=None)
+    named = [name for name in numeric if STARS.fullmatch(column_key(name))]
+    return min(named, key=lambda name: column_key(name) == _MAY_BE_VOTES, default=None)
 
 
 def _are_stars(column: str, values: Collection[float | None]) -> bool:
     least, most = _STARS_RANGE
     fits = all(value is None or least <= value <= most for value in values)
-    return fits or plain_name(column) != _MAY_BE_VOTES
+    return fits or column_key(column) != _MAY_BE_VOTES
 
 
 def _unrated(sorts: Counter[_Sort]) -> Counter[_Sort]:

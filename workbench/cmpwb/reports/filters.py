@@ -5,10 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from cmpwb.formats.exports.header import column_key
 from cmpwb_store.cells import iso_date, number
 from cmpwb_store.claims import Review
-from cmpwb_store.columns import Column
+from cmpwb_store.columns import Column, column_key
 from cmpwb_store.corpora import meta_columns
 from cmpwb_store.database import Store
 from cmpwb_store.errors import CmpwbError

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cmpwb.formats.exports.header import column_key
 from cmpwb.reports.brief import Brief, brief, product_brief
 from cmpwb.reports.changes import changes
 from cmpwb.reports.doubts import possible_twins, unconfirmed
@@ -15,6 +14,7 @@ from cmpwb.reports.report_json import trend_rows
 from cmpwb.reports.summary import measure_name, overview, reasons_text
 from cmpwb.reports.wins import reviewed
 from cmpwb_store.claims import Claim
+from cmpwb_store.columns import column_key
 from cmpwb_store.signs import STARS
 
 Rows = Iterator[Sequence[object]]

@@ -9,7 +9,7 @@ from cmpwb.reports.ranking import ENOUGH_GAMES, NO_HOME, Rank
 from cmpwb.reports.report import Report
 from cmpwb.reports.tallies import Tally, chance, tally
 from cmpwb_store.claims import Claim
-from cmpwb_store.columns import plain_name
+from cmpwb_store.columns import column_key
 from cmpwb_store.signs import STARS
 
 # A smaller audit says less than the error rate that was measured on other text.
@@ -31,7 +31,7 @@ def noun(report: Report) -> str:
     """What its documents are called: reviews have a product under review, or stars."""
     if report.kinds.has_subjects:
         return "review"
-    columns = {plain_name(name) for name in report.corpus.columns} - {"score"}
+    columns = {column_key(name) for name in report.corpus.columns} - {"score"}
     return "review" if any(STARS.fullmatch(c) or "review" in c for c in columns) else "post"
 
 

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cmpwb.formats.exports.entity_file import table_rows, tidy
-from cmpwb.formats.exports.header import HEAD_ROWS, column_key, find_header
+from cmpwb.formats.exports.header import HEAD_ROWS, find_header
 from cmpwb.formats.output.files import original_cell, replacing, write_csv
 from cmpwb.formats.output.workbook import write_workbook
 from cmpwb.formats.source import ending, naming
+from cmpwb_store.columns import column_key
 from cmpwb_store.errors import CmpwbError
 
 COLUMNS = ("name", "kind", "brand", "successor", "reviews", "mentions", "aliases")

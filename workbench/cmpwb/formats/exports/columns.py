@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cmpwb.formats.exports.header import (
-    column_key,
     heading_words,
     known_columns,
     listed,
@@ -17,6 +16,7 @@ from cmpwb.formats.exports.text_cells import is_error, text_of
 from cmpwb.formats.exports.titles import TITLE_HEADINGS, Titles, with_title
 from cmpwb.formats.source import ReadOptions, RowError
 from cmpwb.limits import MAX_COLUMNS
+from cmpwb_store.columns import column_key
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Json, Record
 from cmpwb_store.signs import signs_of

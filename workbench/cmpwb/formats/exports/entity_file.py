@@ -7,11 +7,12 @@ from itertools import chain, islice
 from pathlib import Path
 
 from cmpwb.formats.exports.delimited import delimited_rows
-from cmpwb.formats.exports.header import Row, column_key, find_header
+from cmpwb.formats.exports.header import Row, find_header
 from cmpwb.formats.exports.xlsx import workbook_rows
 from cmpwb.formats.source import Rejected, ending, naming, open_text, whole_lines
 from cmpwb.language.entities import Entities, Key, name_key
 from cmpwb.limits import MAX_NAME_CHARS, MAX_NAMES
+from cmpwb_store.columns import column_key
 from cmpwb_store.errors import CmpwbError
 
 _NAMES = "name names productname product products entity entities canonical title model".split()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
+from cmpwb_store.columns import column_key
 from cmpwb_store.errors import CmpwbError
 
 HEAD_ROWS = 50
@@ -22,11 +23,6 @@ class Row(NamedTuple):
     separator: str = ""
     source: str = ""
     merged: frozenset[int] = frozenset()
-
-
-def column_key(heading: str) -> str:
-    """ "Review Text", "review_text" and "reviewText" are the same column."""
-    return re.sub(r"[\W_]+", "", heading.casefold())
 
 
 def heading_words(heading: str) -> list[str]:

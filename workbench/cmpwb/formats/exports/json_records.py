@@ -13,7 +13,7 @@ from cmpwb.formats.exports.columns import (
     choose_columns,
     expected_headings,
 )
-from cmpwb.formats.exports.header import HEAD_ROWS, column_key, known_columns
+from cmpwb.formats.exports.header import HEAD_ROWS, known_columns
 from cmpwb.formats.exports.json_shapes import DEPTH, Shapes, has_prose
 from cmpwb.formats.exports.json_stream import streamed_values
 from cmpwb.formats.exports.text_cells import is_rich, text_of
@@ -23,6 +23,7 @@ from cmpwb.formats.research.record_json import RESERVED, with_annotations
 from cmpwb.formats.research.review_labels import has_labels, read_labels
 from cmpwb.formats.source import Numbered, ReadOptions, Rejected, RowError, whole_lines
 from cmpwb.limits import MAX_LINE_CHARS
+from cmpwb_store.columns import column_key
 from cmpwb_store.records import Json, Labels, Record
 
 _PYTHON = re.compile(PYTHON_OPENING)

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from cmpwb.formats.exports.columns import ID_HEADINGS, RowNumber, part_kind, part_text
-from cmpwb.formats.exports.header import column_key
 from cmpwb.formats.exports.text_cells import is_rich, text_of
+from cmpwb_store.columns import column_key
 from cmpwb_store.records import Json
 
 # How far down a wrapper's list, or a nested object's fields, are looked for.

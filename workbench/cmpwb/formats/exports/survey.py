@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from cmpwb.formats.exports.header import Row, column_key
+from cmpwb.formats.exports.header import Row
+from cmpwb_store.columns import column_key
 
 # Qualtrics' third row, and SurveyMonkey's second.
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from cmpwb.formats.exports.columns import TEXT_HEADINGS, Columns, RowNumber
-from cmpwb.formats.exports.header import column_key, heading_words
+from cmpwb.formats.exports.header import heading_words
 from cmpwb.formats.exports.json_shapes import (
     DEPTH,
     WRITER,
@@ -16,6 +16,7 @@ from cmpwb.formats.exports.json_shapes import (
     prose_names,
 )
 from cmpwb.formats.exports.text_cells import text_of
+from cmpwb_store.columns import column_key
 from cmpwb_store.encoding import digest
 from cmpwb_store.records import Json
 

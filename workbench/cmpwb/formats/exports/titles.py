@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from cmpwb.formats.exports.header import column_key, known_columns
+from cmpwb.formats.exports.header import known_columns
+from cmpwb_store.columns import column_key
 from cmpwb_store.records import Json, Record
 
 _OWN = ("title", "headline", "summary", "header", "heading")
