@@ -163,7 +163,7 @@ def _filters(
         name = f"{bind(query.entity)} COLLATE NOCASE"
         sets.append(
             f"SELECT sentence_id FROM mentions WHERE entity = {name}"
-            f" UNION ALL {_MATCHING} {bind(_phrase(query.entity))}"
+            f" UNION ALL {_MATCHING} {bind(phrase(query.entity))}"
         )
         tests.append(
             f"EXISTS (SELECT 1 FROM mentions m WHERE m.sentence_id = {own}"
@@ -181,7 +181,8 @@ def _filters(
     return sets, tests
 
 
-def _phrase(words: str) -> str:
+def phrase(words: str) -> str:
+    """As one term of a full-text query, whatever its characters."""
     return '"' + re.sub('["\0\ud800-\udfff]', " ", words) + '"'
 
 
@@ -189,7 +190,7 @@ def _search(typed: str) -> str:
     """Every word or "quoted phrase" must be there. From three letters, the last may be cut."""
     terms = [term for term in re.findall(r'"[^"]*"|\S+', typed) if re.search(r"[^\W_]", term)]
     unfinished = re.search(r"[^\W_]{3}\Z", typed)
-    return " ".join(map(_phrase, terms)) + ("*" if unfinished else "")
+    return " ".join(map(phrase, terms)) + ("*" if unfinished else "")
 
 
 def load_rows(

@@ -4,10 +4,12 @@ import hashlib
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
+from cmpwb_store.browse import phrase
 from cmpwb_store.database import Store
 from cmpwb_store.encoding import dumps
 from cmpwb_store.records import Corpus
@@ -42,8 +44,12 @@ def load_edits(store: Store, corpus: Corpus) -> Edits:
     return Edits(**json.loads(saved or "{}"))
 
 
-def save_edits(store: Store, corpus: Corpus, edits: Edits) -> None:
-    store.run("UPDATE corpora SET edits = ? WHERE id = ?", dumps(asdict(edits)), corpus.number)
+@contextmanager
+def editing(store: Store, corpus: Corpus) -> Iterator[Edits]:
+    """The edits are saved if the block succeeds."""
+    with store.writing():
+        yield (edits := load_edits(store, corpus))
+        store.run("UPDATE corpora SET edits = ? WHERE id = ?", dumps(asdict(edits)), corpus.number)
 
 
 def load_corpus_layer(store: Store, corpus: Corpus, layer: str, fingerprint: str) -> Any:
@@ -100,7 +106,7 @@ def sentences_with(
         " WHERE sentences_fts MATCH ?1 AND corpus_id = ?2 AND instr(s.text, ?3)"
         " AND f.rowid >= (SELECT min(id) FROM sentences WHERE corpus_id = ?2)"
         " AND f.rowid <= (SELECT max(id) FROM sentences WHERE corpus_id = ?2) LIMIT ?4",
-        _phrase(words),
+        phrase(words),
         corpus.number,
         words if same_case else "",
         most,
@@ -113,7 +119,7 @@ def documents_with(store: Store, corpus: Corpus, phrases: Iterable[str]) -> dict
 
     A phrase that ends in `*` matches any ending of its last word.
     """
-    query = " OR ".join(_phrase(words) + "*" * words.endswith("*") for words in phrases)
+    query = " OR ".join(phrase(words) + "*" * words.endswith("*") for words in phrases)
     rows = store.rows(
         "SELECT document_id, min(s.id) FROM sentences_fts f CROSS JOIN sentences s"
         " ON s.id = f.rowid WHERE sentences_fts MATCH ? AND corpus_id = ? GROUP BY 1",
@@ -126,7 +132,3 @@ def documents_with(store: Store, corpus: Corpus, phrases: Iterable[str]) -> dict
 def sentence_texts(store: Store, numbers: Collection[int]) -> dict[int, str]:
     sql = "SELECT s.id, text FROM json_each(?) n CROSS JOIN sentences s ON s.id = n.value"
     return dict(store.rows(sql, dumps(list(numbers))))
-
-
-def _phrase(words: str) -> str:
-    return '"' + words.replace('"', '""').replace("\0", " ") + '"'

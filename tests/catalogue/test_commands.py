@@ -115,7 +115,9 @@ def test_edits_outlive_reading_again(run):
     assert run.json("topics", "show", "costs", "--corpus", "c") == [
         {"topic": "Costs", "claims": 2, "aspects": {"gas mileage": 1, "price": 1}}
     ]
+    run("topics", "add", "refunds", "refund*", "--corpus", "c")
     run("entities", "reset", "--corpus", "c", "--yes")
+    assert run.json("topics", "show", "refunds", "--corpus", "c")[0]["words"] == ["refund*"]
     assert (losers(run)["r6"], topics(run)["r1"]) == ("Bella", "Seating")
     run("topics", "reset", "--corpus", "c", "--yes")
     assert topics(run)["r1"] == "seats"

@@ -7,7 +7,7 @@ from typer import Argument, BadParameter, Option, Typer
 
 from cmpwb.cli import options as o
 from cmpwb.cli.read_corpus import read_corpus
-from cmpwb.cli.session import confirm, counted, opened, say, show, show_json, working
+from cmpwb.cli.session import confirm, counted, opened, say, show, show_json, show_result, working
 
 if TYPE_CHECKING:
     from cmpwb.catalogue.catalogue import Catalogue
@@ -98,10 +98,8 @@ def import_(
         catalogue = layers.catalogue
         with layers.editing() as edits, naming(file):
             changed = take_table(edits, catalogue, rows)
-    if as_json:
-        show_json({"rows": len(rows), "changed": changed})
-    else:
-        show(f"{corpus}: {changed:,} of {counted(len(rows), 'row')} changed the catalogue.")
+    words = f"{corpus}: {changed:,} of {counted(len(rows), 'row')} changed the catalogue."
+    show_result({"rows": len(rows), "changed": changed}, words, as_json=as_json)
 
 
 @app.command()
@@ -156,29 +154,25 @@ def _show_entry(catalogue: "Catalogue", name: str, *, as_json: bool) -> None:
     from cmpwb.display.text import inert
 
     entry = catalogue.entries[name]
-    if as_json:
-        show_json(entry._asdict())
-    else:
-        also = f", also written {' | '.join(entry.aliases)}" if entry.aliases else ""
-        show(inert(f"{entry.name}: {counted(entry.mentions, 'mention')}{also}."))
+    also = f", also written {' | '.join(entry.aliases)}" if entry.aliases else ""
+    words = inert(f"{entry.name}: {counted(entry.mentions, 'mention')}{also}.")
+    show_result(entry._asdict(), words, as_json=as_json)
 
 
 @app.command()
 def reset(corpus: o.CorpusName, yes: o.Yes = False, as_json: o.AsJson = False) -> None:
     """Forget your merges, splits and imports. The product list stays."""
-    from cmpwb_store.catalogue import Edits, load_edits, save_edits
+    from cmpwb_store.catalogue import editing
     from cmpwb_store.corpora import get_corpus
 
     with opened() as store:
         target = get_corpus(store, corpus)
         confirm(f"Forget your changes to the catalogue of {corpus}?", yes=yes)
-        with store.writing():
-            edits = load_edits(store, target)
-            save_edits(store, target, Edits(topics=edits.topics))
-    if as_json:
-        show_json({"forgotten": len(edits.names)})
-    else:
-        show(f"{corpus}: forgot what you said of {counted(len(edits.names), 'spelling')}.")
+        with editing(store, target) as edits:
+            count = len(edits.names)
+            edits.names, edits.kinds, edits.brands, edits.successors = {}, {}, {}, {}
+    words = f"{corpus}: forgot what you said of {counted(count, 'spelling')}."
+    show_result({"forgotten": count}, words, as_json=as_json)
 
 
 @app.command("set")
@@ -194,13 +188,10 @@ def set_(
 
     entities = read_entities(file)
     with opened() as store, working() as workers:
-        now = describe_corpus(
-            store, set_entities(store, get_corpus(store, corpus), entities, workers.progress)
-        )
-    if as_json:
-        show_json(now)
-    else:
-        show(f"{corpus}: {counted(len(entities), 'product')}, {counted(now['pairs'], 'pair')}.")
+        target = set_entities(store, get_corpus(store, corpus), entities, workers.progress)
+        now = describe_corpus(store, target)
+    words = f"{corpus}: {counted(len(entities), 'product')}, {counted(now['pairs'], 'pair')}."
+    show_result(now, words, as_json=as_json)
 
 
 @app.command()

@@ -73,6 +73,13 @@ def show_json(value: Any) -> None:
     print(json.dumps(value))
 
 
+def show_result(value: Any, words: str, *, as_json: bool) -> None:
+    if as_json:
+        show_json(value)
+    else:
+        show(words)
+
+
 def say(message: str) -> None:
     """A message, on standard error."""
     from cmpwb.display.text import inert

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option, Typer
 
 from cmpwb.cli import options as o
 from cmpwb.cli.read_corpus import read_corpus
-from cmpwb.cli.session import confirm, counted, opened, say, show, show_json
+from cmpwb.cli.session import confirm, counted, opened, say, show, show_json, show_result
 
 if TYPE_CHECKING:
     from cmpwb.pipeline.corpus_layers import CorpusLayers
@@ -49,16 +48,14 @@ def add(
     from cmpwb.catalogue.topics import word_forms
     from cmpwb.corrections.catalogue_edits import define_topic
     from cmpwb.display.text import table
-    from cmpwb_store.catalogue import documents_with, load_edits, save_edits
+    from cmpwb_store.catalogue import documents_with, editing
     from cmpwb_store.corpora import get_corpus
     from cmpwb_store.reviews import counted_documents, document_numbers
 
     with opened() as store:
         target = get_corpus(store, corpus)
-        with store.writing():
-            edits = load_edits(store, target)
+        with editing(store, target) as edits:
             name = define_topic(edits, name, words)
-            save_edits(store, target, edits)
         reviews = set(counted_documents(store, target, set(document_numbers(store, target))))
         found = {
             word: reviews.intersection(documents_with(store, target, word_forms(word)))
@@ -70,9 +67,8 @@ def add(
         show_json({"topic": name, "reviews": len(reviews), "mentions": mentions, "words": counts})
     else:
         title = f"{name}: in {mentions:,} of {counted(len(reviews), 'review')}"
-        show(
-            title, table(None, ["word", "reviews"], ([w, f"{len(d):,}"] for w, d in found.items()))
-        )
+        rows = ([word, f"{len(documents):,}"] for word, documents in found.items())
+        show(title, table(None, ["word", "reviews"], rows))
 
 
 @app.command()
@@ -83,19 +79,12 @@ def remove(
 ) -> None:
     """Forget a topic that you added."""
     from cmpwb.corrections.catalogue_edits import forget_topic
-    from cmpwb_store.catalogue import load_edits, save_edits
+    from cmpwb_store.catalogue import editing
     from cmpwb_store.corpora import get_corpus
 
-    with opened() as store:
-        target = get_corpus(store, corpus)
-        with store.writing():
-            edits = load_edits(store, target)
-            name = forget_topic(edits, name)
-            save_edits(store, target, edits)
-    if as_json:
-        show_json({"removed": name})
-    else:
-        show(f"{corpus}: forgot the topic {name}.")
+    with opened() as store, editing(store, get_corpus(store, corpus)) as edits:
+        name = forget_topic(edits, name)
+    show_result({"removed": name}, f"{corpus}: forgot the topic {name}.", as_json=as_json)
 
 
 @app.command()
@@ -159,20 +148,18 @@ def move(
 @app.command()
 def reset(corpus: o.CorpusName, yes: o.Yes = False, as_json: o.AsJson = False) -> None:
     """Forget your changes to the topics, and those that you added."""
-    from cmpwb_store.catalogue import load_edits, save_edits
+    from cmpwb_store.catalogue import editing
     from cmpwb_store.corpora import get_corpus
 
     with opened() as store:
         target = get_corpus(store, corpus)
         confirm(f"Forget your changes to the topics of {corpus}?", yes=yes)
-        with store.writing():
-            edits = load_edits(store, target)
-            save_edits(store, target, replace(edits, topics={}, defined={}))
-    if as_json:
-        show_json({"forgotten": len(edits.topics), "removed": list(edits.defined)})
-    else:
-        added = f" and {counted(len(edits.defined), 'added topic')}" if edits.defined else ""
-        show(f"{corpus}: forgot what you said of {counted(len(edits.topics), 'aspect')}{added}.")
+        with editing(store, target) as edits:
+            count, removed = len(edits.topics), list(edits.defined)
+            edits.topics, edits.defined = {}, {}
+    added = f" and {counted(len(removed), 'added topic')}" if removed else ""
+    words = f"{corpus}: forgot what you said of {counted(count, 'aspect')}{added}."
+    show_result({"forgotten": count, "removed": removed}, words, as_json=as_json)
 
 
 def _show_topics(layers: CorpusLayers, only: str | None, *, as_json: bool) -> None:

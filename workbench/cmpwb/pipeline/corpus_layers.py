@@ -45,10 +45,8 @@ class CorpusLayers:
     @contextmanager
     def editing(self) -> Iterator[stored.Edits]:
         """The edits are saved if the block succeeds, and the layers then follow them."""
-        with self.store.writing():
-            edits = stored.load_edits(self.store, self.corpus)
+        with stored.editing(self.store, self.corpus) as edits:
             yield edits
-            stored.save_edits(self.store, self.corpus, edits)
         self._edits = edits
         for layer in ("catalogue", "topics"):
             self.__dict__.pop(layer, None)
