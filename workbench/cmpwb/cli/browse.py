@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, BadParameter, Option, Typer
+from typer import Argument, BadParameter, Option
 
 from cmpwb.cli import options as o
 from cmpwb.cli.session import opened, say, session, show, show_json, working
@@ -21,13 +21,6 @@ if TYPE_CHECKING:
 
 _BATCH = 1000
 _STEP_SECONDS = 0.2
-
-
-def register(app: Typer) -> None:
-    """Add this module's commands."""
-    app.command()(tui)
-    app.command()(browse)
-    app.command("show")(show_one)
 
 
 def tui(
@@ -186,7 +179,7 @@ def show_one(
     from rich.text import Text
 
     from cmpwb.corpora import browsing as stage
-    from cmpwb.corrections.structure_edits import inspect_structures
+    from cmpwb.corrections.structure_edits import open_sheet
     from cmpwb.display import marking
     from cmpwb.display.text import inert
     from cmpwb.display.trees import draw_parse, draw_tree
@@ -197,19 +190,21 @@ def show_one(
         chosen = load_model(store, model)
         subject = stage.find_subject(store, wanted, chosen.file)
         parse = stage.with_parse(store, subject, chosen.parser)
-    sentence, pair, *_ = subject
-    inspected = [] if sentence.trees else inspect_structures(sentence, parse, chosen)
+        sentence, pair, *_ = subject
+        inspected = []
+        if not sentence.trees:
+            sheet = open_sheet(store, sentence, chosen, blind=False, parse=parse)
+            inspected = list(zip(sheet.structures, sheet.inspections(), strict=True))
     found = chosen.find_structures(sentence, parse)
     tree = pair and stage.paper_tree(sentence, parse, pair, found)
     if as_json:
         structures = [{**structure_json(s), "model": seen.json()} for s, seen in inspected]
+        pairs = [sentence.pair_id(each) for each in sentence.pairs]
         show_json(
             {
                 "id": subject.id,
                 "text": sentence.text,
-                "pairs": [subject.id]
-                if subject.claim
-                else [sentence.pair_id(p) for p in sentence.pairs],
+                "pairs": [subject.id] if subject.claim else pairs,
                 "parse": [word._asdict() for word in parse],
                 "pair_tree": tree and str(tree),
                 "structures": structures,

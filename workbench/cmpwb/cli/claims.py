@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import opened, say, show, show_json, workbench
-from cmpwb.cli.typed import record_batches
+from cmpwb.cli.session import say, show, show_json, workbench
+from cmpwb.cli.typed import chosen_model, record_batches
 
 if TYPE_CHECKING:
     from cmpwb_store.claims import Claim
@@ -46,7 +46,6 @@ def claims(
         raise BadParameter("--where goes with --corpus.")
     from cmpwb.formats.exports.entity_file import read_entities
     from cmpwb.formats.source import ReadOptions
-    from cmpwb.models.files import bundled_file, find_model
     from cmpwb.pipeline import claims as stored
     from cmpwb.pipeline.ingest import with_subject
     from cmpwb.pipeline.pipeline import Pipeline
@@ -64,11 +63,7 @@ def claims(
         _emit(found, as_json=as_json, quiet=False)
         return
 
-    if model:
-        with opened() as store:
-            chosen = find_model(store, model)
-    else:
-        chosen = bundled_file()
+    chosen = chosen_model(model)
     stored.check_claims_model(chosen)
     pipeline = Pipeline(chosen, read_entities(entities) if entities else None)
     options = ReadOptions(

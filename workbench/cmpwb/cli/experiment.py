@@ -23,11 +23,6 @@ _Limit = Annotated[int, Option(min=0, metavar="N", help="Rows to print. JSON has
 _OUT = Option(metavar="FILE", help="Write the tables to a .md, .csv or .tex file.")
 
 
-def register(app: Typer) -> None:
-    app.command()(experiment)
-    app.add_typer(runs_app, name="runs")
-
-
 def experiment(
     source: Annotated[
         str | None, Argument(metavar="[PRESET|FILE.toml]", help="Left out, presets are listed.")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Option, Typer
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import counted, opened, say, show, show_json, working
+from cmpwb.cli.session import counted, opened, say, show_json, show_result, working
 
 cache_app = Typer(help="The cache of kernel rows.", no_args_is_help=True)
 
@@ -73,7 +73,4 @@ def clear(as_json: o.AsJson = False) -> None:
     with opened() as store:
         before = describe_cache(store)
         clear_cache(store)
-    if as_json:
-        show_json(before)
-    else:
-        show(f"Cleared {counted(before['rows'], 'row')}.")
+    show_result(before, f"Cleared {counted(before['rows'], 'row')}.", as_json=as_json)

@@ -12,7 +12,17 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import counted, opened, say, session, show, show_json, workbench, working
+from cmpwb.cli.session import (
+    counted,
+    opened,
+    say,
+    session,
+    show,
+    show_json,
+    show_result,
+    workbench,
+    working,
+)
 
 if TYPE_CHECKING:
     from cmpwb.formats.source import Input, Rejected
@@ -163,10 +173,7 @@ def parse(
         target = ready_corpus(store, corpus, workers.progress)
         numbers = sentence_numbers(store, target, "all" if everything else "needed")
         done = fill_parses(store, numbers, checked_parser(parser or target.parser), workers)
-    if as_json:
-        show_json({"parsed": done})
-    else:
-        show(f"Parsed {counted(done, 'sentence')}.")
+    show_result({"parsed": done}, f"Parsed {counted(done, 'sentence')}.", as_json=as_json)
 
 
 def say_rejected(path: Input, rejected: Rejected) -> None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import next_key, opened, say, show, show_aside, show_json, working
+from cmpwb.cli.read_corpus import read_corpus
+from cmpwb.cli.session import next_key, opened, say, show_aside, show_result
 
 if TYPE_CHECKING:
     from cmpwb.corrections.pair_edits import Answer
@@ -102,17 +103,8 @@ def label(
     changed = reverse or any(part is not None for part in (first, second, aspect, relation))
     naming = mention is not None or unsaid is not None
     editing = bool(role or kind) or negated is not None
-    asked = (
-        accept,
-        reject,
-        winner,
-        undo,
-        changed,
-        naming,
-        editing,
-        complete,
-        delete and not naming,
-    )
+    deleting = delete and not naming
+    asked = accept, reject, winner, undo, changed, naming, editing, complete, deleting
     actions = sum(map(bool, asked))
     queue = bool(corpus) and not (add or wanted or actions)
     if add and (wanted or reverse or actions != 1 or not (corpus and first and second)):
@@ -127,7 +119,7 @@ def label(
         raise BadParameter("--entity goes with --mention, and not with --delete.")
     if mention is not None and unsaid is not None:
         raise BadParameter("Give --mention or --unsaid, not both.")
-    if predicate and not (editing or (delete and not naming)):
+    if predicate and not (editing or deleting):
         raise BadParameter("--predicate goes with --role, --type, --negated or --delete.")
     result: Json
     with opened() as store:
@@ -183,7 +175,7 @@ def label(
             result = {"id": wanted, "label": pair.label, "winner": pair.winner}
             own = Pair(*pair[:4]) if blind else pair._replace(category=None)
             words = f"Labelled {wanted}: {verdict(sentence, pair, own)}."
-    show_json(result) if as_json else show(words)
+    show_result(result, words, as_json=as_json)
 
 
 def _told(verb: str, claim: Claim) -> tuple[Json, str]:
@@ -208,15 +200,10 @@ def audit(
     """
     from cmpwb.corrections.auditing import corpus_audit, draw_claims, judge
     from cmpwb.display.claims import AUDIT_HELP, AUDIT_KEYS, audit_lines, audit_text
-    from cmpwb.models.files import find_model
-    from cmpwb.pipeline.claims import read_claims
-    from cmpwb.pipeline.mentions import ready_corpus
     from cmpwb_store.corrections import undo_correction
 
-    with opened() as store:
-        with working(jobs) as workers:
-            target, chosen = ready_corpus(store, corpus, workers.progress), find_model(store, model)
-            read_claims(store, target, chosen, workers)
+    with read_corpus(corpus, model, jobs) as layers:
+        store, target, chosen = layers.store, layers.corpus, layers.model
         sample, place = draw_claims(store, target, chosen, size), 0
         if size and not sample:
             say("There is no unchecked claim between two named products.")
@@ -231,4 +218,4 @@ def audit(
                 judge(store, chosen, sample[place], AUDIT_KEYS[key])
             place += -1 if key == "u" else 1
         found = corpus_audit(store, target, chosen)
-    show_json(found.json()) if as_json else show(audit_text(found))
+    show_result(found.json(), audit_text(found), as_json=as_json)

@@ -94,10 +94,13 @@ for command in (
     gram.gram,
     corpora.export,
     corpora.info,
+    browse.tui,
+    browse.browse,
 ):
     app.command()(command)
-browse.register(app)
-experiment.register(app)
+app.command("show")(browse.show_one)
+app.command()(experiment.experiment)
+app.add_typer(experiment.runs_app, name="runs")
 app.add_typer(entities.app, name="entities")
 app.add_typer(topics.app, name="topics")
 app.add_typer(corpora.app, name="corpora")

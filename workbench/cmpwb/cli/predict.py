@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import opened, show, show_json, workbench
-from cmpwb.cli.typed import record_batches
+from cmpwb.cli.session import show, show_json, workbench
+from cmpwb.cli.typed import chosen_model, record_batches
 
 if TYPE_CHECKING:
     from cmpwb_store.records import Analysis, Sentence
@@ -49,7 +49,6 @@ def predict(
     from cmpwb.formats.exports.entity_file import read_entities
     from cmpwb.formats.source import ReadOptions
     from cmpwb.language.doc import analysed
-    from cmpwb.models.files import bundled_file, find_model
     from cmpwb.pipeline.pipeline import Pipeline
 
     def emit(results: Iterable[tuple[Sentence, Analysis | None]], name: str) -> None:
@@ -71,11 +70,7 @@ def predict(
             emit(found.analyses(every=as_json), found.model.name)
         return
 
-    if model:
-        with opened() as store:
-            chosen = find_model(store, model)
-    else:
-        chosen = bundled_file()
+    chosen = chosen_model(model)
     pipeline = Pipeline(chosen, read_entities(entities) if entities else None, gpu=gpu)
     options = ReadOptions(format=format, encoding=encoding, text_column=text_column)
     for records in record_batches("predict", text or [], subject, options):

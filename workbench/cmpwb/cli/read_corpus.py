@@ -1,4 +1,4 @@
-"""Opening a corpus for the commands that work on its catalogue and topics."""
+"""Opening a corpus for the commands that work on its claims, catalogue and topics."""
 
 from __future__ import annotations
 

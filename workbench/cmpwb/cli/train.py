@@ -8,14 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from cmpwb.cli import options as o
-from cmpwb.cli.session import (
-    counted,
-    output_width,
-    say,
-    show,
-    show_json,
-    workbench,
-)
+from cmpwb.cli.session import counted, output_width, say, show, show_json, workbench
 
 if TYPE_CHECKING:
     from cmpwb_store.records import Json

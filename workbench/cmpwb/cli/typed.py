@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING
 from typer import BadParameter
 
 from cmpwb.cli.ingest import say_rejected
+from cmpwb.cli.session import opened
 
 if TYPE_CHECKING:
     from cmpwb.formats.source import ReadOptions
+    from cmpwb.models.files import ModelFile
     from cmpwb_store.records import Record
 
 _STREAM_BATCH = 128
@@ -39,6 +41,16 @@ def record_batches(
         groups = [typed_records(text)]
     for group in groups:
         yield [replace(record, subject=subject) for record in group] if subject else group
+
+
+def chosen_model(name: str | None) -> ModelFile:
+    """With no name, no store is opened."""
+    from cmpwb.models.files import bundled_file, find_model
+
+    if not name:
+        return bundled_file()
+    with opened() as store:
+        return find_model(store, name)
 
 
 def _as_they_come(records: Iterator[Record]) -> Iterator[list[Record]]:

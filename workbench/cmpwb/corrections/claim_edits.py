@@ -42,10 +42,8 @@ def change_claim(
     claim = claim.reversed() if reverse else claim
     if first is not None or second is not None:
         corpus = get_corpus(store, corpus_of(store, number) or "")
-        review, known = (
-            load_documents(store, [number])[number],
-            CorpusLayers(store, corpus, model).catalogue,
-        )
+        review = load_documents(store, [number])[number]
+        known = CorpusLayers(store, corpus, model).catalogue
         one, other = (
             side if typed is None else _party(typed, review, claim.quote_span, known)
             for typed, side in ((first, claim.first), (second, claim.second))
@@ -79,10 +77,8 @@ def add_claim(
 ) -> Claim:
     """Its quote is the sentence that has `words`, or else the one that best matches the claim."""
     read_claims(store, corpus, model, Workers(jobs=1), [number])
-    review, known = (
-        load_documents(store, [number])[number],
-        CorpusLayers(store, corpus, model).catalogue,
-    )
+    review = load_documents(store, [number])[number]
+    known = CorpusLayers(store, corpus, model).catalogue
     sentences = list(sentences_in(store, number).values())
     cue = _find(words, review.text, Span(0, len(review.text))) if words else None
     if words and not cue:

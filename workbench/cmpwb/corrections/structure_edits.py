@@ -99,27 +99,10 @@ def open_sheet(
     parse = parse or parse_of(store, sentence, model.parser)
     if blind and sentence.number:
         return Sheet(sentence, parse, sentence.structures or (), None)
-    return Sheet(sentence, parse, structures_of(sentence, parse, model), model.structures)
-
-
-def structures_of(sentence: Sentence, parse: Parse, model: Model) -> tuple[Structure, ...]:
-    """Those that the user or the file gave, or else the model's."""
-    if sentence.trees:
-        raise CmpwbError("A line of trees has no words, so it has no structures.")
-    if sentence.structures is not None:
-        beneath = model.find_structures(sentence, parse) if sentence.partial else ()
-        return overlaid(apart_from(beneath, sentence.not_predicates), sentence.structures)
-    return model.find_structures(sentence, parse)
-
-
-def inspect_structures(
-    sentence: Sentence, parse: Parse, model: Model
-) -> list[tuple[Structure, Inspection]]:
-    """Each structure, with how the model reads its predicate."""
-    structures = structures_of(sentence, parse, model)
-    if model.structures is None:
-        raise CmpwbError(f"The model {model.name!r} reads trees, not text. Choose another.")
-    return [(s, model.structures.inspect(sentence.text, parse, s.predicate)) for s in structures]
+    whole = sentence.structures is not None and not sentence.partial
+    beneath = () if whole else model.find_structures(sentence, parse)
+    shown = overlaid(apart_from(beneath, sentence.not_predicates), sentence.structures or ())
+    return Sheet(sentence, parse, shown, model.structures)
 
 
 def apart_from(structures: Sequence[Structure], words: Sequence[Span]) -> list[Structure]:
