@@ -20,7 +20,11 @@ def pair_ids(cmpwb):
     return [row["id"] for row in cmpwb.lines("browse", "--corpus", "mine")]
 
 
-async def test_nearest_needs_no_prediction_and_compare_says_what_it_shows(texts, workbench):
+async def test_nearest_needs_no_prediction_and_compare_says_what_it_shows(
+    texts, workbench, monkeypatch
+):
+    # Other tests parse these sentences too, and the process keeps their trees.
+    monkeypatch.setattr("cmpwb.explanations.examples._made", {})
     cmpwb = texts(*SENTENCES)
     ids = pair_ids(cmpwb)
     async with workbench(cmpwb, size=(160, 45)) as ui:

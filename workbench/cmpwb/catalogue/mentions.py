@@ -54,10 +54,6 @@ class MentionFinder:
             )
         return tuple(mentions[:MAX_MENTIONS])
 
-    def resolve(self, name: str) -> str | None:
-        """The listed product that a name or alias stands for."""
-        return self._subjects.get(name) or self._list.lookup(name)
-
 
 def _add(mentions: list[Mention], candidates: Iterable[Mention]) -> None:
     taken = [mention.span for mention in mentions if mention.span]
