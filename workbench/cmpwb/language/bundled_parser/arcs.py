@@ -7,6 +7,8 @@ import numpy as np
 from cmpwb.language.bundled_parser.checkpoints import ROOT, Embedding, checkpoint, word_vectors
 from cmpwb.language.bundled_parser.graph import Graph
 from cmpwb.language.bundled_parser.spanning_tree import best_tree
+from cmpwb.language.bundled_parser.tagger import Tags
+from cmpwb.language.encoder.encoder import Array
 
 
 def _biaffine(graph: Graph, name: str, states: str) -> tuple[str, str]:
@@ -35,22 +37,28 @@ class Attacher:
         vector, word, lemma, upos, xpos = (graph.input() for _ in self._embeddings)
         parts = graph.linear("trans_pretrained", vector), word, lemma, graph.op("Add", upos, xpos)
         states = graph.highway_lstm("parserlstm", graph.op("Concat", *parts, axis=1))
-        pairs = [
-            graph.op("Gemm", *_biaffine(graph, name, states), transB=1)
-            for name in ("unlabeled", "linearization", "distance")
-        ]
-        self._scores = graph.network(*pairs, *_biaffine(graph, "deprel", states))
+        names = "unlabeled", "linearization", "distance", "deprel"
+        self._vectors = graph.network(*(v for n in names for v in _biaffine(graph, n, states)))
 
     def __call__(
-        self, forms: Sequence[str], lemmas: Sequence[str], tags: Sequence[tuple[str, str, str]]
-    ) -> list[tuple[int, str]]:
-        """Each word's head, counted from 1 with 0 for the root, and its relation."""
+        self, sentences: Sequence[tuple[Sequence[str], Sequence[str], Sequence[Tags]]]
+    ) -> list[list[tuple[int, str]]]:
+        """From forms, lemmas and tags: each word's head, from 1 or 0 for the root, and relation."""
+        given = [self._embedded(*sentence) for sentence in sentences]
+        trees = {place: self._tree(*vectors) for place, vectors in self._vectors.each(given)}
+        return [trees[place] for place in range(len(given))]
+
+    def _embedded(
+        self, forms: Sequence[str], lemmas: Sequence[str], tags: Sequence[Tags]
+    ) -> list[Array]:
         lower = [form.lower() for form in forms]
         upos, xpos, _ = zip(*tags, strict=True)
         columns = lower, lower, [lemma.lower() for lemma in lemmas], upos, xpos
-        arcs, side, distance, dependents, heads = self._scores(
-            *(embed(["<ROOT>", *c]) for embed, c in zip(self._embeddings, columns, strict=True))
-        )
+        return [embed(["<ROOT>", *c]) for embed, c in zip(self._embeddings, columns, strict=True)]
+
+    def _tree(self, *vectors: Array) -> list[tuple[int, str]]:
+        arcs, side, distance = (vectors[n] @ vectors[n + 1].T for n in (0, 2, 4))
+        dependents, heads = vectors[6:]
         places = np.arange(len(arcs), dtype=np.float32)
         ahead = places - places[:, None]
         arcs -= np.logaddexp(0, -side * np.sign(ahead))

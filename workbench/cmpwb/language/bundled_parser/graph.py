@@ -1,14 +1,16 @@
 """torch's layers as an ONNX graph, made from their weights when the parser is loaded."""
 
-from collections.abc import Callable, Mapping
-from itertools import count
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, groupby
 
 import numpy as np
 
 from cmpwb.language.encoder.encoder import Array, session
 
-Network = Callable[..., list[Array]]
+_Setting = int | str | tuple[int, ...]
 _FLOAT, _INT64 = 1, 7
+# Sequences that run side by side share each pass over the weights. More than this gain nothing.
+_WIDEST = 6
 
 
 def _varint(number: int) -> bytes:
@@ -27,16 +29,46 @@ def _message(*fields: tuple[int, int | str | bytes]) -> bytes:
     return b"".join(parts)
 
 
-def _declared(name: str) -> bytes:
-    return _message((1, name), (2, _message((1, _message((1, _FLOAT))))))
+def _declared(name: str, kind: int = _FLOAT) -> bytes:
+    return _message((1, name), (2, _message((1, _message((1, kind))))))
+
+
+def _attribute(name: str, value: _Setting) -> bytes:
+    if isinstance(value, tuple):
+        return _message((1, name), *((8, each) for each in value), (20, 7))
+    field, kind = (3, 2) if isinstance(value, int) else (4, 3)
+    return _message((1, name), (field, value), (20, kind))
+
+
+class Network:
+    def __init__(self, model: bytes, inputs: Sequence[str]) -> None:
+        self._run, self._inputs = session(model).run, inputs
+
+    def __call__(self, *given: Array, width: int = 1) -> list[Array]:
+        feed = dict(zip(self._inputs, given, strict=True), width=np.array([width]))
+        return list(self._run(None, feed))
+
+    def each(self, sequences: Sequence[Sequence[Array]]) -> Iterator[tuple[int, list[Array]]]:
+        """Each one's place and outputs, in any order. Those of one length run side by side."""
+        lengths = [len(given[0]) for given in sequences]
+        order = sorted(range(len(lengths)), key=lengths.__getitem__)
+        for length, group in groupby(order, lengths.__getitem__):
+            alike = list(group)
+            parts = -(-len(alike) // _WIDEST)
+            for places in (alike[part::parts] for part in range(parts)):
+                width, inputs = len(places), zip(*(sequences[n] for n in places), strict=True)
+                rows = (np.hstack(arrays).reshape(length * width, -1) for arrays in inputs)
+                outputs = self(*rows, width=width)
+                yield from ((n, [o[k::width] for o in outputs]) for k, n in enumerate(places))
 
 
 class Graph:
-    """Values are known by name, and have a row for each step of one sequence."""
+    """Values are known by name. They have a row for each step of each of `width` sequences."""
 
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self.weights = weights
         self._fields: list[tuple[int, str | bytes]] = [(2, "graph")]
+        self._fields.append((11, _declared("width", _INT64)))
         self._inputs: list[str] = []
         self._names = map(str, count())
 
@@ -45,7 +77,7 @@ class Graph:
         self._fields.append((11, _declared(name)))
         return name
 
-    def op(self, kind: str, *inputs: str | Array, **settings: int | str) -> str:
+    def op(self, kind: str, *inputs: str | Array, **settings: _Setting) -> str:
         return self._node(kind, inputs, settings, 1)[0]
 
     def affine(self, x: str, weight: Array, bias: Array | None = None) -> str:
@@ -67,20 +99,23 @@ class Graph:
             return np.stack([weight[order] for weight in each])
 
         recurrent, bias = stacked("weight_hh"), np.hstack([stacked("bias_ih"), stacked("bias_hh")])
-        steps = self.op("Unsqueeze", x, np.array([1]))
+        weight = stacked("weight_ih")
+        shape = self.op("Concat", np.array([-1]), "width", np.array(weight.shape[2:]), axis=0)
         states, *last = self._node(
             "LSTM",
-            (steps, stacked("weight_ih"), recurrent, bias, "", *start),
+            (self.op("Reshape", x, shape), weight, recurrent, bias, "", *start),
             {"hidden_size": recurrent.shape[2], "direction": ("forward", "bidirectional")[both]},
             3,
         )
-        return [self.op("Flatten", states), *last]
+        return [self.op("Flatten", self.op("Transpose", states, perm=(0, 2, 1, 3)), axis=2), *last]
 
     def highway_lstm(self, name: str, x: str) -> str:
         hidden, cell = self.weights[f"{name}_h_init"], self.weights[f"{name}_c_init"]
+        wide = self.op("Concat", np.array([1]), "width", np.array([1]), axis=0)
         for layer in range(len(hidden) // 2):
             own = slice(2 * layer, 2 * layer + 2)
-            states = self.lstm(f"{name}.lstm.{layer}.lstm", x, 0, hidden[own], cell[own])[0]
+            start = (self.op("Expand", first[own], wide) for first in (hidden, cell))
+            states = self.lstm(f"{name}.lstm.{layer}.lstm", x, 0, *start)[0]
             gate = self.op("Sigmoid", self.linear(f"{name}.gate.{layer}", x))
             carried = self.op("Tanh", self.linear(f"{name}.highway.{layer}", x))
             x = self.op("Add", states, self.op("Mul", gate, carried))
@@ -88,27 +123,21 @@ class Graph:
 
     def network(self, *outputs: str) -> Network:
         graph = _message(*self._fields, *((12, _declared(name)) for name in outputs))
-        run = session(_message((1, 8), (7, graph), (8, _message((2, 17))))).run
-        names = self._inputs
-        return lambda *given: run(None, dict(zip(names, given, strict=True)))
+        return Network(_message((1, 8), (7, graph), (8, _message((2, 17)))), self._inputs)
 
     def _node(
         self,
         kind: str,
         inputs: tuple[str | Array, ...],
-        settings: Mapping[str, int | str],
+        settings: Mapping[str, _Setting],
         outputs: int,
     ) -> list[str]:
         made = [next(self._names) for _ in range(outputs)]
-        attributes = [
-            _message((1, key), *(((3, v), (20, 2)) if isinstance(v, int) else ((4, v), (20, 3))))
-            for key, v in settings.items()
-        ]
         node = _message(
             *((1, x if isinstance(x, str) else self._constant(x)) for x in inputs),
             *((2, name) for name in made),
             (4, kind),
-            *((5, attribute) for attribute in attributes),
+            *((5, _attribute(*setting)) for setting in settings.items()),
         )
         self._fields.append((1, node))
         return made

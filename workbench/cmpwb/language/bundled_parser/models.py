@@ -24,16 +24,19 @@ class BundledModels:
         return Tokenizer()
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Span]]:
-        return [list(self._tokenizer(text)) for text in texts]
+        return self._tokenizer(texts)
 
     def analyse(self, sentences: Sequence[Sequence[str]]) -> list[list[Analysis]]:
         # The networks were trained with "?" in place of "?!?".
         shown = [["!?"[w[0] in _ASKS] if _MARKS.fullmatch(w) else w for w in s] for s in sentences]
         # One network at a time, so that its weights stay in the processor's cache.
-        tagged = [self._tagger(forms) for forms in shown]
-        analysed = []
-        for words, forms, tags in zip(sentences, shown, tagged, strict=True):
-            lemmas = [self._lemmatizer(w, tag[0]) for w, tag in zip(words, tags, strict=True)]
-            rows = zip(lemmas, tags, self._attacher(forms, lemmas, tags), strict=True)
-            analysed.append([Analysis(lemma, *tag, *arc) for lemma, tag, arc in rows])
-        return analysed
+        tagged = self._tagger(shown)
+        lemmas = [
+            [self._lemmatizer(word, tag[0]) for word, tag in zip(*each, strict=True)]
+            for each in zip(sentences, tagged, strict=True)
+        ]
+        trees = self._attacher(list(zip(shown, lemmas, tagged, strict=True)))
+        return [
+            [Analysis(lemma, *tag, *arc) for lemma, tag, arc in zip(*each, strict=True)]
+            for each in zip(lemmas, tagged, trees, strict=True)
+        ]

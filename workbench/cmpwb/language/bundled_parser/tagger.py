@@ -9,6 +9,9 @@ from cmpwb.language.bundled_parser.checkpoints import EMPTY, Embedding, checkpoi
 from cmpwb.language.bundled_parser.graph import Graph
 from cmpwb.language.encoder.encoder import Array
 
+# UPOS, XPOS and features.
+Tags = tuple[str, str, str]
+
 
 class Tagger:
     def __init__(self) -> None:
@@ -38,16 +41,19 @@ class Tagger:
         self._vector = lru_cache(50_000)(self._word_vector)
         self._named = lru_cache(10_000)(self._names)
 
-    def __call__(self, forms: Sequence[str]) -> list[tuple[str, str, str]]:
-        """UPOS, XPOS and features."""
-        chosen = self._tag(np.concatenate([self._vector(form) for form in forms]))[0]
-        return [self._named(*row) for row in chosen.astype(int).tolist()]
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[Tags]]:
+        vectors = [[np.concatenate(list(map(self._vector, forms)))] for forms in sentences]
+        chosen = dict(self._tag.each(vectors))
+        return [
+            [self._named(*row) for row in chosen[n][0].astype(int).tolist()]
+            for n in range(len(sentences))
+        ]
 
     def _word_vector(self, form: str) -> Array:
         lower = [form.lower()]
         return self._embed(self._words(lower), word_vectors()(lower), self._letters(form))[0]
 
-    def _names(self, upos: int, xpos: int, *features: int) -> tuple[str, str, str]:
+    def _names(self, upos: int, xpos: int, *features: int) -> Tags:
         chosen = zip(self._features.items(), features, strict=True)
         joined = "|".join(f"{name}={values[n]}" for (name, values), n in chosen if n != EMPTY)
         return self._upos[upos], "_" if xpos == EMPTY else self._xpos[xpos], joined or "_"

@@ -1,7 +1,7 @@
 """Where tokens end, and where one such as "don't" divides into words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -9,9 +9,10 @@ import numpy as np
 
 from cmpwb.language.bundled_parser.checkpoints import PAD, Embedding, checkpoint
 from cmpwb.language.bundled_parser.graph import Graph
+from cmpwb.language.encoder.encoder import Array
 from cmpwb_store.records import Span
 
-_UNIT = re.compile(r" +|.", re.S)
+_UNIT, _SPACES = re.compile(r" +|.", re.S), re.compile("  +")
 # An e-mail or web address is one token, whatever the network says.
 _ADDRESS = re.compile(
     r"""(?<![a-z\d.+_-])[a-z\d.+_-]++@(?:[a-z\d-]++\.)+[a-z\d-]+
@@ -45,17 +46,26 @@ class Tokenizer:
         self._cuts = graph.network(graph.linear("output_layer.2", hidden))
         self._lengths = lru_cache(20_000)(self._word_lengths)
 
-    def __call__(self, text: str) -> Iterator[Span]:
-        """The words of a text whose only white space is spaces. A word may hold some."""
-        starts = [match.start() for match in _UNIT.finditer(text.rstrip())]
-        if not starts:
-            return
-        units = "".join([text[start] for start in starts])
+    def __call__(self, texts: Sequence[str]) -> list[list[Span]]:
+        """The words of texts whose only white space is spaces. A word may hold some."""
+        units = [_SPACES.sub(" ", text.rstrip()) for text in texts]
+        scores = dict(self._scores.each([[self._described(each)] for each in units]))
+        return [
+            list(self._words(text, units[n], scores[n][0])) if units[n] else []
+            for n, text in enumerate(texts)
+        ]
+
+    def _described(self, units: str) -> Array:
         features = np.zeros((len(units) + 1, 5), np.float32)
-        features[:-1, :3] = [(c == " ", c.isupper(), c.isdecimal()) for c in units]
-        features[-2, 3] = features[0, 4] = 1
+        for column, test in enumerate((" ".__eq__, str.isupper, str.isdecimal)):
+            features[:-1, column] = np.frombuffer(bytes(map(test, units)), np.uint8)
+        features[len(units) - 1, 3] = features[0, 4] = 1
         vectors = np.vstack([self._characters(units), self._characters.table[PAD]])
-        token, sentence, several = self._scores(np.hstack([vectors, features]))[0][:-1].T
+        return np.hstack([vectors, features])
+
+    def _words(self, text: str, units: str, scores: Array) -> Iterator[Span]:
+        starts = [match.start() for match in _UNIT.finditer(text)]
+        token, sentence, several = scores[:-1].T
         # An end must be likelier than none, with the likelier answer to each other question.
         ends = token > np.logaddexp(0, -abs(sentence)) + np.logaddexp(0, -abs(several))
         divides = ends & (several > 0)
