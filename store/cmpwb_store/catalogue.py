@@ -85,7 +85,7 @@ def subject_counts(store: Store, corpus: Corpus) -> dict[str, Subject]:
 def readings_digest(store: Store, corpus: Corpus, fingerprint: str) -> str:
     """Of the corpus's texts, subjects and brands, and of the names and claims stored for them."""
     total = hashlib.blake2b(digest_size=12)
-    for (row,) in store.db.conn.execute(
+    for (row,) in store.connection.execute(
         "SELECT CAST(hex(text_key) || coalesce(subject, '') || meta || coalesce((SELECT value"
         " FROM layers WHERE document_id = d.id AND fingerprint = ?), '') AS BLOB)"
         " FROM documents d WHERE corpus_id = ? ORDER BY digest",

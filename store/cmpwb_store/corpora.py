@@ -150,7 +150,7 @@ def settle_columns(store: Store, corpus: Corpus) -> Corpus:
     unsettled = "SELECT date_column FROM corpora WHERE id = ? AND settled IS NOT changes"
     for (dates,) in store.rows(unsettled, corpus.number):
         with store.writing():
-            cells = store.db.conn.execute(
+            cells = store.connection.execute(
                 "SELECT key, iif(type IN ('integer', 'real', 'text') AND length(value) <= ?,"
                 " value, ''), date_order, count(*) FROM documents, json_each(meta)"
                 " WHERE corpus_id = ? GROUP BY 1, 2, 3 ORDER BY 1, 2, 3",

@@ -14,6 +14,9 @@ from cmpwb_store.shares import file_uri, on_share
 WAIT_SECONDS = 120
 # The first version with the operator ->>.
 OLDEST_SQLITE = (3, 38)
+APPLICATION_ID = 0x636D7077  # "cmpw"
+# How many `schema.py` has. Its library imports pandas, which a current store should not wait for.
+MIGRATIONS = 6
 
 _REMEDIES = {
     "SQLITE_FULL": "the disk is full. Free some space and run the command again; nothing is lost",
@@ -30,14 +33,10 @@ class Store:
     """One connection, for one thread. Get it from `open_store`."""
 
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
-        # It imports pandas, which text that is typed should not wait for.
-        from sqlite_utils import Database
-
-        self.path = path
-        self.db = Database(connection, execute_plugins=False)
+        self.path, self.connection = path, connection
 
     def rows(self, sql: str, *parameters: Any) -> list[Any]:
-        return self.db.conn.execute(sql, parameters).fetchall()
+        return self.connection.execute(sql, parameters).fetchall()
 
     def value(self, sql: str, *parameters: Any) -> Any:
         """The first column of the first row, or None."""
@@ -46,7 +45,7 @@ class Store:
 
     def run(self, sql: str, *parameters: Any) -> None:
         with self.writing():
-            self.db.conn.execute(sql, parameters)
+            self.connection.execute(sql, parameters)
 
     def run_if_writable(self, sql: str, *parameters: Any) -> None:
         """For what can be made again, so that a read-only store still answers."""
@@ -58,20 +57,20 @@ class Store:
 
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         with self.writing():
-            self.db.conn.executemany(sql, rows)
+            self.connection.executemany(sql, rows)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All or nothing. The lock is taken first: a reader that turns writer cannot wait."""
-        if self.db.conn.in_transaction:
+        if self.connection.in_transaction:
             yield
             return
-        self.db.conn.execute("BEGIN IMMEDIATE")
+        self.connection.execute("BEGIN IMMEDIATE")
         try:
             yield
-            self.db.commit()
+            self.connection.commit()
         finally:
-            self.db.rollback()
+            self.connection.rollback()
 
 
 def default_path() -> Path:
@@ -94,7 +93,7 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
             _prepare(store)
             yield store
         finally:
-            store.db.conn.close()
+            store.connection.close()
             connection.close()
     except sqlite3.Error as error:
         kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
@@ -121,8 +120,6 @@ def _address(path: Path, create: bool) -> str:
 
 
 def _prepare(store: Store) -> None:
-    from cmpwb_store.schema import APPLICATION_ID, migrations, migrations_known
-
     shared = on_share(store.path.resolve())
     if shared:
         # In this mode a store that was made elsewhere, in WAL mode, opens without shared memory.
@@ -132,27 +129,32 @@ def _prepare(store: Store) -> None:
     )[0]
     if owner != APPLICATION_ID and tables:
         raise StoreError(f"The store {store.path}: {_REMEDIES['SQLITE_NOTADB']}.")
-    if tables and len(migrations.applied(store.db)) > migrations_known():
+    sql = "SELECT count(*) FROM _sqlite_migrations WHERE migration_set = 'cmpwb'"
+    applied = store.value(sql) if tables else 0
+    if applied > MIGRATIONS:
         raise StoreError(f"The store {store.path} comes from a newer cmpwb. Upgrade cmpwb.")
     frozen = bool(tables) and not all(
         os.access(p, os.W_OK) for p in (store.path, store.path.parent)
     )
     if shared:
         _leave_wal(store, frozen)
-    if migrations.pending(store.db):
+    if applied < MIGRATIONS:
+        from cmpwb_store.schema import migrate
+
         if frozen:
             # An older store that cannot be written is read through a migrated, temporary copy.
             copy = sqlite3.connect("", isolation_level=None)
-            store.db.conn.backup(copy)
-            store.db = Store(store.path, copy).db
+            store.connection.backup(copy)
+            store.connection = copy
         if not shared:
             _enable_wal(store)
         with store.writing():
-            migrations.apply(store.db)
+            migrate(store.connection)
         store.rows(f"PRAGMA query_only = {frozen}")
     # Only with WAL is NORMAL safe against a power cut.
     safety = "NORMAL" if store.value("PRAGMA journal_mode") == "wal" else "FULL"
-    for setting in ("foreign_keys = ON", f"synchronous = {safety}", "cache_size = -64000"):
+    switches = "foreign_keys = ON", "recursive_triggers = ON"
+    for setting in (*switches, f"synchronous = {safety}", "cache_size = -64000"):
         store.rows(f"PRAGMA {setting}")
 
 

@@ -103,7 +103,7 @@ class Intake:
         if other := matching.doubled.get(place):
             older = stored.signs.age(stored.date_order, other.signs, other.date_order) < 0
             old, new_one = (stored, other) if older else (other, stored)
-            supersede(self.store.db.conn, old.number, new_one.number)
+            supersede(self.store.connection, old.number, new_one.number)
 
     def _refresh(self, stored: Stored, record: Record, place: int, *, older: bool = False) -> bool:
         """Take the record's values, and say if any is new. Columns that its file lacks stay.

@@ -13,7 +13,7 @@ def cached_blocks(store: Store, kernel: str) -> list[tuple[int, bytes]]:
 
 def cached_rows(store: Store, block: int) -> Iterator[tuple[bytes, bytes]]:
     sql = "SELECT tree, entries FROM kernel_rows WHERE columns_id = ?"
-    yield from store.db.conn.execute(sql, (block,))
+    yield from store.connection.execute(sql, (block,))
 
 
 def touch_block(store: Store, block: int) -> None:

@@ -51,7 +51,7 @@ def _shared(cell: Any) -> Any:
 def counted_documents(store: Store, corpus: Corpus, among: Container[int]) -> list[int]:
     """One document for each review. Of copies, it is the first in the order of their subjects."""
     chosen: dict[object, int] = {}
-    for number, key in store.db.conn.execute(
+    for number, key in store.connection.execute(
         "SELECT id, review_key FROM documents WHERE corpus_id = ? AND superseded_by ISNULL"
         " ORDER BY subject NULLS LAST, source_id, digest",
         (corpus.number,),

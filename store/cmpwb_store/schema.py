@@ -1,21 +1,24 @@
-"""The schema, as numbered migrations. A released migration never changes: add another."""
+"""The schema, as numbered migrations. A released migration never changes.
+
+Add another, and raise `MIGRATIONS` in `database.py`.
+"""
 
 from itertools import groupby
+from sqlite3 import Connection
 
 from sqlite_utils import Database
 from sqlite_utils.migrations import Migrations
 
+from cmpwb_store.database import APPLICATION_ID
 from cmpwb_store.identity import letters_key
 from cmpwb_store.review_migration import settle_reviews
 from cmpwb_store.text_migration import rebuilt_text
 
-APPLICATION_ID = 0x636D7077  # "cmpw"
-
 migrations = Migrations("cmpwb")
 
 
-def migrations_known() -> int:
-    return len(migrations.pending(Database(memory=True, execute_plugins=False)))
+def migrate(connection: Connection) -> None:
+    migrations.apply(Database(connection, execute_plugins=False))
 
 
 _FIRST = """

@@ -279,9 +279,9 @@ def test_the_work_for_a_new_row_does_not_grow_with_the_corpus(shop, monkeypatch)
 
     def counted(self, *arguments):
         steps.append([])
-        self._store.db.conn.set_progress_handler(lambda: steps[-1].append(1), 1)
+        self._store.connection.set_progress_handler(lambda: steps[-1].append(1), 1)
         by_kin(self, *arguments)
-        self._store.db.conn.set_progress_handler(None, 1)
+        self._store.connection.set_progress_handler(None, 1)
 
     monkeypatch.setattr(Matching, "_by_kin", counted)
     for people in (range(5), [5], range(6, 300), [300]):

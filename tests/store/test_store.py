@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from cmpwb_store.corrections import correct_pair, undo_correction
-from cmpwb_store.database import open_store
+from cmpwb_store.database import MIGRATIONS, open_store
 from cmpwb_store.errors import CmpwbError, StoreError
 from cmpwb_store.sentences import get_sentence
 
@@ -31,6 +31,11 @@ def test_another_file_is_refused_and_left_alone(cmpwb):
         with pytest.raises(StoreError, match="not a cmpwb store"):
             cmpwb("demo")
         assert cmpwb.store.read_bytes() == content
+
+
+def test_a_new_store_has_as_many_migrations_as_a_current_one_is_known_by(tmp_path):
+    with open_store(tmp_path / "new.db", create=True) as store:
+        assert store.value("SELECT count(*) FROM _sqlite_migrations") == MIGRATIONS
 
 
 def test_a_newer_store_is_refused(demo):
