@@ -73,7 +73,6 @@ class Workbench:
         from cmpwb.formats.source import ReadOptions, display
         from cmpwb.language.parser_folder import OFFICIAL, checked_parser
         from cmpwb.pipeline.ingest import ingest
-        from cmpwb.pipeline.parsing import fill_parses
         from cmpwb_store.corpora import get_corpus
         from cmpwb_store.sentences import sentence_numbers
 
@@ -105,9 +104,10 @@ class Workbench:
             )
             if reasons:
                 self.warn("\n".join([f"Rows rejected: {result.rejected:,}.", *reasons]))
-            if parse:
-                target = get_corpus(store, corpus)
-                numbers = sentence_numbers(store, target, "instances")
+            target = get_corpus(store, corpus)
+            if parse and (numbers := sentence_numbers(store, target, "instances")):
+                from cmpwb.pipeline.parsing import fill_parses
+
                 fill_parses(store, numbers, target.parser, self.workers)
         return result
 

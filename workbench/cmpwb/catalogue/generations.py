@@ -72,6 +72,7 @@ def generation_name(product: str, age: Age) -> str:
     return f"{product} ({age})"
 
 
+@lru_cache(100_000)
 def split_generation(name: str) -> tuple[str, Age | None]:
     """The reverse of `generation_name`."""
     ages: tuple[Age, ...] = ("earlier", "later")

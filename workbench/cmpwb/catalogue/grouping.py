@@ -7,6 +7,8 @@ corpus uses it among the same words as its synonyms.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +104,8 @@ def _likeness(
     sentences: Callable[[str, int], Sequence[str]],
 ) -> Callable[[int], Array]:
     """Gives how like one aspect is to each of the commonest, as a cosine."""
-    uses = [_uses(aspect, sentences) for aspect in aspects[:_WITH_CONTEXT]]
+    tokens = cache(_tokens)
+    uses = [_uses(aspect, sentences, tokens) for aspect in aspects[:_WITH_CONTEXT]]
     words, contexts = _word_vectors(aspects, vector), _context_vectors(uses, len(aspects), vector)
     both = _unit(np.hstack([words, contexts]))
     known, words = np.linalg.norm(words, axis=1), _unit(words)
@@ -117,11 +120,13 @@ def _likeness(
     return alike
 
 
-def _uses(aspect: str, sentences: Callable[[str, int], Sequence[str]]) -> list[_Use]:
-    own = _tokens(aspect)
+def _uses(
+    aspect: str, sentences: Callable[[str, int], Sequence[str]], split: Callable[[str], list[str]]
+) -> list[_Use]:
+    own = split(aspect)
     return [
         _Use(tokens[max(0, at - _WINDOW) : at], tokens[at + len(own) :][:_WINDOW])
-        for tokens in map(_tokens, sentences(aspect, _SENTENCES) if own else ())
+        for tokens in map(split, sentences(aspect, _SENTENCES) if own else ())
         for at, token in enumerate(tokens)
         if token == own[0] and tokens[at : at + len(own)] == own
     ]
@@ -161,7 +166,7 @@ def _context_vectors(
 
     The fewer sentences an aspect has, the shorter its vector.
     """
-    near = [Counter(word for use in each for part in use for word in part) for each in uses]
+    near = [Counter(chain.from_iterable(chain(*each))) for each in uses]
     seen = [len(each) for each in uses]
     totals: Counter[str] = Counter()
     for found in near:

@@ -41,7 +41,7 @@ class MentionFinder:
         found = self._list.find(text)
         _add(found, find_references(text, subject))
         if self._guess:
-            _add(found, (Mention(span, span.of(text)) for span in find_names(text)))
+            _add(found, [Mention(span, span.of(text)) for span in find_names(text)])
         mentions = _join_brands(text, sorted(found))
         entities = {mention.entity for mention in mentions}
         if subject and subject not in entities and entities - {None}:
@@ -55,9 +55,10 @@ class MentionFinder:
         return tuple(mentions[:MAX_MENTIONS])
 
 
-def _add(mentions: list[Mention], candidates: Iterable[Mention]) -> None:
-    taken = [mention.span for mention in mentions if mention.span]
-    mentions.extend(c for c in candidates if not (c.span and any(map(c.span.overlaps, taken))))
+def _add(mentions: list[Mention], candidates: Sequence[Mention]) -> None:
+    if candidates:
+        taken = [mention.span for mention in mentions if mention.span]
+        mentions += [c for c in candidates if not (c.span and any(map(c.span.overlaps, taken)))]
 
 
 def _join_brands(text: str, mentions: list[Mention]) -> list[Mention]:

@@ -38,6 +38,8 @@ def find_names(text: str) -> list[Span]:
     names: list[Span] = []
     for position, match in enumerate(_WORD.finditer(text)):
         word = match[0]
+        if word.isalpha() and word.islower():
+            continue
         follows = bool(names) and text[names[-1].end : match.start()] == " "
         if is_model_number(word):
             named = not is_measure(word) or (follows and word.endswith(("s", "S")))

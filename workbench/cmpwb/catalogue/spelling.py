@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import pairwise, takewhile
+from functools import lru_cache
+from itertools import chain, pairwise, takewhile
 
 from cmpwb.catalogue.names import in_dictionary
 
@@ -27,6 +28,7 @@ _NUMBERS = {
 _TARGETS = 300
 
 
+@lru_cache(100_000)
 def split_name(name: str) -> Words:
     """Without case, accents, punctuation or possessives."""
     plain = unicodedata.normalize("NFKD", re.sub("[®™©]", "", name).casefold())
@@ -40,9 +42,10 @@ def split_name(name: str) -> Words:
 
 
 def runs(words: Iterable[Word]) -> Word:
-    return tuple(run for word in words for run in word)
+    return tuple(chain.from_iterable(words))
 
 
+@lru_cache(100_000)
 def spelling_key(name: str) -> str:
     """The same for "CR-V", "cr v" and "CRV's"."""
     return "".join(runs(split_name(name)))

@@ -61,7 +61,7 @@ def edition(name: str) -> Key:
 
 
 def is_model_number(word: str) -> bool:
-    return any(map(str.isdigit, word)) and any(map(str.isalpha, word))
+    return not word.isalpha() and any(map(str.isdigit, word)) and any(map(str.isalpha, word))
 
 
 class EntityList:
@@ -113,19 +113,20 @@ class EntityList:
             return []
         runs = list(_RUN.finditer(text))
         words = [(run[0] if plain else _unaccented(run[0])).casefold() for run in runs]
-        mentions, first = [], 0
-        while first < len(runs):
+        mentions, free = [], 0
+        for first in [n for n, word in enumerate(words) if word in self._firsts]:
+            if first < free:
+                continue
             best, last = None, first
             while last < len(runs) and (key := tuple(words[first : last + 1])) in self._prefixes:
                 span = Span(runs[first].start(), runs[last].end())
                 last += 1
                 if name := self._named(text, span, key):
                     best = (span, name, last)
-            first += 1
             if best:
-                span, name, first = best
+                span, name, free = best
                 more = "" if self._literal else _longer_model(text, span)
-                first += len(_RUN.findall(more))
+                free += len(_RUN.findall(more))
                 mentions.append(Mention(Span(span.start, span.end + len(more)), name + _tidy(more)))
         return mentions
 

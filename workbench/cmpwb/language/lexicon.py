@@ -2,11 +2,12 @@
 
 import gzip
 import json
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 TABLES = Path(__file__).parents[1] / "assets" / "lexicon.json.gz"
+_remembered = lru_cache(50_000)
 
 
 @cache
@@ -15,17 +16,20 @@ def _tables() -> dict[str, dict[str, Any]]:
     return tables
 
 
+@_remembered
 def base_form(word: str) -> str:
     """The positive form of a comparative or superlative, else the word; in lower case."""
     lower = word.lower()
     return str(_tables()["graded"].get(lower, lower))
 
 
+@_remembered
 def is_graded(word: str) -> bool:
     """Whether the word has the form of a comparative or superlative, whatever a tagger said."""
     return word.lower() in _tables()["graded"]
 
 
+@_remembered
 def polarity(word: str) -> float:
     """How welcome the word is, from -1 to 1, and 0 if unknown."""
     table = _tables()["polarity"]
@@ -48,6 +52,7 @@ def opposites(adjective: str) -> tuple[str, ...]:
     return tuple(_tables()["opposites"].get(adjective_of(adjective), ()))
 
 
+@_remembered
 def word_class(lemma: str, upos: str) -> str | None:
     """A coarse class: WordNet's file for a noun or verb, the head of an adjective's cluster."""
     if upos in ("ADJ", "ADV"):

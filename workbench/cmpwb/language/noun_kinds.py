@@ -28,6 +28,7 @@ def _table() -> _Table:
     return _Table(**json.loads(gzip.decompress(TABLE.read_bytes())))
 
 
+@lru_cache(100_000)
 def singular(noun: str) -> str:
     """In lower case. A word that WordNet has under no other form is left as it is."""
     word, table = noun.lower(), _table()

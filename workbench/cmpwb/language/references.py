@@ -11,7 +11,7 @@ _KINDS = (
 )
 _OTHER = "old|older|previous|last|first|other|current|original|former"
 _GENERIC = re.compile(
-    rf"""\b(?:
+    rf"""\b(?=th|my|o[ut]|any|every|its)(?:  # How they all start, which halves the time.
         (?P<own>(?:this|these)\ (?:(?:new|little|particular)\ )?(?:{_KINDS})s?)
       | (?:(?:that|those|my|our)\ (?:(?:{_OTHER}|new)\ )?|(?:the|any|every)\ (?:{_OTHER})\ |other\ )
         (?:{_KINDS})s?

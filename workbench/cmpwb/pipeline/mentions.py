@@ -30,7 +30,8 @@ def find_mentions(store: Store, corpus: Corpus, progress: Progress = silent) -> 
         fixed = corrected_mentions(store, corpus)
         now = [(n, text, fixed[n] if n in fixed else finder.find(text, s)) for n, text, s in rows]
         if corpus.entities is None:
-            now = [(n, t, m if n in fixed else _kept(m, before.get(n, ()))) for n, t, m in now]
+            kept = before.keys() - fixed.keys()
+            now = [(n, text, _kept(m, before[n]) if n in kept else m) for n, text, m in now]
         changed = [
             Sentence(id="", text=text, number=number, mentions=mentions)
             for number, text, mentions in now

@@ -1,5 +1,6 @@
 """Running batches here, on every core, or on a Dask cluster. Only the caller writes the store."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -10,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import cycle
 from typing import Any, TypeVar
 
 from cmpwb.pipeline.cluster import Pool, cluster
@@ -21,6 +24,8 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 # Windows cannot wait on more, and Python refuses a larger pool there.
 _MOST_ON_WINDOWS = 61
+# Up to this many jobs, the caller has time to be one of them, which saves loading the models again.
+_FEW = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,10 +75,15 @@ class Workers:
 @contextmanager
 def _processes(jobs: int, shared: object) -> Iterator[Pool]:
     jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+    helps = jobs <= _FEW
+    turns = cycle([helps] + [False] * (jobs - 1))
     # Stanza hangs after a fork.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _serve_parent)
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs - helps, context, _serve_parent, gc.get_threshold())
 
     def submit(work: Any, batch: object) -> Any:
+        if next(turns):
+            return partial(work, shared, batch)
         # Workers start here, and inherit the deafness to Ctrl-C that keeps them quiet.
         with _interrupts_held():
             return pool.submit(work, shared, batch).result
@@ -102,9 +112,10 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve_parent() -> None:
-    """A worker must not outlive a parent that was killed."""
+def _serve_parent(*collecting: int) -> None:
+    """A worker collects garbage as seldom as its parent, and must not outlive it."""
     parent = multiprocessing.parent_process()
+    gc.set_threshold(*collecting)
 
     def follow() -> None:
         if parent:

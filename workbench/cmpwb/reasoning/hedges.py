@@ -28,9 +28,8 @@ _STOPS = frozenset("but however although though whereas while because ; : . ! ? 
 def hedges(w: Words, node: int, clause: Run, phrases: Collection[int]) -> Iterator[f.Gap]:
     """For the comparison at a word. What lies inside its own `phrases` is not over it."""
     outside = [n for n in w.all if n not in phrases and n != node]
-    stops = [
-        n for n in outside if w.is_break(n) and (w.lower[n] in _STOPS or w.lower[n][0] in ".!?")
-    ]
+    breaks = (n for n in w.breaks if n in outside)
+    stops = [n for n in breaks if w.lower[n] in _STOPS or w.lower[n][0] in ".!?"]
     first = max((n for n in stops if n < node), default=-1)
     last = min((n for n in stops if n > node), default=len(w.all))
     start = min((n for n in phrases if n > first), default=node)

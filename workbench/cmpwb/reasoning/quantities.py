@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from cmpwb.reasoning.forms import Amount, Degree, Relation, Sum
@@ -150,6 +151,7 @@ def ordinal(word: str) -> int | None:
     return ORDINALS.index(word) + 1 if word in ORDINALS else None
 
 
+@lru_cache(10_000)
 def quantity(text: str, own_unit: str = "") -> Quantity | None:
     """What the whole text says, or None if it is not one quantity. It may end in its `own_unit`."""
     words = _words(text)

@@ -208,8 +208,9 @@ class Things:
         """A quantifier's kind or a number, and the words after it."""
         w = self.w
         start = next((n for n, node in enumerate(run) if w.lower[node] not in cues.BOOSTERS), 0)
+        forms = tuple(map(w.form, run[start:]))
         for phrase, kind in _QUANTIFIERS.items():
-            if tuple(map(w.form, run[start : start + len(phrase)])) == phrase:
+            if forms[: len(phrase)] == phrase:
                 rest = run[start + len(phrase) :]
                 pronoun = phrase[-1].endswith(("one", "body", "thing"))
                 whole = rest or pronoun or kind in ("every", "any")

@@ -1,7 +1,7 @@
 """A sentence as a row of tagged words. Forms rest on their order, and not on the tree."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import groupby
 
 from cmpwb.language import cues, lexicon, noun_kinds
@@ -38,11 +38,13 @@ class Words:
         return self.parse[node].upos if 0 <= node < len(self.parse) else ""
 
     def at(self, *spans: Span | None) -> Run:
-        return tuple(
+        touched = {
             node
+            for start, end in filter(None, spans)
             for node, word in enumerate(self.parse)
-            if any(span and word.start < span.end and span.start < word.end for span in spans)
-        )
+            if word.start < end and start < word.end
+        }
+        return tuple(sorted(touched))
 
     def said(self, nodes: Iterable[int]) -> str:
         pieces = (self.text[self.parse[r[0]].start : self.parse[r[-1]].end] for r in runs(nodes))
@@ -95,6 +97,10 @@ class Words:
     def is_adjective(self, node: int) -> bool:
         return self.tag(node) == "ADJ" or lexicon.adjective_of(self.form(node)) in self.poles
 
+    @cached_property
+    def breaks(self) -> Run:
+        return tuple(filter(self.is_break, self.all))
+
     def is_break(self, node: int) -> bool:
         """Whether a clause may end here."""
         word = self.form(node)
@@ -108,7 +114,7 @@ class Words:
         if word in ("so", "that", "since", "once"):
             opens = self.tag(node + 1) in ("PRON", "DET") or self.tag(node) == "SCONJ"
             return opens or (word == "that" and self.tag(node - 1) in NOUNS)
-        return word in cues.CONNECTIVES or bool(re.fullmatch(r"[-–—,;:.!?()…]+", word))
+        return word in cues.CONNECTIVES or (word != "" and not word.strip("-–—,;:.!?()…"))
 
     def is_idle(self, node: int) -> bool:
         """Whether a form may leave it out."""
@@ -119,7 +125,7 @@ class Words:
 
     def clause(self, node: int, unbroken: Collection[int]) -> Run:
         """The words around one, up to a break on each side."""
-        ends = [n for n in self.all if self.is_break(n) and n not in unbroken and n != node]
+        ends = [n for n in self.breaks if n not in unbroken and n != node]
         first = max((n + (self.lower[n] != "nor") for n in ends if n < node), default=0)
         return self.all[first : min((n for n in ends if n > node), default=len(self.all))]
 

@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cmpwb.reports.wins import FIELD, Game
-from cmpwb_kernels.compiling import Array
 
+Array = NDArray[Any]
 Z_95 = 1.959964
 # A product with fewer games is shown apart from the ranking.
 ENOUGH_GAMES = 10
@@ -251,9 +252,14 @@ def rank(
 
 def _variances(posterior: _Posterior, hessian: Any) -> tuple[Array, Array]:
     """Of each parameter, and of its distance from where the prior puts it."""
+    from scipy.linalg import cholesky
+    from scipy.linalg.lapack import dpotri
+
     top, kept = posterior.busiest, posterior.joint
     block = hessian[kept][:, kept]
-    covariance = np.linalg.inv(block if isinstance(block, np.ndarray) else block.toarray())
+    # By Cholesky, which takes a third of the steps and fills one triangle.
+    upper = dpotri(cholesky(block if isinstance(block, np.ndarray) else block.toarray()))[0]
+    covariance = upper + np.triu(upper, 1).T
     # The rest have few games, and are given the doubt that they would have with no brand.
     variances = 1 / (hessian.diagonal() - posterior.precision + 1 / posterior.spread.sum())
     variances[kept] = covariance.diagonal()

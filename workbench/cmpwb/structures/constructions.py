@@ -23,6 +23,7 @@ class Wording(Syntax):
         self.lemmas = [word.lemma.lower() for word in words]
         self.tags = [word.upos for word in words]
         self.relations = [word.relation.partition(":")[0] for word in words]
+        self.comparing = [node for node, form in enumerate(self.lower) if form in cues.COMPARING]
 
     def form(self, node: int) -> str:
         return self.lower[node] if 0 <= node < len(self.words) else EDGE
@@ -180,15 +181,14 @@ class Construction:
         else:
             wanted = ("to", "than") if self.word in cues.LATINATE else ("than", "than")
         for node in range(self.predicate + 1, len(wording.words)):
-            form, before = wording.lower[node], wording.form(node - 1)
-            if form in wanted and before != "rather":
+            form = wording.lower[node]
+            if form in wanted and wording.form(node - 1) != "rather":
                 return node
             if form == "then" and node == max(self.anchor, self.noun or 0) + 1:
                 return node
             if form in (";", ".", "?", "!"):
                 break
-        comparing = [node for node, form in enumerate(wording.lower) if form in cues.COMPARING]
-        nearest = min(comparing, key=lambda node: abs(node - self.predicate), default=None)
+        nearest = min(wording.comparing, key=lambda node: abs(node - self.predicate), default=None)
         if nearest is None:
             return None
         return nearest + (wording.form(nearest + 1) in ("to", "with"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ class Linear:
 
     @cached_property
     def _index(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.names)}
+        return dict(zip(self.names, count()))
 
     def encode(self, rows: Iterable[list[str]]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The known features of all rows end to end, and where each row starts."""
@@ -32,7 +32,7 @@ class Linear:
 
     def scores(self, rows: Iterable[list[str]]) -> NDArray[np.float64]:
         features, starts = self.encode(rows)
-        return np.add.reduceat(self.weights[features], starts).astype(np.float64)
+        return np.add.reduceat(self.weights.take(features, 0), starts).astype(np.float64)
 
 
 def log_softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -94,7 +94,7 @@ def predicate_features(wording: Wording, node: int) -> list[str]:
             f"base {lexicon.base_form(form)} {kind in ('-er', '-est')}",
             f"bound {construction.is_bound}",
         ]
-    return features + sorted(f"{kind}|{feature}" for feature in context)
+    return features + [f"{kind}|{feature}" for feature in sorted(context)]
 
 
 def _is_difference(wording: Wording, node: int) -> bool:
