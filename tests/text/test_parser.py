@@ -60,6 +60,8 @@ AWKWARD = [
 def test_the_bundled_models_parse_as_stanza_does_with_them():
     rng, words = random.Random(0), " ".join(AWKWARD).split()
     shuffled = [" ".join(rng.sample(words, rng.randint(2, 25))) for _ in range(30)]
+    # These are of one length, so they run side by side.
+    shuffled += [" ".join(rng.sample("my lens is far better now".split(), 6)) for _ in range(8)]
     sentences = [Unparsed(text) for text in [*AWKWARD, *shuffled]]
     found = parse(*sentences)
     assert found == load_parser(str(BUNDLED_FOLDER), False).parse(sentences)

@@ -1,7 +1,9 @@
 """What a model learned and the search by tree, in the TUI and in the commands that mirror it."""
 
+import asyncio
 import json
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
@@ -117,6 +119,23 @@ async def test_keys_lead_from_a_fragment_to_the_pairs_that_it_misled(taught, wor
         assert "◀" in tui.text and "Compared: " in tui.text
         await tui.press("escape")
         assert tui.page.fragment == fragment
+
+
+async def test_the_models_list_shows_while_another_page_holds_up_the_counts(taught, workbench):
+    async with workbench(taught, corpus="new", model="m") as tui:
+        busy = threading.Event()
+        tui.app._lanes["model"].submit(busy.wait, 120)
+        await tui.pilot.press("9")
+        async with asyncio.timeout(120):
+            while "Counting them in new…" not in tui.text:
+                await tui.pilot.pause(0.02)
+        await tui.pilot.press("down")
+        chosen = tui.page.fragment
+        assert chosen.trained and not chosen.here
+        busy.set()
+        await tui.settle()
+        assert tui.page.fragment[:2] == chosen[:2] and tui.page.fragment.here
+        assert "Counting" not in tui.text
 
 
 async def test_a_typed_pattern_narrows_browse_beside_its_other_filters(taught, workbench):

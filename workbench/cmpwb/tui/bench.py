@@ -31,7 +31,7 @@ from cmpwb_store.sentences import get_pair, get_sentence
 
 Result = TypeVar("Result")
 # `quick` is for queries. `model` is for whatever loads a model or parser, one call at a time.
-# `search` is for passes over a whole corpus.
+# `search` is for passes over a whole corpus, and what should not wait behind a report.
 # `write` keeps changes in order, and may wait for another process without holding up the rest.
 # `compile` waits for a process that compiles a kernel.
 Lane = Literal["quick", "model", "search", "write", "compile"]

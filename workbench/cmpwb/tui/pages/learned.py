@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from time import monotonic
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.text import Text
@@ -24,6 +25,7 @@ from cmpwb.tui.widgets.holders import Holders
 from cmpwb.tui.widgets.lines import Menu, Pane, Prose
 from cmpwb_store.browse import Query, list_places
 from cmpwb_store.database import Store
+from cmpwb_store.records import Corpus
 from cmpwb_store.sifting import pair_places
 
 if TYPE_CHECKING:
@@ -64,6 +66,7 @@ class LearnedScreen(Page):
         self.lessons: Lessons | None = None
         self.listed: list[Learned] = []
         self.order: Order = "training"
+        self._doing, self._since = "", 0.0
         self.filters: dict[str, Any] = {"view": None, "size": None, "skips": False, "sign": 0}
         self.chips, self.banner = Chips(), Chips(id="banner")
         self.frame = Vertical(id="ranked", classes="framed")
@@ -90,25 +93,51 @@ class LearnedScreen(Page):
         # In blind mode the corpus's labels and predictions stay hidden.
         corpus, name = None if self.bench.blind else self.bench.corpus, self.bench.model.name
 
-        def work(store: Store) -> "Lessons":
+        keep = self.fragment and self.fragment[:2]
+
+        def work(store: Store, counted: Corpus | None = None) -> "Lessons":
             from cmpwb.explanations.learned import lessons
             from cmpwb.models.model import load_model
 
-            return lessons(store, load_model(store, name), corpus)
+            return lessons(store, load_model(store, name), counted)
 
-        loaded = partial(self._loaded, keep=self.fragment and self.fragment[:2])
-        self._clear("Reading the model…")
-        self.background(work, loaded, lane="model", failed=self._clear)
+        def read(lessons: "Lessons") -> None:
+            if corpus is None:
+                self._loaded(lessons, keep)
+                return
+            if self.order in lessons.orders:
+                self._loaded(lessons, keep)
+            self._wait(f"Counting them in {corpus.name}")
+            self.background(partial(work, counted=corpus), done, lane="model", failed=self._clear)
+
+        def done(lessons: "Lessons") -> None:
+            self._loaded(lessons, self.fragment[:2] if self.fragment else keep)
+
+        self._clear("")
+        self._wait("Reading the model")
+        # The model's own list comes first, and does not wait behind another page's report.
+        self.background(work, read, lane="search", failed=self._clear)
+
+    def _wait(self, doing: str) -> None:
+        self._doing, self._since, self.banner.display = doing, monotonic(), True
+        self._tick()
+
+    def on_mount(self) -> None:
+        self.set_interval(1, self._tick)
+
+    def _tick(self) -> None:
+        if self._doing:
+            self.banner.show([Text(inert(f" {self._doing}… {monotonic() - self._since:.0f} s"))])
 
     def _clear(self, note: str) -> None:
-        self.lessons, self.listed, self.banner.display = None, [], False
+        self.lessons, self.listed, self.banner.display, self._doing = None, [], False, ""
         self.frame.border_title = Text(inert(f"What {self.bench.model.name} learned"))
         self.frame.border_subtitle = ""
         self.fragments.say(note)
         self._follow()
 
     def _loaded(self, lessons: "Lessons", keep: object) -> None:
-        self.lessons = lessons
+        self.lessons, self._doing = lessons, ""
         if self.order not in lessons.orders:
             self.order = lessons.orders[0]
         if self.filters["view"] not in self.bench.model.views:
@@ -240,6 +269,8 @@ class LearnedScreen(Page):
         if self.lessons and "misleading" in self.lessons.orders:
             self.order = self.lessons.orders[0] if self.order == "misleading" else "misleading"
             self._change()
+        elif self._doing:
+            self.bench.tell("The errors are still being counted.")
         elif self.lessons:
             self.bench.tell(
                 "That needs labelled pairs. Open a corpus of them (c) and predict it (p)."
