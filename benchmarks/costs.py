@@ -1,11 +1,13 @@
-"""The time and memory that one cmpwb command takes. Linux only."""
+"""The time and memory that cmpwb's commands take, alone or beside another release. Linux only."""
 
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import time
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,3 +48,40 @@ def run(checkout: Path, store: Path, *arguments: object) -> Cost:
         sys.exit(f"{command} failed")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return Cost(sum(after[:2]) - sum(before[:2]), time.perf_counter() - started, peak)
+
+
+def side_by_side(
+    title: str, other: Path, work: Path, commands: Sequence[Sequence[object]], rounds: int
+) -> None:
+    """Run the commands on a new store, in this checkout and the other by turns, and print medians.
+
+    With no `rounds` they run once and nothing is printed, which compiles what an installation has.
+    """
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(work / "bytecode")
+    runs: dict[str, list[list[Cost]]] = {"This release": [], "The other": []}
+    for _ in range(rounds or 1):
+        for name, checkout in zip(runs, (HERE, other), strict=True):
+            for old in work.glob("timed.db*"):
+                old.unlink()
+            runs[name].append([run(checkout, work / "timed.db", *each) for each in commands])
+    if not rounds:
+        return
+    totals = [[sum(cost.processor for cost in costs) for costs in own] for own in runs.values()]
+    ratios = [ours / theirs for ours, theirs in zip(*totals, strict=True)]
+    print(
+        f"{title}: {statistics.median(ratios):.2f} of the other's processor time "
+        f"({min(ratios):.2f} to {max(ratios):.2f} in {rounds} rounds)."
+    )
+    for (name, own), total in zip(runs.items(), totals, strict=True):
+        parts = ", ".join(
+            f"{command[0]} {statistics.median(cost.processor for cost in costs):.1f}"
+            for command, costs in zip(commands, zip(*own, strict=True), strict=True)
+        )
+        wall = statistics.median(sum(cost.wall for cost in costs) for costs in own)
+        memory = max(cost.memory for costs in own for cost in costs)
+        print(
+            f"  {name}: {statistics.median(total):.1f} s ({parts}), {wall:.1f} s by the clock on "
+            f"{os.cpu_count()} cores, {memory / 1e9:.2f} GB at most.",
+            flush=True,
+        )
