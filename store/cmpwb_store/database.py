@@ -10,13 +10,11 @@ from typing import Any
 
 from cmpwb_store.errors import StoreError
 from cmpwb_store.shares import file_uri, on_share
+from cmpwb_store.stamp import APPLICATION_ID, MIGRATIONS
 
 WAIT_SECONDS = 120
 # The first version with the operator ->>.
 OLDEST_SQLITE = (3, 38)
-APPLICATION_ID = 0x636D7077  # "cmpw"
-# How many `schema.py` has. Its library imports pandas, which a current store should not wait for.
-MIGRATIONS = 6
 
 _REMEDIES = {
     "SQLITE_FULL": "the disk is full. Free some space and run the command again; nothing is lost",

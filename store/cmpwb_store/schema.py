@@ -1,6 +1,6 @@
 """The schema, as numbered migrations. A released migration never changes.
 
-Add another, and raise `MIGRATIONS` in `database.py`.
+Add another, and raise `MIGRATIONS` in `stamp.py`.
 """
 
 from itertools import groupby
@@ -9,9 +9,9 @@ from sqlite3 import Connection
 from sqlite_utils import Database
 from sqlite_utils.migrations import Migrations
 
-from cmpwb_store.database import APPLICATION_ID
 from cmpwb_store.identity import letters_key
 from cmpwb_store.review_migration import settle_reviews
+from cmpwb_store.stamp import APPLICATION_ID
 from cmpwb_store.text_migration import rebuilt_text
 
 migrations = Migrations("cmpwb")

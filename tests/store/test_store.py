@@ -4,9 +4,10 @@ from contextlib import closing
 import pytest
 
 from cmpwb_store.corrections import correct_pair, undo_correction
-from cmpwb_store.database import MIGRATIONS, open_store
+from cmpwb_store.database import open_store
 from cmpwb_store.errors import CmpwbError, StoreError
 from cmpwb_store.sentences import get_sentence
+from cmpwb_store.stamp import MIGRATIONS
 
 
 def sql(path, statement):
