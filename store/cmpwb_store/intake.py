@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from cmpwb_store import documents, revisions
 from cmpwb_store.database import Store
@@ -50,11 +50,12 @@ class Intake:
     update: bool = False
     same_ids: bool | None = None
     _matched: tuple[object, Matching] | None = None
+    _edits: list[int] = field(default_factory=list)
 
     def write(self, places: range) -> None:
         with self.store.writing():
             matching, new = self._matching(), {}
-            for place in places:
+            for place in self._due(places, matching):
                 record, row = self.file.record(place), self.file.rows[place]
                 if stored := matching.found.get(place):
                     self._revise(matching, place, stored)
@@ -67,6 +68,14 @@ class Intake:
             documents.add_documents(self.store, self.corpus, new, order, series)
             self.tally.added += len(new)
             self._matched = documents.changes(self.store, self.corpus), matching
+
+    def _due(self, places: range, matching: Matching) -> list[int]:
+        """Edits wait for the last batch. A file is judged by them, and again if it is resumed."""
+        if places.stop < len(self.file.rows):
+            self._edits += [place for place in places if place in matching.edited]
+            return [place for place in places if place not in matching.edited]
+        edits, self._edits = self._edits, []
+        return [*edits, *places]
 
     def _matching(self) -> Matching:
         """It is worked out again if another process has written to the corpus meanwhile."""

@@ -13,13 +13,21 @@ import sys
 import time
 from collections import Counter
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
+from cmpwb.pipeline import ingest
+from cmpwb_store.intake import Intake
+
 KILLS = int(os.environ.get("CMPWB_KILLS", "1"))
 EXPERIMENT = 'splits = 4\n[systems.BoW]\nkernel = "bow"\n[systems.PT]\nkernel = "pt"\n'
 MIGRATION = ("runs", "list")
+EDITS = """
+UPDATE documents SET version_of = id % 1000, source_id = substr(source_id, 1, 5),
+    full_text = full_text || ' Still so.' WHERE id / 1000 = 1 AND source_id GLOB 'R1*' RETURNING id
+"""
 JOBS = {
     "ingest": ("ingest", "reviews.jsonl", "--corpus", "new", "--jobs", 1),
     "train": ("train", "sample-cameras", "--name", "new", "--kernel", "pt", "--jobs", 1),
@@ -42,8 +50,8 @@ def contents(path):
         return {name: sorted(map(repr, db.execute(f"SELECT * FROM {name}"))) for name in kept}
 
 
-def write_reviews(path, count):
-    texts = (f"Order {n} came. " + f"The X{n} beats the Z5." * (n % 25 == 0) for n in range(count))
+def write_reviews(path, size):
+    texts = (f"Order {n} came. " + f"The X{n} beats the Z5." * (n % 25 == 0) for n in range(size))
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
 
 
@@ -123,24 +131,96 @@ def test_a_kill_while_updating(cmpwb, tmp_path):
     assert (corpus["documents"], corpus["corrections"]) == (4500, 4)
 
 
-def test_a_kill_while_migrating_leaves_one_format_or_the_other(cmpwb):
-    released = Path(__file__).parent / "format-1" / "store.db.gz"
-    cmpwb.store.write_bytes(gzip.decompress(released.read_bytes()))
-    # Copies of its documents make the migration long enough to hit.
+def second_export(cmpwb, size, ids):
+    """Stores a first export and writes the next, which has `size` rows of each kind."""
+
+    def rows(kind, day=5, more="", **columns):
+        for n in range(size):
+            text = f"Lamp {n} of the {kind} lot is brighter than the one it replaced.{more}"
+            cells = {"text": text, "author": f"{kind}{n}", "date": f"2024-03-{day:02}"}
+            yield {"id": f"{columns.get('product', kind)}-{n}"} | cells | columns
+
+    def write(votes, *kinds):
+        with Path("reviews.jsonl").open("w") as file:
+            for line, row in enumerate(chain(*kinds), 1):
+                if ids == "none":
+                    del row["id"]
+                elif ids == "lines":
+                    row["id"] = line
+                print(json.dumps(row | {"votes": votes}), file=file)
+
+    job = (*JOBS["ingest"], "--no-parse")
+    write(0, rows("edited"), rows("stale", 5, " So far."), rows("same"))
+    cmpwb(*job)
+    cmpwb("label", 1, "--unsaid", "Q3")
+    kept = rows("stale", 1), rows("same"), rows("same", product="Red")
+    write(7, rows("edited", 9, " It hums now."), rows("new"), *kept)
+    return job
+
+
+def identities(path):
+    """How many reviews there are, how many of them are copies, and how many texts edits replaced."""
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute(
+            "SELECT count(*), count(*) - count(DISTINCT review_key),"
+            " (SELECT count(*) FROM earlier_texts) FROM documents WHERE superseded_by ISNULL"
+        ).fetchone()
+
+
+def test_a_kill_while_telling_new_reviews_from_copies_and_edits(cmpwb):
+    kill_and_run_again(cmpwb, second_export(cmpwb, 900, "named"))
+    assert identities(cmpwb.store) == (4500, 900, 900)
+
+
+@pytest.mark.parametrize("ids", ["named", "lines", "none"])
+def test_an_ingest_that_stops_after_any_batch_ends_the_same(cmpwb, monkeypatch, ids):
+    """A kill leaves some number of whole batches. Here every number is tried."""
+    monkeypatch.setattr(ingest, "BATCH", 3)
+    job, write = second_export(cmpwb, 4, ids), Intake.write
+    shutil.copy(cmpwb.store, "before.db")
+    cmpwb(*job)
+    expected = contents(cmpwb.store)
+    # Where a line's number is its id, rows that have moved are stored again.
+    assert identities(cmpwb.store) == ((28, 8, 4) if ids == "lines" else (20, 4, 4))
+    for last in range(3, 20, 3):
+
+        def stopping(intake, places, last=last):
+            if places.start >= last:
+                raise InterruptedError
+            write(intake, places)
+
+        shutil.copy("before.db", cmpwb.store)
+        with monkeypatch.context() as patch, pytest.raises(InterruptedError):
+            patch.setattr(Intake, "write", stopping)
+            cmpwb(*job)
+        cmpwb(*job)
+        assert contents(cmpwb.store) == expected, last
+
+
+def enlarge(db):
+    """Copies of a released store's documents make its migration long enough to hit."""
+    changed = {
+        "documents": {"id": "id + ?1", "digest": "randomblob(12)", "source_id": "source_id || ?1"},
+        "sentences": {"id": "NULL", "document_id": "document_id + ?1"},
+    }
+    for table, key in (("documents", "id"), ("sentences", "document_id")):
+        names = [name for _, name, *_ in db.execute(f"PRAGMA table_info({table})")]
+        cells = ", ".join(changed[table].get(name, name) for name in names)
+        sql = f"INSERT INTO {table} SELECT {cells} FROM {table} WHERE {key} < 1000"
+        db.executemany(sql, [(copy,) for copy in range(1000, 100_000, 1000)])
+    db.execute("INSERT INTO sentences_fts (sentences_fts) VALUES ('rebuild')")
+
+
+@pytest.mark.parametrize("released", [1, 2])
+def test_a_kill_while_migrating_leaves_one_format_or_the_other(cmpwb, released):
+    packed = Path(__file__).parent / f"format-{released}" / "store.db.gz"
+    cmpwb.store.write_bytes(gzip.decompress(packed.read_bytes()))
     with closing(sqlite3.connect(cmpwb.store)) as db, db:
-        for copy in range(1000, 100_000, 1000):
-            db.execute(
-                "INSERT INTO documents SELECT id + ?1, corpus_id, source_id, randomblob(12),"
-                " text_key, subject, meta FROM documents WHERE id < 1000",
-                (copy,),
-            )
-            db.execute(
-                "INSERT INTO sentences SELECT NULL, corpus_id, document_id + ?, source_id, start,"
-                " text, parse_key, found, given FROM sentences WHERE document_id < 1000",
-                (copy,),
-            )
-        db.execute("INSERT INTO sentences_fts (sentences_fts) VALUES ('rebuild')")
+        enlarge(db)
+        # Format 2 kept an edit beside the text that it overtook.
+        edits = released == 2 and len(db.execute(EDITS).fetchall())
     assert "part" not in kill_and_run_again(cmpwb, MIGRATION)
+    assert identities(cmpwb.store)[2] == edits and (edits or released == 1)
 
 
 def test_a_full_disk_loses_nothing(cmpwb, run_on, tmp_path):
