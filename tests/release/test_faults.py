@@ -159,7 +159,7 @@ def second_export(cmpwb, size, ids):
 
 
 def identities(path):
-    """How many reviews there are, how many of them are copies, and how many texts edits replaced."""
+    """The number of reviews, of copies among them, and of texts that edits replaced."""
     with closing(sqlite3.connect(path)) as db:
         return db.execute(
             "SELECT count(*), count(*) - count(DISTINCT review_key),"

@@ -13,6 +13,13 @@ from cmpwb.formats.output import model_file
 from cmpwb_store.errors import CmpwbError
 
 RELEASED = Path(__file__).parent / "format-1"
+FOLDERS = sorted(RELEASED.parent.glob("format-*"))
+COLUMNS = """
+SELECT t.name, group_concat('"' || c.name || '"') FROM pragma_table_list t,
+    pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name NOT GLOB '*sqlite_*' GROUP BY 1
+"""
+# Format 1 kept these with no fingerprints.
+MADE_AGAIN = {"predictions", "predicate_types", "predicted_structures", "pair_trees"}
 # Scores and labels never change. A pair's winner, aspect and opinion come from the reader.
 # A logical form is worded by today's rules.
 MAY_IMPROVE = {"winner", "aspect", "opinion", "direction", "logical_form"}
@@ -74,6 +81,35 @@ def test_the_model_file_gives_the_same_scores_afresh(released):
     released("models", "import", RELEASED / "best.cmpwb")
     command = "predict --corpus pairs --model best"
     assert same(released.lines(*command.split()), ANSWERS[command])
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_opening_a_store_keeps_every_row(cmpwb, folder):
+    def rows(table, columns):
+        with closing(sqlite3.connect(cmpwb.store)) as db:
+            return Counter(db.execute(f"SELECT {columns} FROM {table}"))
+
+    cmpwb.store.write_bytes(gzip.decompress((folder / "store.db.gz").read_bytes()))
+    with closing(sqlite3.connect(cmpwb.store)) as db:
+        tables = dict(db.execute(COLUMNS))
+    if folder == RELEASED:
+        tables = {table: columns for table, columns in tables.items() if table not in MADE_AGAIN}
+        tables["parses"] = "parse_key, words"  # Its parser is now named by its weights.
+    before = {table: rows(table, columns) for table, columns in tables.items()}
+    cmpwb("info")
+    assert len(tables) > 10
+    for table, held in before.items():
+        assert held and rows(table, tables[table]) == held, table
+
+
+@pytest.mark.parametrize("name", ["kernels", "perceptron"])
+@pytest.mark.parametrize("folder", FOLDERS[:2], ids=lambda folder: folder.name)
+def test_the_other_kinds_of_model_give_the_same_answers(cmpwb, folder, name):
+    """Releases 1 and 2 trained these: a sum of all their kernels, and a structure model."""
+    cmpwb.store.write_bytes(gzip.decompress((folder / "store.db.gz").read_bytes()))
+    cmpwb("models", "import", folder / "more" / f"{name}.cmpwb")
+    then = json.loads((folder / "more" / "answers.json").read_text())[name]
+    assert same(cmpwb.lines("predict", "--corpus", "pairs", "--model", name), then)
 
 
 def test_a_newer_model_is_refused(cmpwb, tmp_path, monkeypatch):
