@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from typer.testing import CliRunner
 
@@ -66,11 +67,16 @@ def cmpwb(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def demo_store(tmp_path_factory):
-    """The store that `cmpwb demo` leaves. It is shared: copy it before writing."""
-    run = Cmpwb(tmp_path_factory.mktemp("demo") / "cmpwb.db")
-    run("demo")
-    return run.store
+def demo_store(request, tmp_path_factory):
+    """The store that `cmpwb demo` leaves. All processes of a run share it: copy it to write."""
+    folder = tmp_path_factory.getbasetemp()
+    store = (folder.parent if hasattr(request.config, "workerinput") else folder) / "demo.db"
+    with FileLock(store.with_suffix(".lock")):
+        if not store.exists():
+            run = Cmpwb(tmp_path_factory.mktemp("demo") / "cmpwb.db")
+            run("demo")
+            run.store.rename(store)
+    return store
 
 
 @pytest.fixture

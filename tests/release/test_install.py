@@ -1,11 +1,11 @@
-"""The wheel, unpacked outside the checkout, read-only, with no home folder to cache in."""
+"""The wheel and a git URL, installed outside the checkout."""
 
 import json
 import os
 import shutil
 import subprocess
 import sys
-import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -24,25 +24,52 @@ print(FOLDER)
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs setpriv")
-def test_the_wheel_predicts_from_a_read_only_folder(tmp_path):
-    source, site = tmp_path / "source", tmp_path / "site"
+def pip(command, *arguments):
+    options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation"]
+    subprocess.run([sys.executable, "-m", "pip", command, *options, *arguments], check=True)
+
+
+def install(what, site):
+    pip("install", "--no-compile", "--target", site, what)
+    return site
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install") / "source"
     shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "*.db")
+        ROOT, folder, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "*.db")
     )
-    build = [
-        "wheel",
-        "--quiet",
-        "--no-deps",
-        "--no-build-isolation",
-        "--wheel-dir",
-        tmp_path,
-        source,
-    ]
-    subprocess.run([sys.executable, "-m", "pip", *build], check=True)
-    [wheel] = tmp_path.glob("*.whl")
+    shutil.copy(ROOT / ".gitignore", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def site(source):
+    pip("wheel", "--wheel-dir", source.parent, source)
+    [wheel] = source.parent.glob("*.whl")
     assert wheel.stat().st_size < 100_000_000
-    zipfile.ZipFile(wheel).extractall(site)
+    return install(wheel, source.with_name("site"))
+
+
+def test_a_git_url_installs_what_the_wheel_does(source, site, tmp_path):
+    def files(folder):
+        ours = (path for path in folder.glob("cmpwb*/**/*") if path.is_file())
+        return {
+            path.relative_to(folder): zlib.crc32(path.read_bytes())
+            for path in ours
+            if path.name not in ("direct_url.json", "RECORD") and "__pycache__" not in path.parts
+        }
+
+    settings = ("user.name=test", "user.email=test@example.org", "core.compression=0")
+    git = ["git", "-C", source, *(word for each in settings for word in ("-c", each))]
+    for command in ("init --quiet", "add .", "commit --quiet --no-gpg-sign --message all"):
+        subprocess.run([*git, *command.split()], check=True)
+    assert files(install(f"git+{source.as_uri()}", tmp_path)) == files(site) != {}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs setpriv")
+def test_the_wheel_predicts_from_a_read_only_folder(source, site, tmp_path):
     homes = {
         "kernels/cmpwb_kernels": "cmpwb_kernels",
         "store/cmpwb_store": "cmpwb_store",
@@ -52,7 +79,8 @@ def test_the_wheel_predicts_from_a_read_only_folder(tmp_path):
     for folder, home in homes.items():
         files = [p.relative_to(source / folder) for p in (source / folder).rglob("*.*")]
         assert files and [path for path in files if not (site / home / path).exists()] == []
-    assert [path.name for path in site.iterdir() if not path.name.startswith("cmpwb")] == []
+    others = [path.name for path in site.iterdir() if not path.name.startswith("cmpwb")]
+    assert others == ["bin"]
 
     # The user's own modules have the names of our folders.
     own = tmp_path / "own"
@@ -77,6 +105,17 @@ def test_the_wheel_predicts_from_a_read_only_folder(tmp_path):
     finally:
         subprocess.run(["chmod", "-R", "u+w", site], check=True)
     assert record["pairs"][0]["winner"] == "a"
+
+
+def test_the_installed_command_runs_the_demo_with_no_network(site, tmp_path):
+    offline = ["unshare", "--map-root-user", "--net"]
+    if not shutil.which("unshare") or subprocess.run([*offline, "true"], check=False).returncode:
+        pytest.skip("this system cannot take the network away from a process")
+    environment = os.environ | {"PYTHONPATH": str(site), "HOME": str(tmp_path)}
+    command = [*offline, site / "bin" / "cmpwb", "--store", "cmpwb.db", "demo", "--json"]
+    said = json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment))
+    assert said["explain"] and said["report"]["ranking"]
+    assert (tmp_path / "cmpwb-demo.html").exists() and list(site.rglob("*.nbc"))
 
 
 def test_shell_completion():
