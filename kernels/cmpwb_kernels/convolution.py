@@ -9,10 +9,13 @@ child's, add to an extra, so an index of edges finds all the work that there is.
 
 from __future__ import annotations
 
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 
 from cmpwb_kernels.compiling import Array, jit
-from cmpwb_kernels.convolution_index import Index, Postings, build_index, translate
+from cmpwb_kernels.convolution_index import Index, build_index, look_up
 from cmpwb_kernels.forest import Forest
 from cmpwb_kernels.hashing import hash_children
 from cmpwb_kernels.settings import KernelSettings
@@ -20,6 +23,14 @@ from cmpwb_kernels.vectors import Words
 
 # A key in more than one tree of this many is quicker to add as a dense vector.
 _DENSE_RATIO = 6
+
+
+class _Nodes(NamedTuple):
+    starts: Array
+    ends: Array
+    words: Array
+    keys: Array  # as the other side's index numbers them, or -1
+    edges: Array  # likewise, the edge from the parent
 
 
 class ConvolutionChunk:
@@ -35,17 +46,16 @@ class ConvolutionChunk:
             hash_children(forest.labels, forest.ends, forest.labels, self._keys)
         # Each side brings the root, so that the kernel stays an inner product.
         self._leaf = float(kernel.leaf_weight**0.5)
-        self._index = self._indexed(apart=False)
 
     def against(self, other: ConvolutionChunk) -> Array:
         """Unnormalised values, of shape (these trees, the other's)."""
-        out = np.zeros((self._count, other._count))
-        self._compare(self._index, other._index, self._words.against(other._words), out)
+        out = np.empty((self._count, other._count))
+        self._compare(other._index, self._words.against(other._words), out)
         return out
 
     def diagonal(self) -> Array:
-        index, out = self._indexed(apart=True), np.zeros((self._count, 1))
-        self._compare(index, index, self._words.against(self._words), out)
+        index, out = self._indexed(apart=True), np.empty((self._count, 1))
+        self._compare(index, self._words.against(self._words), out, apart=True)
         return out[:, 0]
 
     def node_pairs(self, other: ConvolutionChunk) -> tuple[Array, Array, Array, Array]:
@@ -54,71 +64,93 @@ class ConvolutionChunk:
         Children come before their parents.
         """
         table = self._words.against(other._words)
-        offsets, extras = self._compare(self._index, other._index, table, np.zeros((1, 1)))
+        offsets, extras = self._compare(other._index, table, np.zeros((1, 1)))
         us, vs = (nodes[::-1] for nodes in np.nonzero(self._keys[:, None] == other._keys))
-        mine, theirs = self._index.family.ranks[us], other._index.family.ranks[vs]
+        mine, theirs = self._forest.ends[us] > us + 1, other._index.family.ranks[vs]
         alone = self._least * np.where(mine, 1, self._leaf) * np.where(theirs, 1, self._leaf)
         alike = table[self._words.numbers[us], other._words.numbers[vs]]
         return us, vs, alike, alike * (alone + extras[offsets[us] + theirs])
+
+    @cached_property
+    def _index(self) -> Index:
+        return self._indexed(apart=False)
 
     def _indexed(self, *, apart: bool) -> Index:
         starts, _, _, _, ends = self._forest
         words = self._words.numbers
         return build_index(starts, self._keys, ends, words, self._leaf, self._partial, apart)
 
-    def _compare(self, a: Index, b: Index, table: Array, out: Array) -> tuple[Array, Array]:
-        keys, edges = translate(a.keys, b.keys), translate(a.edges.keys, b.edges.keys)
-        settings = self._partial, self._least, self._decay, self._mu
-        return _sum_deltas(a, b, keys, edges, table, *settings, out)
+    def _compare(
+        self, index: Index, table: Array, out: Array, *, apart: bool = False
+    ) -> tuple[Array, Array]:
+        starts, _, _, _, ends = self._forest
+        keys, edges = look_up(starts, self._keys, ends, index, self._partial, apart)
+        nodes = _Nodes(starts, ends, self._words.numbers, keys, edges)
+        settings = self._partial, self._least, self._leaf, self._decay, self._mu
+        return _sum_deltas(nodes, index, table, *settings, out)
 
 
 @jit
 def _sum_deltas(
-    a: Index,
+    a: _Nodes,
     b: Index,
-    their_keys: Array,
-    their_edges: Array,
     table: Array,
     partial: bool,
     least: float,
+    leaf: float,
     decay: float,
     mu: float,
     out: Array,
 ) -> tuple[Array, Array]:
-    """Add Δ(u, v) to `out[u's tree, v's tree]`, or to the only column that `out` has.
+    """Sum Δ(u, v) in `out[u's tree, v's tree]`, or in the only column that `out` has.
 
     `table` holds the words' similarities. Until u's tree is done, the extra of u and v is at
     `extras[offsets[u] + v's rank]`, which is zero if either is a leaf. Returns those two arrays.
     """
     last_column = np.uint32(out.shape[1] - 1)
-    _add_lone_nodes(a.postings, b.postings, their_keys, table, least, out)
-    numbers, edge_numbers = a.keys.numbers, a.edges.keys.numbers
-    _, _, ranks, firsts, degrees, children = a.family
+    starts, ends, words, keys, edges = a
+    lists, list_trees, list_words, list_weights = b.postings
+    width = out.shape[1]
+    dense_rows, dense = _common_keys(b, width)
     run_lengths, key_seats = b.family.run_lengths, b.family.key_seats
     _, indptr, trees, v_ranks, v_words, y_ranks, y_words, y_weights, seats, stops, heirs = b.edges
     zeros = most = len(b.keys.numbers) + 1
-    for tree in range(len(a.starts) - 1):
+    for tree in range(len(out)):
         used = zeros
-        for u in range(a.starts[tree], a.starts[tree + 1]):
-            if ranks[u] and their_keys[numbers[u]] >= 0:
-                used += 1 + run_lengths[their_keys[numbers[u]]]
+        for u in range(starts[tree], starts[tree + 1]):
+            if keys[u] >= 0 and ends[u] > u + 1:
+                used += 1 + run_lengths[keys[u]]
         most = max(most, used)
-    offsets, extras = np.zeros(len(numbers), np.uint64), np.zeros(most)
+    offsets, extras = np.zeros(len(keys), np.uint64), np.zeros(most)
     # For pt, `before[y's seat]` sums the subsequences that end before u's child x and v's child y,
     # decayed by the children since. `carried` holds x's own share, until y has been matched with x.
     before, carried = np.empty(len(seats)), np.zeros(len(seats) + 1)
-    for tree in range(len(a.starts) - 1):
+    for tree in range(len(out)):
         used = zeros
-        for u in range(a.starts[tree + 1] - 1, a.starts[tree] - 1, -1):
-            key = their_keys[numbers[u]]
-            if key < 0 or not ranks[u]:
+        for column in range(width):
+            out[tree, column] = 0.0
+        for u in range(starts[tree + 1] - 1, starts[tree] - 1, -1):
+            key, word, own, fading = keys[u], words[u], np.uint64(0), 1.0
+            if key < 0:
                 continue
-            word, own, fading = a.words[u], np.uint64(0), 1.0
-            last = firsts[u] + degrees[u] - 1
-            for seat in range(firsts[u], last + 1):
-                x, edge = children[seat], their_edges[edge_numbers[seat]]
+            alone = least if ends[u] > u + 1 else least * leaf
+            if word:
+                for at in range(lists[key], lists[key + 1]):
+                    value = alone * list_weights[at] * table[word, list_words[at]]
+                    out[tree, min(list_trees[at], last_column)] += value
+            elif dense_rows[key]:
+                row = dense_rows[key]
+                for column in range(width):
+                    out[tree, column] += alone * dense[row, column]
+            else:
+                for at in range(lists[key], lists[key + 1]):
+                    out[tree, min(list_trees[at], last_column)] += alone * list_weights[at]
+            following = u + 1
+            while following < ends[u]:
+                x, following = following, ends[following]
+                edge, inner = edges[x], following > x + 1
                 fading *= decay
-                if edge < 0 or not (partial or ranks[x]):
+                if edge < 0 or not (partial or inner):
                     continue
                 low, high, below = indptr[edge], indptr[edge + 1], offsets[x]
                 if not own:
@@ -138,7 +170,8 @@ def _sum_deltas(
                         extras[cell] += gain
                         out[tree, min(trees[at], last_column)] += gain
                     continue
-                alone, x_word, fading, ahead = least * a.weights[x], a.words[x], 1.0, 1 / decay
+                alone = least if inner else least * leaf
+                x_word, fading, ahead, more = words[x], 1.0, 1 / decay, following < ends[u]
                 for at in range(low, high):
                     y = seats[at]
                     delta = alone * y_weights[at] + extras[below + y_ranks[at]]
@@ -146,7 +179,7 @@ def _sum_deltas(
                     gain = mu * ending
                     extras[own + v_ranks[at]] += gain
                     out[tree, min(trees[at], last_column)] += table[word, v_words[at]] * gain
-                    if seat < last:
+                    if more:
                         # Divided by the decay, which the next child's fading gives back.
                         along = carried[y] * decay + ending * ahead
                         before[y] += carried[y]
@@ -158,32 +191,17 @@ def _sum_deltas(
 
 
 @jit
-def _add_lone_nodes(
-    a: Postings, b: Postings, theirs: Array, table: Array, least: float, out: Array
-) -> None:
-    """Add what matching nodes give without children. `theirs` is b's number for a's keys."""
-    a_indptr, a_trees, a_words, a_weights = a
-    b_indptr, b_trees, b_words, b_weights = b
-    width = out.shape[1]
-    last_column, dense = np.uint32(width - 1), np.empty(width)
-    for key, other in enumerate(theirs):
-        if other < 0:
-            continue
-        low, high = b_indptr[other], b_indptr[other + 1]
-        common = (high - low) * _DENSE_RATIO > width
-        if common:
-            dense[:] = 0.0
-            for place in range(low, high):
-                dense[min(b_trees[place], last_column)] += b_weights[place]
-        for mine in range(a_indptr[key], a_indptr[key + 1]):
-            tree, word, weight = a_trees[mine], a_words[mine], least * a_weights[mine]
-            if word:
-                for place in range(low, high):
-                    value = weight * b_weights[place] * table[word, b_words[place]]
-                    out[tree, min(b_trees[place], last_column)] += value
-            elif common:
-                for column in range(width):
-                    out[tree, column] += weight * dense[column]
-            else:
-                for place in range(low, high):
-                    out[tree, min(b_trees[place], last_column)] += weight * b_weights[place]
+def _common_keys(index: Index, width: int) -> tuple[Array, Array]:
+    """For each key its row of a matrix of weights by tree, or 0 if it is rare; and that matrix."""
+    lists, trees, words, weights = index.postings
+    rows, count = np.zeros(len(lists) - 1, np.uint32), 1
+    for key in range(len(rows)):
+        low, high = lists[key], lists[key + 1]
+        if (high - low) * _DENSE_RATIO > width > _DENSE_RATIO and not words[low]:
+            rows[key] = count
+            count += 1
+    dense = np.zeros((count, width))
+    for key, row in enumerate(rows):
+        for at in range(lists[key], lists[key + 1 if row else key]):
+            dense[row, trees[at]] += weights[at]
+    return rows, dense

@@ -54,9 +54,6 @@ class _Edges(NamedTuple):
 
 
 class Index(NamedTuple):
-    starts: Array
-    words: Array
-    weights: Array
     keys: _Keys
     postings: Postings
     family: _Family
@@ -93,38 +90,61 @@ def _number(keys: Array) -> _Keys:
 
 
 @jit
-def translate(mine: _Keys, theirs: _Keys) -> Array:
-    """Their number for each of my distinct keys, or -1."""
-    numbers = np.empty(len(mine.distinct), np.int64)
-    distinct, table, _ = theirs
-    for number, key in enumerate(mine.distinct):
-        numbers[number] = np.int64(table[_slot(distinct, table, key)]) - 1
-    return numbers
+def look_up(
+    starts: Array, keys: Array, ends: Array, index: Index, partial: bool, apart: bool
+) -> tuple[Array, Array]:
+    """The index's number for each node's key, and for its edge from its parent; or -1."""
+    salted, _ = _salted(starts, keys, apart)
+    numbers, edges = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
+    distinct, table, _ = index.keys
+    for node, key in enumerate(salted):
+        numbers[node] = np.int32(table[_slot(distinct, table, key)]) - 1
+    distinct, table, _ = index.edges.keys
+    for node in range(len(keys)):
+        child, place = node + 1, 0
+        while numbers[node] >= 0 and child < ends[node]:
+            edge = _edge(salted[node], 0 if partial else place, salted[child])
+            edges[child] = np.int32(table[_slot(distinct, table, edge)]) - 1
+            child, place = ends[child], place + 1
+    return numbers, edges
+
+
+@jit
+def _edge(parent: np.uint64, position: int, child: np.uint64) -> np.uint64:
+    return (parent + np.uint64(position)) * _SCATTER + child
+
+
+@jit
+def _salted(starts: Array, keys: Array, apart: bool) -> tuple[Array, Array]:
+    """Each node's key and tree. With `apart` no two trees share a key, so none meets another."""
+    salted, trees = np.empty(len(keys), np.uint64), np.empty(len(keys), np.uint32)
+    for tree in range(len(starts) - 1):
+        for node in range(starts[tree], starts[tree + 1]):
+            salted[node] = keys[node] + _SCATTER * np.uint64(tree if apart else 0)
+            trees[node] = tree
+    return salted, trees
 
 
 @jit
 def build_index(
     starts: Array, keys: Array, ends: Array, words: Array, leaf: float, partial: bool, apart: bool
 ) -> Index:
-    """With `apart`, no two trees share a key, so each meets only itself."""
-    size = len(keys)
-    trees, salted = np.empty(size, np.uint32), np.empty(size, np.uint64)
+    size, (salted, trees) = len(keys), _salted(starts, keys, apart)
     weights = np.empty(size)
-    for tree in range(len(starts) - 1):
-        for node in range(starts[tree], starts[tree + 1]):
-            trees[node] = tree
-            salted[node] = keys[node] + _SCATTER * np.uint64(tree if apart else 0)
-            weights[node] = leaf if ends[node] == node + 1 else 1.0
+    for node in range(size):
+        weights[node] = leaf if ends[node] == node + 1 else 1.0
     known = _number(salted)
     order = _sorted(np.arange(size).astype(np.uint32), known.numbers, len(known.distinct))
     postings = _list_nodes(known, order, trees, words, weights)
     family = _seat_children(known, order, ends)
     edges = _list_edges(salted, family, trees, words, weights, partial)
-    return Index(starts, words, weights, known, postings, family, edges)
+    return Index(known, postings, family, edges)
 
 
 @jit
-def _list_nodes(known: _Keys, order: Array, trees: Array, words: Array, weights: Array) -> Postings:
+def _list_nodes(
+    known: _Keys, order: Array, trees: Array, words: Array, weights: Array
+) -> Postings:
     numbers, size = known.numbers, len(order)
     postings = Postings(
         np.zeros(len(known.distinct) + 1, np.uint32),
@@ -175,8 +195,8 @@ def _list_edges(
     parents, later = np.empty(size, np.uint32), np.empty(size, np.uint32)
     for node in range(len(keys)):
         for place in range(degrees[node]):
-            seat, position = firsts[node] + place, np.uint64(0 if partial else place)
-            hashes[seat] = (keys[node] + position) * _SCATTER + keys[children[seat]]
+            seat = firsts[node] + place
+            hashes[seat] = _edge(keys[node], 0 if partial else place, keys[children[seat]])
             parents[seat], later[seat] = node, degrees[node] - 1 - place
     known = _number(hashes)
     numbers, count = known.numbers, len(known.distinct)

@@ -12,7 +12,7 @@ from cmpwb_kernels.hashing import hash_labels
 from cmpwb_kernels.tree import Tree
 
 # Small enough that a chunk's fragments stay in the processor's cache.
-_CHUNK_NODES = 4096
+CHUNK_NODES = 4096
 _NOT_PREORDER = "A tree's parents must number its nodes in preorder, with -1 for the root."
 
 
@@ -26,7 +26,7 @@ class Forest(NamedTuple):
     ends: Array  # the first node after each node's subtree, so also its next sibling
 
 
-def chunks(trees: Iterable[Tree]) -> Iterator[list[Tree]]:
+def chunks(trees: Iterable[Tree], most: int = CHUNK_NODES) -> Iterator[list[Tree]]:
     """Runs of trees with a bounded number of nodes. A larger tree comes alone."""
     chunk: list[Tree] = []
     nodes = 0
@@ -34,7 +34,7 @@ def chunks(trees: Iterable[Tree]) -> Iterator[list[Tree]]:
         if not isinstance(tree, Tree):
             raise KernelError(f"Expected a Tree, not {type(tree).__name__}; see Tree.parse.")
         size = len(tree.labels)
-        if chunk and nodes + size > _CHUNK_NODES:
+        if chunk and nodes + size > most:
             yield chunk
             chunk, nodes = [], 0
         chunk.append(tree)
@@ -71,6 +71,13 @@ def label_hashes(labels: list[str]) -> Array:
     hashes = np.empty(len(labels), np.uint64)
     hash_labels(np.frombuffer(_encode(labels), np.uint8), hashes)
     return hashes
+
+
+def distinct(values: Array) -> tuple[Array, Array]:
+    """Number the distinct values as they come: where each first is, and each value's number."""
+    _, firsts, places = np.unique(values, return_index=True, return_inverse=True)
+    order = firsts.argsort()
+    return firsts[order], order.argsort()[places]
 
 
 def mirror(forest: Forest) -> tuple[Forest, Array]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
@@ -14,6 +14,7 @@ from cmpwb_kernels.errors import KernelError
 from cmpwb_kernels.kernel import Kernel
 from cmpwb_kernels.limits import MAX_GRAM_SIDE
 from cmpwb_kernels.linear_svm import instance_costs
+from cmpwb_kernels.pairwise import Side, pairwise_product
 from cmpwb_kernels.shared import shared_fragments
 from cmpwb_kernels.sums import Columns, Part, add_weighted
 from cmpwb_kernels.tree import Tree
@@ -29,6 +30,8 @@ class SupportModel:
     support: Array  # ascending indices in the training data
     coefficients: Array  # (support instances, scores)
     trees: list[list[Tree]]  # for each part, the support instances' trees
+    # Those trees once they are indexed, by part and kernel.
+    _sides: dict[tuple[int, Kernel], Side] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def train(
@@ -66,11 +69,16 @@ class SupportModel:
         return cls(support, coefficients[support], kept), biases
 
     def add_scores(self, parts: Sequence[Part], columns: Columns, scores: Array) -> None:
-        for part, column, support in zip(parts, columns, self.trees, strict=True):
-            trees = iter(column)
+        for index, (part, column) in enumerate(zip(parts, columns, strict=True)):
+            kernel, trees, support = part.kernel, iter(column), self.trees[index]
+            side = self._sides.setdefault((index, kernel), Side(kernel, support))
             for first in range(0, len(scores), _SCORED_AT_ONCE):
-                matrix = part.kernel.gram(list(islice(trees, _SCORED_AT_ONCE)), support)
-                scores[first : first + len(matrix)] += part.weight * (matrix @ self.coefficients)
+                batch = list(islice(trees, _SCORED_AT_ONCE))
+                if kernel.explicit:
+                    sums = kernel.gram(batch, support) @ self.coefficients
+                else:
+                    sums = pairwise_product(batch, side, self.coefficients)
+                scores[first : first + len(batch)] += part.weight * sums
 
     def contributions(
         self, parts: Sequence[Part], trees: Sequence[Tree], column: int

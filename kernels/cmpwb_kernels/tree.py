@@ -16,6 +16,7 @@ _DEEPEST = 40
 _EMPTY = r"\0"
 _ESCAPE = re.compile(r"\\x([0-9a-f]{2})|\\u([0-9a-f]{4})")
 _CLOSER = {"(": ")", "[": "]"}
+_NOT_BRACKETS = {o: bytes(range(256)).translate(None, (o + c).encode()) for o, c in _CLOSER.items()}
 # A token is an opening bracket with its label, a closing bracket, or a bare leaf.
 _TOKENS = {
     "(": re.compile(r"\)|\(\s*[^()\s]*|[^()\s]+", re.ASCII),
@@ -85,42 +86,70 @@ class Tree:
         `line` and `column` say where `text` starts in its file, for error messages.
         """
         opener = "[" if text.lstrip(_SPACE).startswith("[") else "("
-        closer = _CLOSER[opener]
-        tokens = _TOKENS[opener].findall(text)
+        labels, parents = _read_plain(text, opener) or _read(text, opener, line, column)
+        if "\\" in text:
+            labels = [_unescape(label) if "\\" in label else label for label in labels]
+        return cls(tuple(labels), tuple(parents))
 
-        def refuse(index: int, problem: str) -> KernelError:
-            token = next(islice(_TOKENS[opener].finditer(text), index, None), None)
-            before = text[: token.start() if token else 0]
-            row = before.count("\n")
-            offset = len(before) - before.rfind("\n") if row else column + len(before)
-            return KernelError(f"line {line + row}, column {offset}: {problem}")
 
-        if not tokens or tokens[0][0] != opener:
-            raise refuse(0, "expected a tree in brackets, such as (a (b) (c)).")
-        labels: list[str] = []
-        parents: list[int] = []
-        current = -1
-        for index, token in enumerate(tokens):
-            if current < 0 and index:
-                if token == closer:
-                    raise refuse(index, f"this '{closer}' closes nothing; remove it.")
-                raise refuse(index, "text follows the end of the tree; check its brackets.")
+def _read_plain(text: str, opener: str) -> tuple[list[str], list[int]] | None:
+    """A quick way, without tokens, for a sound tree in which every label follows a bracket."""
+    closer = _CLOSER[opener]
+    if opener + " " in text or opener * 2 in text or opener + closer in text:
+        return None
+    labels = text.replace(opener, " ").replace(closer, " ").split()
+    # The only white space that is printable is the space.
+    brackets = text.encode().translate(None, _NOT_BRACKETS[opener]) if text.isprintable() else b""
+    parents, current, last, opening = [], -1, -1, ord(opener)
+    for bracket in brackets:
+        if bracket == opening:
+            parents.append(current)
+            current = last = last + 1
+        elif current < 0:
+            return None
+        else:
+            current = parents[current]
+    sound = current < 0 and parents.count(-1) == 1 and len(labels) == len(parents)
+    return (labels, parents) if sound else None
+
+
+def _read(text: str, opener: str, line: int, column: int) -> tuple[list[str], list[int]]:
+    closer = _CLOSER[opener]
+    tokens = _TOKENS[opener].findall(text)
+
+    def refuse(index: int, problem: str) -> KernelError:
+        token = next(islice(_TOKENS[opener].finditer(text), index, None), None)
+        before = text[: token.start() if token else 0]
+        row = before.count("\n")
+        offset = len(before) - before.rfind("\n") if row else column + len(before)
+        return KernelError(f"line {line + row}, column {offset}: {problem}")
+
+    if not tokens or tokens[0][0] != opener:
+        raise refuse(0, "expected a tree in brackets, such as (a (b) (c)).")
+    labels: list[str] = []
+    parents: list[int] = []
+    current = -1
+    for index, token in enumerate(tokens):
+        if current < 0 and index:
             if token == closer:
-                current = parents[current]
-            elif token[0] == opener:
-                label = token[1:].lstrip(_SPACE)
-                if not label:
-                    raise refuse(index, f"this '{opener}' has no label; give it one.")
-                parents.append(current)
-                current = len(labels)
-                labels.append(label)
-            else:
-                parents.append(current)
-                labels.append(token)
-        if current >= 0:
-            starts = [index for index, token in enumerate(tokens) if token != closer]
-            raise refuse(starts[current], f"this '{opener}' is never closed; add a '{closer}'.")
-        return cls(tuple(map(_unescape, labels) if "\\" in text else labels), tuple(parents))
+                raise refuse(index, f"this '{closer}' closes nothing; remove it.")
+            raise refuse(index, "text follows the end of the tree; check its brackets.")
+        if token == closer:
+            current = parents[current]
+        elif token[0] == opener:
+            label = token[1:].lstrip(_SPACE)
+            if not label:
+                raise refuse(index, f"this '{opener}' has no label; give it one.")
+            parents.append(current)
+            current = len(labels)
+            labels.append(label)
+        else:
+            parents.append(current)
+            labels.append(token)
+    if current >= 0:
+        starts = [index for index, token in enumerate(tokens) if token != closer]
+        raise refuse(starts[current], f"this '{opener}' is never closed; add a '{closer}'.")
+    return labels, parents
 
 
 def branches(root: int, children: Sequence[Sequence[int]]) -> Iterator[tuple[int, str]]:

@@ -7,36 +7,47 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cmpwb_kernels.compiling import Array
+from cmpwb_kernels.compiling import Array, jit
 from cmpwb_kernels.errors import KernelError
-from cmpwb_kernels.forest import Forest, label_hashes
+from cmpwb_kernels.forest import Forest, distinct, label_hashes
+from cmpwb_kernels.tree import Tree
 
 # KeLP writes a word as LEX##how::w. A caret marks a node, as in than^.
 _MARKED_WORD = re.compile(r"(LEX##|)(.*?)(::\w+|\^|)", re.DOTALL)
+_EXACT_BYTES = 2**24 // 128**2
 
 
 class Words(NamedTuple):
-    """The words of some trees' nodes. Number 0 is for a label that has no vector."""
+    """The words of some trees' nodes. Number 0, for labels with no vector, meets only itself."""
 
     numbers: Array  # for each node
-    units: Array  # for each number, a vector of length 1; zeros for number 0
+    vectors: Array  # for each number
+    scales: Array  # 1 over each vector's length
 
     @classmethod
     def none(cls, forest: Forest) -> Words:
-        return cls(np.zeros(len(forest.labels), np.uint32), np.zeros((1, 1)))
+        return cls(np.zeros(len(forest.labels), np.uint32), np.ones((1, 1)), np.ones(1))
 
     def against(self, other: Words) -> Array:
         """The similarity of each word with each of the other's, given that their keys match."""
-        table: Array = self.units @ other.units.T
-        # Squaring quietens the slight cosines of unrelated words. Unlike a threshold, it leaves
-        # the kernel an inner product.
-        table *= (1 + table) / 2
-        table[0, 0] = 1
-        return table
+        return _similarities(self.vectors @ other.vectors.T, self.scales, other.scales)
+
+
+@jit
+def _similarities(dots: Array, down: Array, across: Array) -> Array:
+    table = np.empty((len(down), len(across)))
+    for row, scale in enumerate(down):
+        for column in range(len(across)):
+            cosine = dots[row, column] * (scale * across[column])
+            # Squaring quietens the slight cosines of unrelated words. Unlike a threshold, it
+            # leaves the kernel an inner product.
+            table[row, column] = cosine * (1 + cosine) / 2
+    return table
 
 
 class WordVectors:
@@ -89,18 +100,23 @@ class WordVectors:
     def __deepcopy__(self, memo: object) -> WordVectors:
         return self  # It never changes, and scikit-learn copies an estimator's settings often.
 
-    def split(self, forest: Forest, labels: Sequence[str]) -> tuple[Forest, Words]:
+    def split(self, forest: Forest, trees: Sequence[Tree]) -> tuple[Forest, Words]:
         """Take the words that have vectors out of the labels. What is left must match exactly."""
-        _, firsts, places = np.unique(forest.labels, return_index=True, return_inverse=True)
-        rows, marks = zip(*(self._find(labels[node]) for node in firsts.tolist()), strict=True)
+        labels = list(chain.from_iterable(tree.labels for tree in trees))
+        firsts, places = distinct(forest.labels)
+        rows, marks = zip(*[self._find(labels[node]) for node in firsts.tolist()], strict=True)
         known = np.array(rows) >= 0
         keys = np.where(known, ~label_hashes(list(marks)), forest.labels[firsts])
-        units = np.zeros((1 + known.sum(), self.table.shape[1]))
-        units[1:] = self.table[np.array(rows)[known]]
-        units[1:] /= np.abs(units[1:]).max(axis=1, keepdims=True)  # So that no square overflows.
-        units[1:] /= np.linalg.norm(units[1:], axis=1, keepdims=True)
+        found = self.table[np.array(rows)[known]]
+        # Single precision is twice as fast, and multiplies so few bytes with no rounding at all.
+        exact = found.dtype == np.int8 and found.shape[1] <= _EXACT_BYTES
+        vectors: Array = np.zeros((1 + len(found), found.shape[1]), np.float32 if exact else float)
+        vectors[0, 0], vectors[1:] = 1, found
+        if not exact:
+            vectors /= np.abs(vectors).max(axis=1, keepdims=True)  # So that no square overflows.
+        scales = np.vecdot(vectors, vectors).astype(np.float64) ** -0.5
         numbers = (np.cumsum(known) * known).astype(np.uint32)
-        return forest._replace(labels=keys[places]), Words(numbers[places], units)
+        return forest._replace(labels=keys[places]), Words(numbers[places], vectors, scales)
 
     def to_arrays(self) -> dict[str, Array]:
         listed = json.dumps({"name": self.name, "words": self.words}).encode()

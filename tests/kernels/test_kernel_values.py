@@ -12,10 +12,12 @@ import numpy as np
 import pytest
 
 import cmpwb_kernels
-from cmpwb_kernels import KernelError, KernelSum, Tree
+from cmpwb_kernels import KernelError, KernelSum, Tree, all_pairs
 from cmpwb_kernels.kernel import NAMES
 from cmpwb_kernels.settings import SMOOTHED
 from cmpwb_kernels.shared import nearest, shared_fragments
+from cmpwb_kernels.sums import Part
+from cmpwb_kernels.support_model import SupportModel
 
 every_kernel = pytest.mark.parametrize("name", NAMES)
 # "a" and "c" point apart, and "d" has no vector.
@@ -146,8 +148,61 @@ def test_known_values():
             assert kernel.gram([a], [b])[0, 0] == pytest.approx(value)
 
 
+@pytest.fixture(params=["indexed", "all pairs"])
+def either_way(request, monkeypatch):
+    """The smoothed kernels have two algorithms. Here the second has tiny panels and blocks."""
+    monkeypatch.setattr(all_pairs, "_MATCHING", int(request.param == "indexed"))
+    monkeypatch.setattr(all_pairs, "_PANEL_LABELS", 5)
+    monkeypatch.setattr(all_pairs, "_BLOCK_NODES", 40)
+
+
+@pytest.mark.parametrize("name", SMOOTHED)
+@pytest.mark.parametrize("kind", [np.int8, float])
+def test_smoothed_matrices_agree_with_enumeration(name, kind, either_way):
+    chance = random.Random(5)
+    trees = [random_tree(chance, 9, "abcde") for _ in range(11)]
+    texts = "(a)", "(f (a (b) (c)) (e (a (b))) (b) (d))", "(a (b (c (e (a) (b)))))", "(g (e) (b))"
+    trees += map(Tree.parse, texts)
+    settings = {"size": 3, "distance": 2, "decay": 0.7, "mu": 0.6, "leaf_weight": 3}
+    expected = np.array([[slow_kernel(name, a, b, **settings) for b in trees] for a in trees])
+    vectors = {word: np.array(vector, kind) for word, vector in VECTORS.items()}
+    raw = make_kernel(name, normalize=False, vectors=vectors, **settings)
+    close = partial(np.testing.assert_allclose, rtol=1e-11, atol=1e-14)
+    close(raw.gram(trees), expected)
+    close(raw.diagonal(trees), expected.diagonal())
+    kernel, scales = make_kernel(name, vectors=vectors, **settings), expected.diagonal() ** -0.5
+    expected *= np.outer(scales, scales)
+    close(kernel.gram(trees, jobs=2), expected)
+    close(kernel.gram(trees[3:], trees[::-1]), expected[3:, ::-1])
+
+
+@pytest.mark.parametrize("name", SMOOTHED)
+def test_the_two_algorithms_agree_on_many_words(name, monkeypatch):
+    chance, words = random.Random(6), [f"w{n}" for n in range(300)]
+    table = np.random.default_rng(6).integers(-128, 128, (len(words), 20), np.int8)
+    kernel = make_kernel(name, vectors=dict(zip(words, table, strict=True)))
+    labels = [*words, *(f"{word}^" for word in words[:20]), *"#?!"]
+    trees = [random_tree(chance, 40, labels) for _ in range(120)]
+    assert all_pairs.suits(kernel, trees, ())
+    monkeypatch.setattr(all_pairs, "_PANEL_LABELS", 290)
+    gram = kernel.gram(trees)
+    monkeypatch.setattr(all_pairs, "_MATCHING", 1)
+    np.testing.assert_allclose(gram, kernel.gram(trees), rtol=1e-9, atol=1e-14)
+
+
+@pytest.mark.parametrize("name", ["sst", "pt"])
+def test_wide_columns_give_the_values_of_narrow_ones(name):
+    chance, kernel = random.Random(7), make_kernel(name)
+    trees = [random_tree(chance, 300, "abcdefghijklmnopqrstuvwxyz") for _ in range(480)]
+    gram = kernel.gram(trees, jobs=2)
+    assert (gram == gram.T).all()
+    np.testing.assert_allclose(gram[::40, ::40], kernel.gram(trees[::40]))
+    np.testing.assert_allclose(gram[::40], kernel.gram(trees[::40], trees))
+
+
 @every_kernel
-def test_agrees_with_enumeration(name):
+def test_agrees_with_enumeration(name, monkeypatch):
+    monkeypatch.setattr(all_pairs, "_MATCHING", 1)
     chance = random.Random(1)
     for _ in range(40):
         labels = "abcd" if name in SMOOTHED else "ab"
@@ -165,7 +220,7 @@ def test_agrees_with_enumeration(name):
 
 
 @pytest.mark.parametrize("name", ["sst", "pt", "spt"])
-def test_wide_trees_with_repeated_children_agree_with_enumeration(name):
+def test_wide_trees_with_repeated_children_agree_with_enumeration(name, either_way):
     chance = random.Random(4)
 
     def child():
@@ -191,6 +246,11 @@ def test_laws_hold_across_chunks_and_threads(name):
     np.testing.assert_allclose(gram[250:], kernel.gram(trees[250:], trees))
     np.testing.assert_allclose(gram, raw.gram(trees) / np.outer(scales, scales))
     assert name == "snk-graph" or np.linalg.eigvalsh(gram).min() > -1e-9
+    model = SupportModel(np.arange(300), np.random.default_rng(2).random((300, 2)), [trees])
+    for rows in (slice(250, 300), slice(3)):
+        scores = np.zeros((len(trees[rows]), 2))
+        model.add_scores([Part(kernel, 2)], [trees[rows]], scores)
+        np.testing.assert_allclose(scores, 2 * gram[rows] @ model.coefficients)
     assert kernel.gram([], trees).shape == (0, 300)
     assert make_kernel(**kernel.settings()) == kernel
     assert nearest(kernel, trees[7], trees, count=1)[0][1] == pytest.approx(gram[7].max())

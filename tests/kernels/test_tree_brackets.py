@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,6 +13,19 @@ def test_any_label_round_trips(labels):
     tree = Tree(tuple(labels), (-1, 0, 0))
     assert Tree.parse(str(tree)) == tree
     assert len(str(tree).split()) == str(tree).count("(") == 3
+
+
+def test_a_line_break_at_the_end_changes_nothing():
+    """Text with one is read token by token, and text without one in a quicker way."""
+
+    def read(text):
+        try:
+            return Tree.parse(text)
+        except KernelError as error:
+            return str(error)
+
+    for pieces in product(["(a", "(", ")", " ", "b", "\xa0"], repeat=6):
+        assert read("".join(pieces)) == read("".join(pieces) + "\n")
 
 
 @pytest.mark.parametrize("text", ["(a b (c d))", "(a(b)(c(d)))", " [a [b] [c [d]]]\n"])

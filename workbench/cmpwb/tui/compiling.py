@@ -45,5 +45,7 @@ if __name__ == "__main__":
     from cmpwb.pairs.recipe import named_kernel
     from cmpwb.pairs.views import star
 
-    example = star("better", [("much", None), ("than", None)])
-    compare_trees(named_kernel(sys.argv[1]), example, example)
+    # A smoothed kernel has one algorithm for trees of words, and another for other trees.
+    for top, *below in (("better", "much", "than"), ("#a", "#b", "#c")):
+        example = star(top, [(label, None) for label in below])
+        compare_trees(named_kernel(sys.argv[1]), example, example)
