@@ -2,7 +2,7 @@
 
 python benchmarks/structure_figures.py folds CORPORA    the paper's two learners, cross-validated
 python benchmarks/structure_figures.py parts CORPORA    with and without the tagger; scales
-python benchmarks/structure_figures.py agreement        the two independent labellings
+python benchmarks/structure_figures.py records CORPORA OUT    files for `experiment` and `agree`
 """
 
 import sys
@@ -13,16 +13,15 @@ from itertools import product
 from pathlib import Path
 
 from build_structure_model import OWN, REAL, labelled, parsed, read_records
-from sklearn.metrics import cohen_kappa_score
 
-from cmpwb.evaluation.structure_scores import Tally, analyses, score, structure_tables
+from cmpwb.evaluation.structure_scores import analyses, score, structure_tables
 from cmpwb.structures.assembly import Analysis
 from cmpwb.structures.constructions import Wording
 from cmpwb.structures.model import bundled_structure_model
 from cmpwb.structures.scheme import Example
 from cmpwb.structures.training import LEARNERS, train_structures
+from cmpwb_store.encoding import dumps
 from cmpwb_store.records import Json
-from cmpwb_store.structure_labels import PLAIN, ROLES
 
 FOLDS = 4
 
@@ -70,30 +69,25 @@ def parts(corpora: Path) -> None:
         print(name, f1, *(f"{kind} {right[kind]} of {count}" for kind, count in total.items()))
 
 
-def agreement() -> None:
-    """Kappa is over the words that either labelling marks, so easy non-predicates add nothing."""
-    first = {(row["source"], row["id"]): row["structures"] for row in read_records(REAL)}
+def records(corpora: Path, out: Path) -> None:
+    """Write the sentences of reviews and posts, and each of the two independent labellings."""
+    known = {r["id"]: r for split in ("train", "test") for r in labelled(corpora, split)}
+    rows = enumerate(read_records(REAL), 1)
+    first = {_place(row): known[str(number)] for number, row in rows}
     twice = read_records(REAL.with_name("structures-twice.jsonl"))
-    types, roles = [], Tally()
-    for row in twice:
-        both = (first[row["source"], row["id"]], row["structures"])
-        a, b = ({s["predicate"]["start"]: s["type"] for s in side} for side in both)
-        types += [(a.get(start, "none"), b.get(start, "none")) for start in a.keys() | b.keys()]
-        roles.add(*map(_roles, both))
-    same = sum(a == b for a, b in types)
-    kappa = cohen_kappa_score(*zip(*types, strict=True))
-    print(f"{len(twice)} sentences; types agree on {same} of {len(types)} words, kappa {kappa:.2f}")
-    for name, labels in (("figure", ["figure"]), ("ground", ["ground"]), ("all roles", ROLES)):
-        print(f"{name}: F1 {100 * roles.figures(labels)['f1']:.1f}")
-
-
-def _roles(structures: list[Json]) -> set[tuple[str, object]]:
-    return {
-        (role["role"], (structure["predicate"]["start"], role.get("start")))
-        for structure in structures
-        if structure["type"] not in PLAIN
-        for role in structure["roles"]
+    files = {
+        "reviews-and-posts": [record for (*_, span), record in first.items() if span],
+        "first": [first[_place(row)] for row in twice],
+        "second": [first[_place(row)] | {"structures": row["structures"]} for row in twice],
     }
+    out.mkdir(parents=True, exist_ok=True)
+    for name, own in files.items():
+        (out / f"{name}.jsonl").write_text("".join(f"{dumps(r)}\n" for r in own), "utf-8")
+
+
+def _place(row: Json) -> tuple[str, str, tuple[int, ...]]:
+    """Only a sentence of a review or a post has offsets."""
+    return row["source"], row["id"], tuple(row.get("sentence", ()))
 
 
 if __name__ == "__main__":
@@ -102,7 +96,7 @@ if __name__ == "__main__":
             folds(Path(corpora))
         case ["parts", corpora]:
             parts(Path(corpora))
-        case ["agreement"]:
-            agreement()
+        case ["records", corpora, out]:
+            records(Path(corpora), Path(out))
         case _:
             sys.exit(__doc__)
