@@ -28,7 +28,6 @@ from cmpwb.evaluation.experiments.significance import scored_cases
 from cmpwb.evaluation.experiments.splits import Split, ranks
 from cmpwb.formats.source import ReadOptions
 from cmpwb.language.parser import Unparsed, load_parser
-from cmpwb.pairs.pair_tree import PLACEHOLDER, cut_tree, word_label
 from cmpwb.pairs.views import Viewer
 from cmpwb.pipeline.ingest import ingest
 from cmpwb.pipeline.workers import Workers
@@ -43,7 +42,6 @@ from cmpwb_store.records import Pair, Parse, Record, Sentence
 SNK, BOW = make_kernel("snk", size=2, distance=3, decay=0.6), make_kernel("bow")
 # Each system's kernel, view and C: the best of a few tries on the labelled sentences.
 SYSTEMS = {
-    "BoW": (BOW, "bag", 1),
     "BoW†": (BOW, "bag-between", 1),
     "SNK": (SNK, "pair-tree", 0.5),
     "SNK, joining-tree": (SNK, "joining-tree", 0.5),
@@ -81,10 +79,10 @@ def labelled(folder: Path, work: Path) -> Dataset:
     return stored(work, "labelled", our_records(folder))
 
 
-def answers(matrix: csr_matrix, labels: Array, splits: Sequence[Split], **svm: float) -> Array:
+def answers(matrix: csr_matrix, labels: Array, splits: Sequence[Split], cost: float) -> Array:
     guesses = []
     for train, test in splits:
-        weights, bias = fit_linear(matrix[train], labels[train], **{"balanced": True} | svm)
+        weights, bias = fit_linear(matrix[train], labels[train], C=cost, balanced=True)
         guesses.append(matrix[test] @ weights + bias > 0)
     return np.concatenate(guesses).astype(int)
 
@@ -107,26 +105,6 @@ def report(
     print(name, size, *cells, f"p = {p:.3f}", sep=" | ", flush=True)
 
 
-def paper_tree(
-    viewer: Viewer, *, converted: bool = True, joined: bool = False, masked: bool = False
-) -> Tree:
-    """The view pair-tree, with one of its choices changed."""
-    layout, (_, a, b, _) = viewer.layout, viewer.case
-    syntax = layout.basic if converted else layout
-    names = dict.fromkeys(layout.mentioned if masked else (), "#other")
-    names |= {a: PLACEHOLDER, b: PLACEHOLDER}
-    kept = {node for node, word in enumerate(syntax.words) if word.upos != "PUNCT"}
-    root = viewer.path[0] if joined else syntax.root
-    return cut_tree(syntax, root, kept, lambda n: names.get(n) or word_label(syntax.words[n])).tree
-
-
-def unlemmatised(viewer: Viewer) -> Tree:
-    tree, spans = viewer.view("pair-tree")
-    words = (span.of(viewer.layout.text).lower() for span in spans if span)
-    labels = [a if a == PLACEHOLDER else b for a, b in zip(tree.labels, words, strict=True)]
-    return Tree(tuple(labels), tree.parents)
-
-
 def unparsed(viewer: Viewer) -> Tree:
     """The pair tree's own nodes as a chain, in the order of the text."""
     tree, spans = viewer.view("pair-tree")
@@ -141,7 +119,7 @@ def trees(folder: Path, work: Path) -> None:
 
     def guesses(column: list[Tree], distance: int = SNK.distance) -> Array:
         matrix = fragment_matrix(replace(SNK, distance=distance), column, sort=False)[0]
-        return answers(matrix, data.labels, splits, C=cost)
+        return answers(matrix, data.labels, splits, cost)
 
     paper = guesses(data.column("pair-tree"))
 
@@ -150,24 +128,7 @@ def trees(folder: Path, work: Path) -> None:
         report(name, data.labels[rows], data.groups[rows], both, ("paper", "changed"))
 
     compare("No skipping", guesses(data.column("pair-tree"), 1))
-    changes: dict[str, Callable[[Viewer], Tree]] = {
-        "Universal Dependencies": lambda v: paper_tree(v, converted=False),
-        "Words for lemmas": unlemmatised,
-        "A chain, with no parse": unparsed,
-        "Other mentions masked": lambda v: paper_tree(v, masked=True),
-        "Only the subtree that joins the two": lambda v: paper_tree(v, joined=True),
-        "joining-tree": lambda v: v.view("joining-tree").tree,
-    }
-    for name, change in changes.items():
-        compare(name, guesses(list(map(change, data.viewers()))))
-    # In "than the X2", a right parse has "than" on the path from the X2 to what it is set against.
-    on_path = [
-        node in viewer.path[1]
-        for viewer, label in zip(data.viewers(), data.labels, strict=True)
-        for node in range(max(viewer.case.a, viewer.case.b - 3), viewer.case.b)
-        if label and viewer.layout.lower(node) == "than"
-    ]
-    print(f'"than" is on the path in {sum(on_path)} of {len(on_path)} compared pairs')
+    compare("A chain, with no parse", guesses(list(map(unparsed, data.viewers()))))
 
 
 def matrices(datasets: Sequence[Dataset]) -> dict[str, csr_matrix]:
@@ -183,45 +144,37 @@ def contest(datasets: Sequence[Dataset]) -> Callable[..., None]:
     labels = np.concatenate([data.labels for data in datasets])
     groups = np.concatenate([data.groups for data in datasets])
 
-    def run(splits: Sequence[Split], slices: dict[str, Array | slice], **svm: float) -> None:
+    def run(splits: Sequence[Split], title: str) -> None:
         rows = np.concatenate([split.test for split in splits])
         guesses = {
-            name: answers(features[name], labels, splits, **{"C": cost} | svm)
+            name: answers(features[name], labels, splits, cost)
             for name, (*_, cost) in SYSTEMS.items()
         }
-        for title, part in slices.items():
-            own = {name: guess[part] for name, guess in guesses.items()}
-            report(title, labels[rows][part], groups[rows][part], own, ("SNK", "BoW†"))
+        report(title, labels[rows], groups[rows], guesses, ("SNK", "BoW†"))
 
     return run
 
 
 def data_study(folder: Path, work: Path) -> None:
-    data, whole = labelled(folder, work), slice(None)
+    data = labelled(folder, work)
     run = contest([data])
     compared = np.bincount(data.sentences, data.labels) > 0
     marked = np.array([has_comparative(*each) for each in data.parsed])
     explicit, bare = (~compared | marked)[data.sentences], ~compared[data.sentences]
-    phones = np.array([sentence.id.startswith("reviews/phones") for sentence, _ in data.rows])
-    run(folds(data), {"All": whole})
-    run(folds(data), {"No class weights": whole}, balanced=False, C=3)
+    run(folds(data), "All")
     pieces = len(data.ids) // PAPER_PAIRS
     piece = ranks(data.groups, SHUFFLES) % pieces
     for number in range(pieces):
-        run(folds(data, piece == number, 5), {f"Piece {number + 1}, of the paper's size": whole})
+        run(folds(data, piece == number, 5), f"Piece {number + 1}, of the paper's size")
     for name, kept in {
-        "Phones": phones,
         "Explicit": explicit,
         "Implied": (~compared | ~marked)[data.sentences],
         "Fewer sentences that compare nothing": ~bare | (piece == 0),
-        "The same, explicit": explicit & (~bare | (piece == 0)),
     }.items():
-        run(folds(data, kept), {name: whole})
-    for name in ("compsent", "camera"):
-        public = stored(
-            work, f"{name}-train", pair_records(folder, name, "training", "calibration")
-        )
-        contest([public])(folds(public), {name: whole})
+        run(folds(data, kept), name)
+    records = pair_records(folder, "compsent", "training", "calibration")
+    public = stored(work, "compsent-train", records)
+    contest([public])(folds(public), "CompSent-19")
     ids = {sentence.id for (sentence, _), kept in zip(data.rows, explicit, strict=True) if kept}
     stored(work, "explicit", (record for record in our_records(folder) if record.id in ids))
 
@@ -237,19 +190,16 @@ def taught_part(folder: Path, work: Path, part: int) -> Dataset:
 
 
 def curve(folder: Path, work: Path) -> None:
-    tests = [labelled(folder, work), stored(work, "phones-dev", folder / "pairs/phones-dev.jsonl")]
+    phones = stored(work, "phones-dev", folder / "pairs/phones-dev.jsonl")
     made = [part for part in range(PARTS) if (work / f"taught-{part}.json").exists()]
     if not made:
         sys.exit(f"{work} has no taught labels. Run scripts/taught_pairs.py first.")
     lessons = [taught_part(folder, work, part) for part in made]
-    run = contest([*tests, *lessons])
-    ours, tested = np.cumsum([len(data.ids) for data in tests])
+    run, tested = contest([phones, *lessons]), len(phones.ids)
     labels = np.concatenate([data.labels for data in lessons])
     print(f"Parts {made}: {len(labels):,} taught pairs, {labels.mean():.0%} compared")
     for size in (*(1000 * 2**n for n in range(8) if 1250 * 2**n < len(labels)), len(labels)):
-        slices = {f"{size:,}, on ours": slice(ours), f"{size:,}, on phones-dev": slice(ours, None)}
-        run([Split(tested + np.arange(size), np.arange(tested))], slices)
-    run([Split(np.arange(ours), np.arange(ours, tested))], {"Ours, on phones-dev": slice(None)})
+        run([Split(tested + np.arange(size), np.arange(tested))], f"{size:,} taught pairs")
 
 
 STUDIES = {"trees": trees, "data": data_study, "curve": curve}
