@@ -180,12 +180,12 @@ def add_networks() -> list[str]:
 
     tiny_networks.save_encoder(Path("tiny"))
     cmpwb("train labelled --task claims --encoder tiny --epochs 4 --name claims")
-    Path("deeper.cmpwb").write_bytes(tiny_networks.deeper_reader())
+    Path("refereed.cmpwb").write_bytes(tiny_networks.with_referee(Path("store.db"), "claims"))
     Path("tagger.cmpwb").write_bytes(tiny_networks.with_tagger(Path("store.db"), "structures"))
-    for name in ("deeper", "tagger"):
+    for name in ("refereed", "tagger"):
         cmpwb(f"models import {name}.cmpwb")
     tagging = "predict --corpus structures --model tagger --json"
-    return [tagging, *map(surest_reading, ("claims", "deeper"))]
+    return [tagging, *map(surest_reading, ("claims", "refereed"))]
 
 
 def main() -> None:
@@ -198,7 +198,7 @@ def main() -> None:
     answers |= {line: answer(line) for line in ASKED_LAST}
     answers |= {line: answer(line) for line in add_networks()}
     shutil.copytree("sources", TARGET / "sources", dirs_exist_ok=True)
-    for model in (*MODELS, "claims", "deeper", "tagger"):
+    for model in (*MODELS, "claims", "refereed", "tagger"):
         cmpwb(f"models export {model} --out '{TARGET}/{model}.cmpwb' --force")
     (TARGET / "store.db.gz").write_bytes(packed)
     lines = (f"{json.dumps(line)}: {json.dumps(said)}" for line, said in answers.items())

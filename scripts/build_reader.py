@@ -1,4 +1,4 @@
-"""Rebuild the bundled reader. It needs the `train` extra, the git history, and two core hours.
+"""Rebuild the bundled reader. It needs the `train` extra, the git history, and three core hours.
 
     python scripts/build_reader.py CORPORA_FOLDER WORK_FOLDER [referee | network | unseen]
 
@@ -19,7 +19,7 @@ import torch
 from earlier_reader import earlier_reader
 from labelled_texts import given_reviews, is_for_tuning, our_pairs, our_posts, our_reviews
 from public_corpora import pair_records
-from reader_lessons import LAST_COMMUNITY, NETWORK, REFEREE, source
+from reader_lessons import LAST_COMMUNITY, NETWORK, REFEREE, read_by, source
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from cmpwb.language.cleaning import clean_text
@@ -33,10 +33,12 @@ from cmpwb.reader.component import FOLDER
 from cmpwb.reader.reader import Reader
 from cmpwb.reader.training.calibration import calibrated, pairing
 from cmpwb.reader.training.examples import Example
-from cmpwb.reader.training.exporting import reader_files, referee_files
-from cmpwb.reader.training.fitting import Schedule, fit_gate, fit_network
+from cmpwb.reader.training.exporting import gate_graph, reader_files, referee_files
+from cmpwb.reader.training.fitting import Schedule, fit_network
+from cmpwb.reader.training.gating import fit_gate
 from cmpwb.reader.training.network import Gate, Network
 from cmpwb.reader.training.refereeing import Referee, lessons
+from cmpwb.reader.training.variations import Variations
 from cmpwb.reader.words import Vocabulary
 from cmpwb.training.reader_model import reader_model_bytes
 
@@ -47,6 +49,8 @@ NETWORK_RATES = ((1e-3, 4e-4), (4e-4, 0.0), (3.5e-4, 0.0))
 NETWORK_SHARES = (1.0, 1.0, 0.4)
 UNSEEN, ALL = 1, 4
 FROZEN_LAYERS = 3
+# How many texts the gate is shown in the end, and the share of them that have labels.
+GATE_TEXTS, GATE_LABELLED = 480_000, 0.35
 
 
 def drawn(examples: list[Example], shares: tuple[float, ...], stage: int) -> list[Example]:
@@ -87,28 +91,45 @@ def referee_after(folder: Path, work: Path, stages: int) -> tuple[Referee, str]:
     return referee.eval(), definition
 
 
+def whole_texts(folder: Path, stages: int) -> list[Example]:
+    names = [name for name, shares in NETWORK.items() if any(shares[:stages])]
+    return [e for name in names for e in source(folder, name) if e.judged is None]
+
+
+def taught_gate(folder: Path, reader: Reader) -> bytes:
+    """One that has also learned from what the reader finds in texts that nobody labelled."""
+    labelled, read, gate = whole_texts(folder, ALL), read_by(reader, folder), earlier_reader()[1]
+
+    def draw(random: Random) -> Example:
+        return random.choice(labelled if random.random() < GATE_LABELLED else read)
+
+    fit_gate(gate, draw, Variations(labelled), reader.vocabulary, GATE_TEXTS)
+    return gate_graph(gate)
+
+
 def network_after(folder: Path, work: Path, stages: int) -> tuple[Network, Gate, str]:
     """It goes on from release 2's."""
     network, gate, tokenizer = earlier_reader()
     vocabulary = Vocabulary(tokenizer)
     network.encoder.requires_grad_(False)
     adapt(network.encoder.body.encoder.layer[FROZEN_LAYERS:])
+    labelled = whole_texts(folder, stages)
+    fit_gate(
+        gate, lambda r: r.choice(labelled), Variations(labelled), vocabulary, 3 * len(labelled)
+    )
     for stage in range(len(NETWORK_RATES))[:stages]:
-        before = {module: deepcopy(module.state_dict()) for module in (network, gate)}
+        before = deepcopy(network.state_dict())
         if not (done := work / f"network-{stage}.pt").exists():
             examples = stage_examples(folder, NETWORK, stage)
-            fit_gate(gate, [e for e in examples if e.judged is None], vocabulary, 1, 1e-3)
             schedule = Schedule(1, NETWORK_RATES[stage], 0.4, stage + 1)
             checkpoint = done.with_suffix(".checkpoint")
             fit_network(
                 network, gate, examples, vocabulary, schedule, checkpoint, on_progress=report
             )
-            torch.save((network.state_dict(), gate.state_dict()), done)
-        for module, weights in zip((network, gate), torch.load(done), strict=True):
-            share = NETWORK_SHARES[stage]
-            trained = [name for name, weight in weights.items() if weight.is_floating_point()]
-            weights |= {name: before[module][name].lerp(weights[name], share) for name in trained}
-            module.load_state_dict(weights)
+            torch.save(network.state_dict(), done)
+        weights, share = torch.load(done), NETWORK_SHARES[stage]
+        trained = [name for name, weight in weights.items() if weight.is_floating_point()]
+        network.load_state_dict(weights | {n: before[n].lerp(weights[n], share) for n in trained})
     merge(network)
     return network.eval(), gate.eval(), tokenizer
 
@@ -125,6 +146,7 @@ def files_after(folder: Path, work: Path, stages: int) -> dict[str, bytes]:
         given = (r for n in ("compsent", "pixie") for r in pair_records(folder, n, "calibration"))
         favoured = compared + [sentences_of(record)[0] for record in given]
         reader.heads = reader.heads._replace(pairing=pairing(reader, compared, favoured))
+        files["gate.onnx"] = taught_gate(folder, reader)
     return files | {"heads.npz": reader.heads.to_bytes()}
 
 

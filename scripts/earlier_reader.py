@@ -1,4 +1,7 @@
-"""Release 2's reader as networks that can be trained further, read back from its ONNX files."""
+"""Release 2's reader as networks that can be trained further, read back from its ONNX files.
+
+The gate is new, and untrained.
+"""
 
 import io
 import subprocess
@@ -28,7 +31,6 @@ def earlier_reader() -> tuple[Network, Gate, str]:
                 weights[f"{name}.{part}"] = torch.cat([rows, getattr(head, part)[len(rows) :]])
     unknown = network.load_state_dict(weights, strict=False).unexpected_keys
     assert not unknown, unknown
-    gate.load_state_dict(_weights("gate"))
     return network, gate, tokenizer
 
 

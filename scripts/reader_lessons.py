@@ -17,14 +17,20 @@ from labelled_texts import (
     our_pairs,
     our_posts,
     our_reviews,
+    unmeasured,
     written_posts,
 )
 from public_corpora import pair_records
 
+from cmpwb.language.cleaning import clean_text
 from cmpwb.pipeline.samples import written_reviews
+from cmpwb.reader.decoding import read_review
+from cmpwb.reader.reader import Reader
 from cmpwb.reader.scheme import BEATS, COMPARED
+from cmpwb.reader.scoring import THIS
 from cmpwb.reader.training.examples import Example, pair_example, review_example
-from cmpwb_store.records import Record
+from cmpwb_store.claims import Party
+from cmpwb_store.records import LabelledClaim, Labels, Record
 
 LAST_COMMUNITY = "discussions/buildapc"
 # The share of each source that each stage draws. Stages go round one shuffle of it.
@@ -58,6 +64,40 @@ REFEREE = {
     "burdens": (0, 3, 1, 1),
     "roundabout": (0, 0, 0, 3),
 }
+# The share of each export that is read for the gate, and the least probability of a claim there.
+READ = {
+    "reviews/cars": 0.4,
+    "reviews/phones": 1,
+    "reviews/hotels": 0.45,
+    "reviews/carriers": 1,
+    "reviews/airlines": 0.6,
+    "discussions/coding-tools": 1,
+    LAST_COMMUNITY: 0.5,
+}
+_POSSIBLE = 0.15
+
+
+def read_by(reader: Reader, folder: Path) -> list[Example]:
+    """Texts with the reader's names and claims as their labels. Only their places matter."""
+
+    def side(party: Party) -> str:
+        return THIS if party.subject or not party.text else "?" * (not party.entity) + party.text
+
+    examples = []
+    for name, share in READ.items():
+        rows = unmeasured(folder, folder / f"{name}.csv.gz")
+        for row in Random(0).sample(rows, round(share * len(rows))):
+            text = clean_text(row["text"])[:1_500]
+            record = Record(id=row["id"], text=text, subject=row.get("product") or None)
+            names, claims = read_review(reader, record, None)
+            said = tuple(
+                LabelledClaim(side(c.first), ">", side(c.second), "", c.cue or c.second.text or "")
+                for c in claims
+                if c.probability > _POSSIBLE
+            )
+            labels = Labels(tuple(map(side, names)), said)
+            examples.append(review_example(replace(record, labels=labels)))
+    return [example for example in examples if example.tokens]
 
 
 def source(folder: Path, name: str) -> list[Example]:

@@ -3,31 +3,27 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import cycle
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer, DebertaV2Config, DebertaV2Model
+from transformers import BertConfig, BertModel, BertTokenizer, DebertaV2Config
+from transformers import DebertaV2ForSequenceClassification as Inferring
 
 from cmpwb.language.encoder.encoder import Pieces
-from cmpwb.language.encoder.fitting import fit
-from cmpwb.language.encoder.network import Body
+from cmpwb.language.encoder.fitting import fit_adapter
+from cmpwb.models.files import find_model
 from cmpwb.models.model import load_model, model_bytes
 from cmpwb.pipeline.samples import written_reviews
-from cmpwb.pipeline.workers import Workers
 from cmpwb.reader.training.examples import review_example
-from cmpwb.reader.training.exporting import reader_files
-from cmpwb.reader.training.fitting import fit_network
-from cmpwb.reader.training.network import Gate, Network
-from cmpwb.reader.words import Vocabulary
-from cmpwb.structures import tagger_training
+from cmpwb.reader.training.exporting import referee_files
+from cmpwb.reader.training.refereeing import Referee, lessons
+from cmpwb.structures.model import bundled_structure_model
+from cmpwb.structures.tagger import Tagger
 from cmpwb.training.reader_model import reader_model_bytes
-from cmpwb.training.sentence_models import structure_examples
-from cmpwb_store.corpora import get_corpus
 from cmpwb_store.database import open_store
-
-_RATES = (3e-3, 3e-3)
 
 
 @cache
@@ -44,12 +40,6 @@ def _sizes(layers: int) -> dict[str, int]:
     return sizes | {"vocab_size": len(_tokenizer()), "num_hidden_layers": layers}
 
 
-def _body(layers: int) -> Body:
-    torch.manual_seed(0)
-    model = DebertaV2Model(DebertaV2Config(relative_attention=True, **_sizes(layers)))
-    return Body(model, list(range(len(_tokenizer()))), layers, 8)
-
-
 def save_encoder(folder: Path) -> None:
     """A random one, for `train --encoder`."""
     torch.manual_seed(0)
@@ -57,29 +47,30 @@ def save_encoder(folder: Path) -> None:
     _tokenizer().save_pretrained(folder)
 
 
-def deeper_reader() -> bytes:
-    """The file of a reader with two depths, which is what adapting the bundled one gives."""
-    definition, examples = _tokenizer().backend_tokenizer.to_str(), written_reviews()
-    network, turns = Network(_body(2), [1, 2]), cycle(([0, 1], [1, 0]))
-    # Training reads the last depth, so the two take turns at being last.
-    with network.encoder.register_forward_hook(lambda *given: given[-1][next(turns)]):
-        lessons = list(map(review_example, examples))
-        fit_network(network, lessons, Vocabulary(definition), 3, _RATES, lambda *_: None)
-    gate = Gate(network.encoder.body.words.weight.detach())
-    files = reader_files(network, gate, definition, network.encoder.depths)
-    card = {"corpora": ["labelled"], "examples": len(examples), "learner": "a tiny network"}
-    return reader_model_bytes(files, np.zeros(1, np.uint64), card)
+def with_referee(path: Path, name: str) -> bytes:
+    """The stored reader of this name with a referee, as adapting the bundled one gives."""
+    with open_store(path) as store:
+        reader = find_model(store, name)
+    torch.manual_seed(0)
+    labels = dict(enumerate(("contradiction", "entailment", "neutral")))
+    config = DebertaV2Config(relative_attention=True, pooler_hidden_size=64, **_sizes(4))
+    config.id2label, config.label2id = labels, {label: n for n, label in labels.items()}
+    referee = Referee(Inferring(config), list(range(len(_tokenizer()))))
+    definition, random = _tokenizer().backend_tokenizer.to_str(), Random(0)
+    pieces, examples = Pieces(definition), map(review_example, written_reviews())
+    taught = [lesson for example in examples for lesson in lessons(example, pieces, random)]
+    with TemporaryDirectory() as folder:
+        fit_adapter(referee, taught, (3e-3, 0), Path(folder) / "referee", lambda *_: None)
+    files = reader.reader_files() | referee_files(referee, definition)
+    return reader_model_bytes(files, reader.reviews_seen(), reader.card)
 
 
 def with_tagger(path: Path, name: str) -> bytes:
-    """The stored structure model of this name, with a tagger that knows its corpus by heart."""
+    """The stored structure model of this name, with a cut-down copy of the bundled tagger."""
     with open_store(path) as store:
         model = load_model(store, name)
-        examples = structure_examples(store, [get_corpus(store, name)], model.parser, Workers())
-    definition, network = _tokenizer().backend_tokenizer.to_str(), tagger_training.Network(_body(1))
-    pieces = Pieces(definition)
-    batch = tagger_training.batch_of([tagger_training.lesson(each, pieces) for each in examples])
-    steps = ((step / 200, batch) for step in range(200))
-    fit(network, network.loss, steps, _RATES, lambda *_: None)
-    tagged = replace(model.structures, tagger=network.tagger(definition))
-    return model_bytes(model.card, None, tagged, ())
+    weights = {n: np.array(w) for n, w in bundled_structure_model().tagger.weights.items()}
+    for part, array in weights.items():
+        if part.endswith((".down", ".up")):
+            (array if part.endswith(".up") else array.T)[2:] = 0
+    return model_bytes(model.card, None, replace(model.structures, tagger=Tagger(weights)), ())

@@ -18,7 +18,7 @@ FROM_THE_READER = {"winner", "aspect", "opinion"}
 FROM_THE_RULES = {"logical_form", "form", "words"}
 # These models are in files only. Their arithmetic is in eight bits, which processors round
 # differently.
-NETWORKS, ROUNDING = ("claims", "deeper", "tagger"), 0.1
+NETWORKS, ROUNDING = ("claims", "refereed", "tagger"), 0.1
 
 
 def model_of(command):

@@ -49,6 +49,7 @@ class Tagger:
             for name in ("types", "poles", "predicate", "word", "distance", "answers")
         }
         self._states = lru_cache(8)(self._read)
+        self._words = lru_cache(8)(lambda parse: linear(self._layers["word"], self._states(parse)))
 
     @cached_property
     def _loaded(self) -> tuple[Encoder, Pieces]:
@@ -78,7 +79,7 @@ class Tagger:
     def _answers(self, parse: Parse, predicate: int, rows: Array) -> list[Array]:
         layers, states = self._layers, self._states(parse)
         one, gate = np.split(linear(layers["predicate"], states[predicate + 1]), 2)
-        other, gated = np.hsplit(linear(layers["word"], states[rows]), 2)
+        other, gated = np.hsplit(self._words(parse)[rows], 2)
         hidden = one + other + gate * gated + layers["distance"][distances(predicate, rows)]
         return np.hsplit(linear(layers["answers"], np.maximum(hidden, 0)), CUTS)
 

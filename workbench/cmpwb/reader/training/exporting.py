@@ -23,10 +23,15 @@ def reader_files(network: Network, gate: Gate, tokenizer: str) -> dict[str, byte
             network.encoder, {"ids": ids, "marks": marks, "edges": edges}, ["MatMul", "Gather"]
         ),
         "judge.onnx": graph_of(network.judge, judged, []),
-        "gate.onnx": graph_of(gate, {"ids": ids, "marks": marks}, ["Gather"]),
+        "gate.onnx": gate_graph(gate),
         "tokenizer.json": tokenizer.encode(),
         "heads.npz": Heads(head_of(network.tags), head_of(network.relations)).to_bytes(),
     }
+
+
+def gate_graph(gate: Gate) -> bytes:
+    given = {"ids": torch.arange(100, 112), "marks": torch.zeros(12, 4, dtype=torch.long)}
+    return graph_of(gate, given, ["Gather"])
 
 
 def referee_files(referee: Referee, tokenizer: str) -> dict[str, bytes]:

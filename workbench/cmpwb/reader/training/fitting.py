@@ -1,4 +1,4 @@
-"""Training the gate and the whole network. It needs torch, and a GPU is used if there is one."""
+"""Training the whole network. It needs torch, and a GPU is used if there is one."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -11,11 +11,11 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from cmpwb.reader.reader import GATE, GATE_MARGIN
 from cmpwb.reader.scheme import BEATS
 from cmpwb.reader.training.examples import Example
+from cmpwb.reader.training.gating import passed
 from cmpwb.reader.training.network import Gate, Network
-from cmpwb.reader.training.targets import Targets, describe, example_targets
+from cmpwb.reader.training.targets import Targets, example_targets
 from cmpwb.reader.training.variations import Variations, skim
 from cmpwb.reader.words import Vocabulary
 
@@ -34,50 +34,6 @@ class Schedule(NamedTuple):
     rates: Sequence[float]
     above: float = 5
     seed: int = 0
-
-
-def fit_gate(
-    gate: Gate, examples: Sequence[Example], vocabulary: Vocabulary, epochs: int, rate: float = 3e-3
-) -> None:
-    """A sentence matters if it holds a mention, a cue or an aspect."""
-    random, variations = Random(0), Variations(examples)
-    optimiser = torch.optim.AdamW(gate.parameters(), rate, fused=True)
-    order = [e for _ in range(epochs) for e in random.sample(examples, len(examples))]
-    gate.train()
-    for start in range(0, len(order), 24):
-        batch = [variations.vary(example, random) for example in order[start : start + 24]]
-        logits = _gate_logits(gate, batch, vocabulary)
-        labelled = [t.product or t.cues or t.aspects for e in batch for t in e.tokens]
-        words = torch.tensor(list(map(bool, labelled))).float()
-        keys = [n * 100_000 + t.sentence for n, e in enumerate(batch) for t in e.tokens]
-        sentence = torch.tensor(keys).unique(return_inverse=True)[1]
-        best, matters = (
-            torch.zeros(int(sentence[-1]) + 1).scatter_reduce(
-                0, sentence, values, "amax", include_self=False
-            )
-            for values in (logits, words)
-        )
-        loss = functional.binary_cross_entropy_with_logits(best, matters)
-        loss = loss + functional.binary_cross_entropy_with_logits(logits, words)
-        optimiser.param_groups[0]["lr"] = rate * (1 - start / len(order))
-        _step(optimiser, loss)
-    gate.eval()
-
-
-@torch.no_grad()
-def widen_gate(
-    gate: Gate, held: Sequence[Example], vocabulary: Vocabulary, *, recall: float
-) -> None:
-    """Shift its logits so that it passes this share of the held examples' sentences with a cue."""
-    scores = []
-    for example in held:
-        logits = _gate_logits(gate, [example], vocabulary).numpy()
-        sentences = np.array([token.sentence for token in example.tokens])
-        cued = {token.sentence for token in example.tokens if token.cues}
-        scores += [logits[sentences == sentence].max() for sentence in cued]
-    gate.get_parameter("layers.5.bias").add_(
-        GATE + GATE_MARGIN - float(np.quantile(scores, 1 - recall))
-    )
 
 
 def fit_network(
@@ -104,7 +60,7 @@ def fit_network(
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
     variations, step = Variations(examples), 0
-    wanted = [_doubtful(gate, example, vocabulary) for example in examples]
+    wanted = [passed(gate, example, vocabulary, _DOUBTFUL) for example in examples]
     for epoch in range(schedule.epochs):
         random = Random(schedule.seed * 1_000 + epoch)
         windows = [
@@ -139,22 +95,6 @@ def _step(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
     weights = [p for group in optimiser.param_groups for p in group["params"]]
     torch.nn.utils.clip_grad_norm_(weights, 2.0, foreach=True)
     optimiser.step()
-
-
-def _gate_logits(gate: Gate, examples: Sequence[Example], vocabulary: Vocabulary) -> Tensor:
-    described = [describe(example.tokens, example.subject, vocabulary) for example in examples]
-    ids = torch.tensor([pieces[0] for words, _ in described for pieces in words])
-    logits: Tensor = gate(ids, torch.from_numpy(np.concatenate([m for _, m in described])))
-    return logits
-
-
-@torch.no_grad()
-def _doubtful(gate: Gate, example: Example, vocabulary: Vocabulary) -> set[int]:
-    if example.judged is not None:
-        return set()
-    logits = _gate_logits(gate, [example], vocabulary).tolist()
-    scored = [(logit, token.sentence) for token, logit in zip(example.tokens, logits, strict=True)]
-    return {sentence for logit, sentence in scored if logit > _DOUBTFUL} | {max(scored)[1]}
 
 
 def _batches(windows: list[Targets], random: Random) -> Iterator[list[Targets]]:

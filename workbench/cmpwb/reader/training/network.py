@@ -11,7 +11,7 @@ from cmpwb.reader.words import MARKS
 
 _WIDTH = 128
 FEATURES = 256
-_GATE_WIDTH = 32
+_GATE_WIDTH = 64
 # Distances in words fall into bands that widen: 1, 2, 3, 4, 5 to 6, 7 to 9 and so on.
 _BANDS = (1, 2, 3, 4, 5, 7, 10, 15, 24, 40)
 
@@ -105,7 +105,7 @@ class Network(nn.Module):
 
 
 class Gate(nn.Module):
-    """Gives each word a logit of mattering, at a thousandth of the encoder's cost."""
+    """Gives each word a logit of mattering, at a small part of one layer's cost."""
 
     def __init__(self, embeddings: Tensor) -> None:
         super().__init__()
@@ -115,16 +115,18 @@ class Gate(nn.Module):
         self.marks = nn.Embedding(MARKS, _GATE_WIDTH)
         nn.init.normal_(self.marks.weight, std=0.2)
         self.layers = nn.Sequential(
-            nn.Dropout(0.15),
-            nn.Conv1d(2 * _GATE_WIDTH, 96, 5, padding=2),
+            nn.Dropout(0.05),
+            nn.Conv1d(_GATE_WIDTH, 96, 5, padding=2),
             nn.ReLU(),
-            nn.Conv1d(96, 64, 3, padding=3, dilation=3),
+            nn.Conv1d(96, 96, 3, padding=2, dilation=2),
             nn.ReLU(),
-            nn.Conv1d(64, 1, 1),
+            nn.Conv1d(96, 64, 3, padding=5, dilation=5),
+            nn.ReLU(),
         )
+        self.verdict = nn.Linear(64, 1)
 
     def forward(self, ids: Tensor, marks: Tensor) -> Tensor:
         """From each word's first piece, (words), and its marks, (words, 4)."""
-        given = torch.cat([self.words(ids), self.marks(marks).sum(dim=1)], dim=1)
-        logits: Tensor = self.layers(given.T[None])[0, 0]
+        given = self.words(ids) + self.marks(marks).sum(dim=1)
+        logits: Tensor = self.verdict(self.layers(given.T[None])[0].T)[:, 0]
         return logits

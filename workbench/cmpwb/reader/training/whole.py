@@ -10,8 +10,10 @@ from cmpwb.reader.reader import Reader
 from cmpwb.reader.training.calibration import calibrated
 from cmpwb.reader.training.examples import Example, review_example
 from cmpwb.reader.training.exporting import reader_files
-from cmpwb.reader.training.fitting import Schedule, fit_gate, fit_network, widen_gate
+from cmpwb.reader.training.fitting import Schedule, fit_network
+from cmpwb.reader.training.gating import fit_gate, widen_gate
 from cmpwb.reader.training.network import Gate, Network
+from cmpwb.reader.training.variations import Variations
 from cmpwb.reader.words import Vocabulary
 from cmpwb_store.errors import CmpwbError
 from cmpwb_store.records import Record
@@ -58,7 +60,13 @@ def train_reader(
     vocabulary = Vocabulary(tokenizer)
     held = [review for review in (*reviews, *written) if not fingerprint(review.text) % 10]
     examples = [review_example(r) for r in (*reviews, *written) if fingerprint(r.text) % 10]
-    fit_gate(gate, examples, vocabulary, 3)
+    fit_gate(
+        gate,
+        lambda random: random.choice(examples),
+        Variations(examples),
+        vocabulary,
+        3 * len(examples),
+    )
     fit_network(
         network,
         gate,
