@@ -37,6 +37,27 @@ def test_a_renamed_topic_takes_in_a_new_aspect():
     assert group_aspects(ASPECTS, meaning, sentences, fixed)["fuel economy"] == "Economy"
 
 
+def test_a_new_aspect_follows_the_moved_one_that_is_most_like_it():
+    fixed = {"mpg": "mpg", "gas mileage": "Range"}
+    assert group_aspects(ASPECTS, meaning, sentences, fixed)["fuel economy"] == "Range"
+
+
+def test_renaming_a_topic_moves_no_aspect():
+    words = """autofocus pictures battery price weight durability video screen speed colours zoom
+        sharpness noise viewfinder grip menus iso lenses reach tracking gps stills landscapes charge
+        value problems size room rest reliability cleanliness enjoyment dance files sound handling
+        caves indoors shutter exposure detail strap flash warranty manual bag app buttons
+        room staff breakfast price location pool bed view parking noise wifi lobby shower gym bar
+        elevator towels smell decor coffee pillows valet sauna carpet balcony shuttle mattress
+        cocktails soap curtains receptionist tea garage spa sheets taxi lighting dinner fees
+        security""".split()
+    aspects = {word: 100 // place for place, word in enumerate(words, 1)}
+    before = group_aspects(aspects, meaning, lambda *_: [], {})
+    for topic in sorted(set(before.values()) - {"other"}):
+        fixed = {key: "Renamed" for key in before if before[key] == topic}
+        assert group_aspects(aspects, meaning, lambda *_: [], fixed) == before | fixed
+
+
 def test_the_number_of_topics_is_bounded():
     words = """taste smell battery lobby zoom plot staff warranty colour grip signal crust legroom
         ink bass suction fabric refund map foam wheel password blade pool rent ending""".split()

@@ -68,18 +68,25 @@ def group_aspects(
     groups = _merged(np.array([alike(i)[:core] for i in range(core)]), counts[:core])
     groups = sorted(groups, key=lambda group: -counts[group].sum())
     topics = {keys[i]: shown[min(group)] for group in groups[:MOST_TOPICS] for i in group}
-    # What the user did to a topic holds for the aspects that have joined it since.
-    for group in groups:
-        said = [i for i in sorted(group) if keys[i] in fixed]
-        if 2 * counts[said].sum() > counts[group].sum():
-            topics |= {keys[i]: fixed[keys[said[0]]] for i in group}
-    topics |= fixed
     placed = [i for i, key in enumerate(keys[:_WITH_CONTEXT]) if key in topics]
     for i, key in enumerate(keys):
         if key not in topics:
             near = alike(i)[placed]
             best = int(np.argmax(near + 0.02 * np.log(counts[placed])))
             topics[key] = topics[keys[placed[best]]] if near[best] >= _JOINS else OTHER
+    # Edits come after the grouping, so that renaming a topic moves no aspect out of another.
+    members: dict[str, list[int]] = defaultdict(list)
+    for i, key in enumerate(keys):
+        members[topics[key]].append(i)
+    for topic, group in members.items():
+        said = [i for i in group if keys[i] in fixed]
+        if topic != OTHER and 2 * counts[said].sum() > counts[group].sum():
+            # A new aspect of an edited topic goes where the one most like it was put.
+            guides = [i for i in said if i < _WITH_CONTEXT]
+            for i in set(group) - set(said):
+                guide = guides[int(np.argmax(alike(i)[guides]))] if guides else said[0]
+                topics[keys[i]] = fixed[keys[guide]]
+    topics |= fixed
     for key in sorted(followers, key=len):
         topics.setdefault(key, topics[followers[key]])
     commonest = {topics[key]: name for key, name in zip(keys[::-1], shown[::-1], strict=True)}
