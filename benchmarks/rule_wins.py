@@ -1,4 +1,4 @@
-"""Two rules for who beats whom, as baselines for the reader. Both are given the names that it finds.
+"""Two rules for who beats whom, as baselines. Both are given the names that the reader finds.
 
     python benchmarks/rule_wins.py SCORE_CLAIMS LABELS...
 
