@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from cmpwb.catalogue.grouping import MOST_TOPICS, _merged, group_aspects
-from cmpwb.catalogue.topics import aspect_key
+from cmpwb.catalogue.topics import aspect_key, topic_words
 from cmpwb.language.meanings import meaning
+from cmpwb_store.claims import Claim, Party
 
 FRAMES = {
     ("mpg", "gas mileage", "fuel economy"): "I average 30 {} on the highway, and 22 in town.",
@@ -78,3 +79,24 @@ def test_a_rare_aspect_joins_the_topic_that_it_means():
     topics = group_aspects(common | dict.fromkeys(rare, 1), meaning, lambda *_: [], {})
     assert {aspect: topics[aspect_key(aspect)] for aspect in rare} == rare
     assert not meaning("qzxv").any()
+
+
+@pytest.mark.parametrize(
+    ("counts", "words"),
+    [
+        ({"credit": 3, "looks": 2, "contract": 1, "money": 1}, ["credit"]),
+        (
+            {"size": 90, "weight": 40, "screen size": 6, "feel": 6},
+            ["size", "weight", "screen size"],
+        ),
+        ({"zorblat": 1}, ["zorblat"]),
+    ],
+)
+def test_a_stray_aspect_is_no_mention_of_its_topic_whatever_the_topic_is_called(counts, words):
+    sides = Party("A"), Party("B")
+    claims = [
+        Claim("beats", 1, *sides, aspect, "Mine", None, "", 0, None)
+        for aspect, count in counts.items()
+        for _ in range(count)
+    ]
+    assert topic_words(claims, {}) == {"Mine": words}

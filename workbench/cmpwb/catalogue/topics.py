@@ -6,13 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
-from cmpwb.language.meanings import singular
+import numpy as np
+
+from cmpwb.language.encoder.encoder import Array
+from cmpwb.language.meanings import meaning, singular
 from cmpwb_store.claims import OVERALL, Claim
 
 # The topic of aspects that are like no other.
 OTHER = "other"
-# A topic that cmpwb found is looked for in reviews by this many of its aspects, of this share each.
-_WORDS, _WORD_SHARE = 8, 0.03
+# A topic that cmpwb found is looked for in reviews by this many of its aspects at most.
+_WORDS = 8
+# A stray aspect has few claims, but its word may be in any number of reviews. So a main aspect has
+# these claims, and this share of the commonest one's. Any other needs this cosine with a main one.
+_MAIN_CLAIMS, _MAIN_SHARE, _AKIN = 5, 0.15, 0.45
 _WORD = re.compile(r"[^\W_]+|\$")
 _FUNCTION_WORDS = frozenset(
     """a an the and or of for in on to at with its it's s my their your is are was it this that
@@ -101,10 +107,21 @@ def aspects_by_topic(claims: Iterable[Claim]) -> dict[str, Counter[str]]:
 def topic_words(
     claims: Iterable[Claim], defined: Mapping[str, Sequence[str]]
 ) -> dict[str, Sequence[str]]:
-    """The words by which a review mentions each topic: the user's, or its commonest aspects."""
+    """The words by which a review mentions each topic: the user's, or its main aspects."""
     words = dict(defined)
     for topic, aspects in aspects_by_topic(claims).items():
         if topic not in (OVERALL, OTHER, *defined):
             common = aspects.most_common(_WORDS)
-            words[topic] = [a for a, count in common if count >= _WORD_SHARE * common[0][1]]
+            least = min(common[0][1], max(_MAIN_CLAIMS, _MAIN_SHARE * common[0][1]))
+            main = np.array([_direction(aspect) for aspect, count in common if count >= least])
+            words[topic] = [
+                aspect
+                for aspect, count in common
+                if count >= least or (count > 1 and (main @ _direction(aspect)).max() >= _AKIN)
+            ]
     return words
+
+
+def _direction(aspect: str) -> Array:
+    total = np.sum([meaning(word) for word in content_words(aspect) or [aspect]], axis=0)
+    return np.asarray(total / (np.linalg.norm(total) or 1))

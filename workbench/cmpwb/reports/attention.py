@@ -184,33 +184,36 @@ def cover(
     date_column: str | None,
 ) -> Coverage:
     """`words` are each topic's, and `product` gives the name that a subject has in the report."""
-    found = {
-        topic: documents_with(store, corpus, [form for w in typed for form in word_forms(w)])
-        for topic, typed in words.items()
-    }
+
+    def having(typed: Sequence[str]) -> dict[int, int]:
+        return documents_with(store, corpus, [form for w in typed for form in word_forms(w)])
+
+    # A topic's first word is its commonest, and makes the plainest examples.
+    plain = {topic: having(typed[:1]) for topic, typed in words.items()}
+    found = {t: (having(typed[1:]) if typed[1:] else {}) | plain[t] for t, typed in words.items()}
     column, product = _stars_column(corpus), cache(product)
     sorts: dict[str | None, Counter[_Sort]] = defaultdict(Counter)
-    worst: dict[tuple[str | None, str], list[tuple[float, int, str]]] = defaultdict(list)
+    worst: dict[tuple[str | None, str], list[tuple[bool, float, int, str]]] = defaultdict(list)
     for review in reviews:
         name = product(review.subject) if review.subject else None
         stars = _finite(review.value(column)) if column else None
         topics = tuple(topic for topic, documents in found.items() if review.number in documents)
         sorts[name][_Sort(month_of(review, date_column), stars, topics)] += 1
         for topic in topics:
-            held = worst[name, topic]
-            if len(held) < _EXAMPLES or _lowest(stars) < held[-1][0]:
-                example = _lowest(stars), found[topic][review.number], review.source
+            held, rank = worst[name, topic], (review.number not in plain[topic], _lowest(stars))
+            if len(held) < _EXAMPLES or rank < held[-1][:2]:
+                example = *rank, found[topic][review.number], review.source
                 held[:] = sorted([*held, example])[:_EXAMPLES]
     rated = column is not None and _are_stars(
         column, {sort.stars for each in sorts.values() for sort in each}
     )
     if column and not rated:
         sorts = {name: _unrated(each) for name, each in sorts.items()}
-    texts = sentence_texts(store, {number for held in worst.values() for _, number, _ in held})
+    texts = sentence_texts(store, {number for held in worst.values() for *_, number, _ in held})
     examples = {
         key: [
             Example(texts[number], source, stars if rated and stars < math.inf else None)
-            for stars, number, source in held
+            for _, stars, number, source in held
             if number in texts
         ]
         for key, held in worst.items()

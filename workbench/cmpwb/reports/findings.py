@@ -243,11 +243,13 @@ def star_cost(profile: Profile, called: str) -> Finding | None:
         error = (variance * (1 / rated + 1 / (whole.rated - rated))) ** 0.5
         if rest - low < _CLEARLY_LOW * error:
             continue
+        words = list(report.coverage.words[topic])
+        by = "" if words == [topic] else f" (as {', '.join(words)})"
         sentence = (
             f"Of {counted(own.reviews, 'review')} of {name}, ",
             f"{own.mentions:,}",
-            f" ({own.share:.0%}) mention {topic}, and they give it {low:.1f} stars where the rest "
-            f"give {rest:.1f}.",
+            f" ({own.share:.0%}) mention {topic}{by}, and they give it {low:.1f} stars where the "
+            f"rest give {rest:.1f}.",
         )
         return Finding(
             "stars",

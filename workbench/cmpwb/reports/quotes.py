@@ -162,4 +162,4 @@ def example_choices(examples: Iterable[Example], topic: str) -> Iterator[Choice]
     """The best is a whole sentence of middling length, with the topic's own name."""
     for each in examples:
         named = topic.casefold() in each.quote.casefold()
-        yield Choice(0.2 * named - abs(len(each.quote) - BRIEF / 2) / BRIEF, [each])
+        yield Choice(named - abs(len(each.quote) - BRIEF / 2) / BRIEF, [each])
