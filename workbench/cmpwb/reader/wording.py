@@ -6,11 +6,12 @@ import numpy as np
 
 from cmpwb.reader.aspects import implied_aspect
 from cmpwb.reader.reader import Window
-from cmpwb.reader.words import Array, Words
+from cmpwb.reader.words import GLUED, Array, Words
 from cmpwb_store.claims import OVERALL
 from cmpwb_store.records import Span
 
 _ASPECT = -1.0
+_ENDINGS = frozenset("t s d m re ve ll".split())
 
 
 class Wording(NamedTuple):
@@ -70,8 +71,13 @@ def _forms(words: Words, window: Window, run: list[int]) -> list[str]:
 
 def _marked(words: Words, window: Window, logits: Array, least: float) -> list[list[int]]:
     """Runs of neighbouring words from this logit up, which neither start nor end mid-word."""
+    rows = set((np.flatnonzero(logits[1:] >= least) + 1).tolist())
+    # "isn't" is three words here, and its denial must be quoted whole.
+    for row in {marked + step for marked in rows for step in range(3)}:
+        if _is_ending(words, window, row) and _forms(words, window, [row])[0] in "tT":
+            rows |= {row - 2, row - 1, row}
     runs: list[list[int]] = []
-    for row in (np.flatnonzero(logits[1:] >= least) + 1).tolist():
+    for row in sorted(rows):
         if runs and runs[-1][-1] == row - 1 and window.sentences[row] == window.sentences[row - 1]:
             runs[-1].append(row)
         else:
@@ -79,6 +85,19 @@ def _marked(words: Words, window: Window, logits: Array, least: float) -> list[l
     for run in runs:
         while run and not (form := _forms(words, window, run[-1:])[0]).isalnum() and form != "%":
             run.pop()
-        while run and not (form := _forms(words, window, run[:1])[0]).isalnum() and form != "$":
+        while run and (
+            (not (form := _forms(words, window, run[:1])[0]).isalnum() and form != "$")
+            or _is_ending(words, window, run[0])
+        ):
             run.pop(0)
     return [run for run in runs if run]
+
+
+def _is_ending(words: Words, window: Window, row: int) -> bool:
+    """Whether this word follows the apostrophe of a contraction, as in "isn't" and "K9's"."""
+    if not 3 <= row < len(window.words):
+        return False
+    place = window.words[row]
+    stem, apostrophe, ending = words.forms[place - 2 : place + 1]
+    glued = words.gaps[place - 1] == words.gaps[place] == GLUED
+    return bool(glued and stem.isalnum() and apostrophe in "'’´`" and ending.lower() in _ENDINGS)
