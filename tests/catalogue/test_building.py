@@ -229,3 +229,44 @@ def test_a_subject_may_be_a_brand_alone():
     keys = list(matcher.names)
     assert matcher._pick(Name((), (("iams",),)), keys, None) in keys
     assert build(subjects, ["Iams", "iams feast", "Kitten"], "Iams").subjects["Iams"] == "Iams"
+
+
+def test_a_shop_before_a_model_is_not_its_line():
+    names = ["Partmart"] * 9 + ["Partmart 450Q"] + ["450Q"] * 6 + ["Nova 620Q", "620Q", "620Q"]
+    catalogue = build({}, names)
+    assert [catalogue.link(name, None) for name in ("450Q", "620Q")] == ["450Q", "Nova 620Q"]
+
+
+def test_one_writers_longer_name_does_not_take_a_branded_model():
+    catalogue = build(PHONES, ["Orva 8.1", "Orva Portal 8.1", "Orva Portal Tab"], "Orva Lumo 7")
+    assert catalogue.link("Orva 8.1", "Orva Lumo 7") == "Orva 8.1"
+
+
+@pytest.mark.parametrize(("full", "meant"), [(20, "Orva Ridge"), (2, "Orva Great Ridge")])
+def test_a_name_without_a_first_word_that_most_writers_keep_is_another_product(full, meant):
+    names = ["Orva Great Ridge"] * full + ["Orva Ridge"] * 6 + ["Ridge"] * 4
+    catalogue = build({"Orva Great Ridge": "Orva", "Honda Accord": "Honda"}, names, "Honda Accord")
+    assert {catalogue.link(name, "Honda Accord") for name in ("Orva Ridge", "Ridge")} == {meant}
+
+
+def test_a_chain_is_none_of_its_branches():
+    branches = ("Hotel", "Lakeside", "Old Mill", "Express Harbour", "Express Fairground")
+    subjects = HOTELS | dict.fromkeys((f"Orva Lodge {branch}" for branch in branches), "Orva")
+    catalogue = build(subjects, ["Orva Lodge", "Orva Lodge Express"], "Bellavista Reno Hotel")
+    assert catalogue.link("Orva Lodge", "Bellavista Reno Hotel") == "Orva Lodge"
+
+
+def test_a_word_that_follows_many_brands_or_says_new_names_no_model():
+    brands = ("Toyota", "Honda", "Chevrolet", "Mazda")
+    wanted = {name: brand for brand in brands for name in (brand, f"{brand} SUV")}
+    wanted |= {"Hondas new": "Honda", "New Comet": "Orva New Comet"}
+    subjects = CARS | {"Orva New Comet": "Orva"}
+    assert links(subjects, wanted, "Toyota Camry") == wanted
+    assert build(subjects, ["new"], "Toyota Camry").is_junk("new")
+
+
+def test_two_rivals_run_together_do_not_make_one_the_others_brand():
+    names = ["Zent"] * 30 + ["Zent Lounge", "Zent Club"] + ["Zent Korvia"] * 2 + ["Korvia"] * 60
+    catalogue = build({"Orva Air": None}, names, "Orva Air")
+    assert catalogue.brand("Korvia") is None
+    assert "Zent" not in catalogue.makers

@@ -107,3 +107,4 @@ def test_generations_and_brands_alone_are_no_main_rival_and_take_no_place():
     assert product_brief(profile).findings[0].heading == f"Main rival: {BRIO}"
     assert "No review tells of leaving it." in product_brief(profile).gaps
     assert {entry.entity for entry in whole.ranked} == {ALTO, BRIO}
+    assert kinds.label("Bolt") == "Bolt (brand alone)"

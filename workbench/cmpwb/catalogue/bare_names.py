@@ -37,6 +37,8 @@ def bare_names(
 
     def bare(name: str) -> str:
         """What is left must be a name too, so that "far cry" is not cut to "cry"."""
+        # "New" opens names, so it may be given, but it ends none and is none.
+        name = re.sub(r"^New$|(?:^| )new$", "", name)
         words = name.split()
         while len(words) > 1 and is_ordinary(words[-1]):
             del words[-1]

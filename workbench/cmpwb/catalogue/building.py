@@ -12,7 +12,7 @@ from cmpwb.catalogue.brands import Brands
 from cmpwb.catalogue.catalogue import Catalogue, Entry
 from cmpwb.catalogue.found import Found
 from cmpwb.catalogue.generations import generation_name, split_generation
-from cmpwb.catalogue.keys import Key, Name, worded
+from cmpwb.catalogue.keys import Key, Name, numbered, worded
 from cmpwb.catalogue.matching import Matcher
 from cmpwb.catalogue.spelling import (
     VARIANTS,
@@ -265,6 +265,8 @@ class _Builder:
             return self._entry(key)
         if chosen := self._chosen(rest):
             meant = self._given(chosen)
+        elif not rest and not age:
+            return self.entries.setdefault(typed, Entry(typed, "junk")).name
         elif not name.brand and not name.words:
             return subject and age and generation_name(subject, age)
         elif subject and self.matcher.is_trim(name, own):
@@ -295,7 +297,9 @@ class _Builder:
         said: Counter[Word] = Counter()
         for form, count in self.forms[key].items():
             said[form.brand] += count if form.brand else 0
-        usual = (brand for brand, n in said.items() if n > max(1, 0.8 * said.total()))
+        # Two slips such as "Emirates Qatar" give a much-used name no maker.
+        least = max(1, 0.8 * said.total(), self.forms[key].total() / 20 * (not numbered(key.core)))
+        usual = (brand for brand, n in said.items() if n > least)
         return key.brand or self.lines.get(words[0][0]) or next(usual, ())
 
     def _brand_name(self, brand: Word) -> str:

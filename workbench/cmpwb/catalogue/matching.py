@@ -13,6 +13,7 @@ from string import digits
 
 from cmpwb.catalogue.generations import dated
 from cmpwb.catalogue.keys import Key, Name, numbered, telling, worded
+from cmpwb.catalogue.lines import is_sister, with_lines
 from cmpwb.catalogue.spelling import VARIANTS, Word, Words, runs
 
 _WORDLIKE = re.compile(r"[aeiouy][a-z]{2}|.[aeiouy].")
@@ -70,6 +71,7 @@ class Matcher:
         wholes = (self.names[key].whole for n in self.names.values() for key in self._completed(n))
         finishing = Counter(whole[-1][0] for whole in wholes)
         self._optional = {word for word in self.endings if finishing[word] > 1}
+        self._lined = with_lines(self.names.values(), self._uses)
         self._options = cache(self._find_options)
 
     def match(self, name: Name, subject: Key | None) -> Key:
@@ -205,7 +207,13 @@ class Matcher:
         branded = [k for k in same if not brand and k.brand and k not in self._known]
         options += [[] if given else self._unfinished(name) or self._commoner(name)]
         options += [given + branded + others, *([k] for k in self._shorter(name))]
-        return [*options, list(self._clipped(name)), self._completed(name)]
+        return [*options, list(self._clipped(name)), self._completed(name), self._maker(name)]
+
+    def _maker(self, name: Name) -> list[Key]:
+        """ "BMW SUV" is the brand alone, since writers put "SUV" after many brands."""
+        core, alone = name.key.core, Key(name.brand, ())
+        brands = {k.brand for k in self._same.get(core, ()) if worded(core) and not numbered(core)}
+        return [alone] if len(brands & self.makers) > 3 and alone in self.names else []
 
     def _unfinished(self, name: Name) -> list[Key]:
         """The commoner name that this one adds an optional word to: "Telstra Mobile"."""
@@ -234,7 +242,7 @@ class Matcher:
             return []
         longer = self._opened.get(whole, [])[:_CANDIDATES]
         best = max(longer, key=self._uses.__getitem__, default=None)
-        if best is None or best in self._known:
+        if best is None or best in self._known or len(self._known.intersection(longer)) > 3:
             return []
         [word, *more] = runs(self.names[best].whole[len(whole) :])
         if more or word in self._variants or not (_WORDLIKE.search(word) or word in self.endings):
@@ -274,18 +282,18 @@ class Matcher:
             left = set(whole) - set(said) - set(name.brand)
             if key not in self._known:
                 # "S7" is the "Galaxy S7", but "Galaxy" is not.
-                opening = whole[: -len(said)]
-                line = opening and all(run.isalpha() and len(run) > 2 for run in opening)
+                line = whole[1:] == said and (name.brand, key) in self._lined
                 model = numbered(said) or (not telling(said) and not name.brand)
-                if line and whole[-len(said) :] == said and model and len(opening) == 1:
+                if line and model:
                     yield key
-            elif not left & self._variants and not self._cuts_a_model(said, key):
+            elif not (left & self._variants or self._cuts_a_model(said, key)):
                 yield key
 
     def _cuts_a_model(self, said: Word, key: Key) -> bool:
         """ "iPhone 6" is not short for "iPhone 6S", nor "Moto G" for "Moto G7"."""
         words = self.names[key].words
-        if any(0 < sum(run in said for run in word) < len(word) for word in words):
+        cut = any(0 < sum(run in said for run in word) < len(word) for word in words)
+        if cut or is_sister(said, self.names[key], self._uses):
             return True
         whole = runs(words)
         after = whole[max((i for i, run in enumerate(whole) if run in said), default=0) + 1 :]
@@ -373,7 +381,10 @@ class Matcher:
         bare = [key for key in keys if not spare[key]]
         given = [key for key in keys if key in self._known]
         opening = [k for k in given if set(runs(self.names[k].words)[:1]) & set(core)]
-        if not bare and len(opening or given) > 3:
+        # A chain's name is not that of the small branch whose other words happen to be generic.
+        reviews = [sum(self._reviews[key] for key in group) for group in (bare, given)]
+        chain = len(opening) > 3 and 2 * reviews[0] < reviews[1]
+        if chain or (not bare and len(opening or given) > 3):
             return None
         keys = bare or opening or keys
         if bare or opening:

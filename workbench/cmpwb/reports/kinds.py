@@ -76,8 +76,9 @@ class Kinds:
         return self.note(name) or self.level
 
     def label(self, name: str) -> str:
-        alone = self.note(name) == "brand alone" or name in self._lines
-        return f"{name} (no model named)" if alone else name
+        if name in self._lines:
+            return f"{name} (no model named)"
+        return f"{name} (brand alone)" if self.note(name) == "brand alone" else name
 
     def same_line(self, one: str, other: str) -> bool:
         """Whether the two are generations of one product."""
