@@ -142,9 +142,7 @@ def build_index(
 
 
 @jit
-def _list_nodes(
-    known: _Keys, order: Array, trees: Array, words: Array, weights: Array
-) -> Postings:
+def _list_nodes(known: _Keys, order: Array, trees: Array, words: Array, weights: Array) -> Postings:
     numbers, size = known.numbers, len(order)
     postings = Postings(
         np.zeros(len(known.distinct) + 1, np.uint32),
