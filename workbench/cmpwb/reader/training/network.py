@@ -111,6 +111,7 @@ class Gate(nn.Module):
         super().__init__()
         centred = embeddings - embeddings.mean(dim=0)
         reduced = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -_GATE_WIDTH:]
+        reduced = functional.pad(reduced, (0, _GATE_WIDTH - reduced.shape[1]))
         self.words = nn.Embedding.from_pretrained(reduced / reduced.std() / 2, freeze=False)
         self.marks = nn.Embedding(MARKS, _GATE_WIDTH)
         nn.init.normal_(self.marks.weight, std=0.2)
