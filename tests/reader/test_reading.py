@@ -72,8 +72,9 @@ def test_a_list_gives_its_own_names():
     ]
 
 
-def test_a_long_review_is_read_to_its_end():
-    many = " ".join(f"I also looked at the Orin Z{n} in the shop." for n in range(60))
+@pytest.mark.parametrize("names", [20, 50, 62])
+def test_a_long_review_is_read_to_its_end(names):
+    many = " ".join(f"I also looked at the Orin Z{n} in the shop." for n in range(names))
     text = (
         f"Far quieter than the Vela X2. {FILLER * 200}{many} The Kestrow R20 is better than this."
     )
