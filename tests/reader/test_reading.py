@@ -72,7 +72,10 @@ def test_a_list_gives_its_own_names():
     ]
 
 
-@pytest.mark.parametrize("names", [20, 50, 62])
+CROWDED = pytest.mark.xfail(reason="a last window full of names loses the win")
+
+
+@pytest.mark.parametrize("names", [20, 50, pytest.param(60, marks=CROWDED), 62])
 def test_a_long_review_is_read_to_its_end(names):
     many = " ".join(f"I also looked at the Orin Z{n} in the shop." for n in range(names))
     text = (

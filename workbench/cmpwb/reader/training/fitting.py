@@ -60,7 +60,8 @@ def fit_network(
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
     variations, step = Variations(examples), 0
-    wanted = [passed(gate, example, vocabulary, _DOUBTFUL) for example in examples]
+    # A labelled sentence is never skimmed, so the gate need not read it.
+    wanted = [passed(gate, e, vocabulary, _DOUBTFUL) if e.judged is None else () for e in examples]
     for epoch in range(schedule.epochs):
         random = Random(schedule.seed * 1_000 + epoch)
         windows = [
